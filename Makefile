@@ -1,0 +1,31 @@
+# Each target first sets up .venv with the locked versions. It needs Python 3.11 or later.
+PYTHON ?= python3
+CORES ?= 8
+BIN := .venv/bin
+
+.PHONY: reproduce test lint benchmark lock
+
+reproduce: .venv/installed
+	$(BIN)/snakemake --cores $(CORES)
+
+test: .venv/installed
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: .venv/installed
+	$(BIN)/python benchmarks/fit_time.py
+
+# Needs uv. Without a header, the lock names no package index.
+lock:
+	uv pip compile --universal --no-header --no-annotate --python-version 3.11 --extra dev \
+		pyproject.toml --output-file requirements.lock
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@

@@ -1,0 +1,1 @@
+"""Checks what callers pass to an estimator, and turns it into arrays."""

@@ -1,0 +1,228 @@
+"""Turns a DataFrame or an array into the columns of numbers that the kernels read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array
+
+from softcut._types import Data, Floats
+from softcut.inputs._imprecise import FuzzyNumber, centroids
+
+Category: TypeAlias = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of the columns, if they have any, and the categories of the nominal ones."""
+
+    names: tuple[str, ...] | None
+    categories: tuple[tuple[Category, ...] | None, ...]
+
+    def __len__(self) -> int:
+        return len(self.categories)
+
+    def name(self, column: int) -> str:
+        return f"x{column}" if self.names is None else self.names[column]
+
+    def position(self, column: int | str) -> int:
+        """The position of a column that is given by name or by position."""
+        if isinstance(column, Integral) and -len(self) <= int(column) < len(self):
+            return int(column) % len(self)
+        if isinstance(column, str) and column in (self.names or ()):
+            return (self.names or ()).index(column)
+        raise ValueError(f"There is no column {column!r} among the {len(self)} columns.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Checked input.
+
+    `values[column, row]` is a number, a category's code, or NaN where the value is missing.
+    For a column with interval or fuzzy values it is their centroid, and `shapes[column][row]`
+    holds the four corners.
+    """
+
+    columns: Columns
+    values: Floats
+    shapes: dict[int, Floats]
+
+    @property
+    def n_rows(self) -> int:
+        return self.values.shape[1]
+
+
+def as_frame(X: Data) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        if 0 in X.shape:
+            raise ValueError(f"X needs at least one row and one column, but has shape {X.shape}.")
+        return X
+    if isinstance(X, list | tuple):
+        # NumPy would turn the numbers in a list that also holds text into text.
+        X = np.array(X, dtype=object)
+    elif isinstance(X, np.ma.MaskedArray):
+        X = pd.DataFrame(X).to_numpy()
+    array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    return pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
+
+
+def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str] | None) -> Columns:
+    """Columns of text, booleans or categories are nominal, and so are those that are listed."""
+    untyped = Columns(_names(frame), (None,) * frame.shape[1])
+    listed = _listed_positions(untyped, categorical_features)
+    categories: list[tuple[Category, ...] | None] = []
+    for column, dtype in enumerate(frame.dtypes):
+        if column in listed or (
+            dtype.kind not in "iuf" and _is_nominal(frame.iloc[:, column], untyped.name(column))
+        ):
+            seen = {_category(value) for value in frame.iloc[:, column].dropna().unique()}
+            categories.append(tuple(sorted(seen, key=lambda v: (isinstance(v, str), v))))
+        else:
+            categories.append(None)
+    return Columns(untyped.names, tuple(categories))
+
+
+def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
+    """Read `frame` as `columns`. A category that is not among them counts as missing."""
+    check_names(frame, columns)
+    if frame.shape[1] != len(columns):
+        raise ValueError(f"X has {frame.shape[1]} columns, but the partition has {len(columns)}.")
+    values = np.empty((len(columns), len(frame)))
+    shapes = {}
+    plain = np.array(
+        [
+            dtype.kind in "iufb" and categories is None
+            for dtype, categories in zip(frame.dtypes, columns.categories, strict=True)
+        ]
+    )
+    values[plain] = frame.loc[:, plain].to_numpy(dtype=float, na_value=np.nan).T
+    for column in np.flatnonzero(~plain).tolist():
+        cells, categories = frame.iloc[:, column], columns.categories[column]
+        if categories is not None:
+            values[column] = _codes(cells, categories, columns.name(column))
+            continue
+        corners = np.array([_corners(cell, columns.name(column)) for cell in cells.astype(object)])
+        if (corners[:, 0] < corners[:, 3]).any():
+            shapes[column] = corners
+            values[column] = centroids(corners)
+        else:
+            values[column] = corners[:, 0]
+    if (infinite := np.isinf(values).any(axis=1)).any():
+        raise _infinite(columns.name(int(infinite.argmax())))
+    return Table(columns, values, shapes)
+
+
+def check_names(frame: pd.DataFrame, columns: Columns) -> None:
+    given, expected = _names(frame), columns.names
+    if given is None or expected is None or given == expected:
+        return
+    absent, unknown = sorted(set(expected) - set(given)), sorted(set(given) - set(expected))
+    if absent or unknown:
+        raise ValueError(
+            f"X does not have the fitted columns. Absent: {_some(absent)}. "
+            f"Unknown: {_some(unknown)}."
+        )
+    moved = [name for name, other in zip(given, expected, strict=True) if name != other]
+    raise ValueError(f"The columns of X are not in the fitted order. Out of place: {_some(moved)}.")
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(map(repr, names[:8])) + (", ..." if len(names) > 8 else "") or "none"
+
+
+def _names(frame: pd.DataFrame) -> tuple[str, ...] | None:
+    names = frame.columns.tolist()
+    if not all(isinstance(name, str) for name in names):
+        return None
+    if len(set(names)) < len(names):
+        repeated = frame.columns[frame.columns.duplicated()].unique().tolist()
+        raise ValueError(f"Column names must differ. Repeated: {_some(repeated)}.")
+    return tuple(names)
+
+
+def _listed_positions(columns: Columns, listed: Iterable[int | str] | None) -> set[int]:
+    if listed is None:
+        return set()
+    if isinstance(listed, str) or not isinstance(listed, Iterable):
+        raise ValueError(
+            f"categorical_features must be a list of names or positions, or a mask, got {listed!r}."
+        )
+    entries = list(listed)
+    if entries and all(isinstance(entry, bool | np.bool_) for entry in entries):
+        if len(entries) != len(columns):
+            raise ValueError(f"A categorical_features mask needs {len(columns)} entries.")
+        return set(np.flatnonzero(entries).tolist())
+    try:
+        return {columns.position(entry) for entry in entries}
+    except ValueError as error:
+        raise ValueError(f"categorical_features: {error}") from None
+
+
+def _is_nominal(cells: pd.Series, name: str) -> bool:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return True
+    known = cells.dropna().astype(object)
+    if len(known) and all(isinstance(cell, bool | np.bool_) for cell in known):
+        return True
+    text = pd.Series([cell for cell in known if isinstance(cell, str)], dtype=object)
+    if text.empty:
+        return False
+    # Numbers that were read as text, or one stray word among them, must not become categories.
+    words = text[pd.to_numeric(text.str.replace(",", ""), errors="coerce").isna()]
+    n_numbers = known.nunique() - words.nunique()
+    if len(text) < len(known) or n_numbers > words.nunique():
+        example = (text if words.empty else words).iloc[0]
+        raise ValueError(
+            f"Column {name!r} looks numeric but holds text, such as {example!r}. Convert it to "
+            "numbers, with NaN for missing values, or list it in categorical_features."
+        )
+    return True
+
+
+def _category(value: object) -> Category:
+    """A value that JSON can hold."""
+    if isinstance(value, np.number | np.bool_ | np.str_):
+        value = value.item()
+    if isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)):
+        return value
+    return str(value)
+
+
+def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Floats:
+    positions, distinct = pd.factorize(cells)
+    seen = [_category(value) for value in distinct]
+    kinds = {isinstance(category, str) for category in categories}
+    for value in seen:
+        if kinds and isinstance(value, str) not in kinds:
+            raise ValueError(
+                f"Column {name!r} holds {value!r}, which is of another type than its "
+                f"categories, such as {categories[0]!r}."
+            )
+    code = {category: float(position) for position, category in enumerate(categories)}
+    # factorize marks a missing value with -1, which picks the last entry.
+    return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
+
+
+def _corners(cell: Any, name: str) -> tuple[float, float, float, float]:
+    if isinstance(cell, pd.Interval) and isinstance(cell.left, Real):
+        if np.isinf(cell.length):
+            raise _infinite(name)
+        cell = FuzzyNumber.interval(float(cell.left), float(cell.right))
+    if isinstance(cell, FuzzyNumber):
+        return float(cell.a), float(cell.b), float(cell.c), float(cell.d)
+    if isinstance(cell, str):
+        raise ValueError(f"Column {name!r} is numeric but holds the text {cell!r}.")
+    try:
+        value = np.nan if pd.isna(cell) is True else float(cell)
+    except TypeError as error:
+        raise TypeError(f"Column {name!r} holds {cell!r}: {error}.") from None
+    if np.isinf(value):
+        raise _infinite(name)
+    return value, value, value, value
+
+
+def _infinite(name: str) -> ValueError:
+    return ValueError(f"Column {name!r} holds an infinite value. Replace it with a number or NaN.")

@@ -1,0 +1,164 @@
+"""Phase 2: a genetic algorithm chooses among the candidate cuts and widens them.
+
+An individual has one gene per candidate: the half-width of its crossover, or OFF.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from softcut._types import Floats, Ints
+
+OFF = -1.0
+_REDRAW = np.inf
+
+
+class Genes(NamedTuple):
+    """The candidates of column k are `cuts[starts[k]:starts[k + 1]]`, inside `ranges[k]`."""
+
+    cuts: Floats
+    starts: Ints
+    ranges: Floats
+
+
+@njit(cache=True)
+def settle(individual: Floats, genes: Genes, rng: np.random.Generator) -> None:
+    """Put each active gene in its domain: draw those marked for it, and clip the others.
+
+    A domain runs from 0 to the lesser of the gene's rooms on both sides: half the distance to the
+    next active cut or, without one, the distance to the end of the range.
+    """
+    active = np.empty(len(individual), np.int64)
+    for column in range(len(genes.ranges)):
+        n_active = 0
+        for gene in range(genes.starts[column], genes.starts[column + 1]):
+            active[n_active] = gene
+            n_active += individual[gene] != OFF
+        for position in range(n_active):
+            gene = active[position]
+            cut = genes.cuts[gene]
+            if position > 0:
+                below = (cut - genes.cuts[active[position - 1]]) / 2
+            else:
+                below = cut - genes.ranges[column, 0]
+            if position < n_active - 1:
+                above = (genes.cuts[active[position + 1]] - cut) / 2
+            else:
+                above = genes.ranges[column, 1] - cut
+            if individual[gene] == _REDRAW:
+                individual[gene] = rng.random() * min(below, above)
+            else:
+                individual[gene] = min(individual[gene], below, above)
+
+
+@njit(cache=True)
+def _count_active(individual: Floats) -> int:
+    count = 0
+    for gene in range(len(individual)):
+        count += individual[gene] != OFF
+    return count
+
+
+@njit(cache=True)
+def _below(limit: int, rng: np.random.Generator) -> int:
+    return int(rng.random() * limit)
+
+
+@njit(cache=True)
+def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floats:
+    """Each gene is active with probability 1/2, and each individual has an active gene."""
+    population = np.full((size, len(genes.cuts)), OFF)
+    for individual in population:
+        while _count_active(individual) == 0:
+            for gene in range(len(individual)):
+                if rng.random() < 0.5:
+                    individual[gene] = _REDRAW
+        settle(individual, genes, rng)
+    return population
+
+
+@njit(cache=True)
+def _swap_tails(first: Floats, second: Floats, point: int) -> None:
+    for gene in range(point, len(first)):
+        first[gene], second[gene] = second[gene], first[gene]
+
+
+@njit(cache=True)
+def _mutate(individual: Floats, rate: float, rng: np.random.Generator) -> None:
+    if rate == 0:
+        return
+    n_active = _count_active(individual)
+    # The distance to the next mutated gene is geometric, which saves a draw for every gene.
+    scale = -1 / np.log1p(-rate) if rate < 1 else 0.0
+    position = np.floor(rng.standard_exponential() * scale)
+    while position < len(individual):
+        gene, flip = int(position), rng.random() < 0.5
+        if individual[gene] == OFF:
+            if flip:
+                individual[gene] = _REDRAW
+                n_active += 1
+        elif not flip:
+            individual[gene] = _REDRAW
+        elif n_active > 1:
+            individual[gene] = OFF
+            n_active -= 1
+        position += 1 + np.floor(rng.standard_exponential() * scale)
+
+
+@njit(cache=True, nogil=True)
+def breed(
+    parents: Floats,
+    fitness: Floats,
+    genes: Genes,
+    crossover_rate: float,
+    mutation_rate: float,
+    rng: np.random.Generator,
+) -> Floats:
+    """The next generation. Its first individual is the best parent, unchanged."""
+    size, n_genes = parents.shape
+    children = np.empty_like(parents)
+    for child in range(size):
+        one, other = _below(size, rng), _below(size - 1, rng)
+        other += other >= one
+        winner = one if fitness[one] >= fitness[other] else other
+        if child == 0:
+            winner = int(fitness.argmax())
+        for gene in range(n_genes):
+            children[child, gene] = parents[winner, gene]
+    for child in range(1, size - 1, 2):
+        if n_genes > 1 and rng.random() < crossover_rate:
+            first, second, point = (
+                children[child],
+                children[child + 1],
+                1 + _below(n_genes - 1, rng),
+            )
+            _swap_tails(first, second, point)
+            if _count_active(first) == 0 or _count_active(second) == 0:
+                _swap_tails(first, second, point)
+    for child in range(1, size):
+        _mutate(children[child], mutation_rate, rng)
+        settle(children[child], genes, rng)
+    return children
+
+
+def evolve(
+    genes: Genes,
+    score: Callable[[Floats], Floats],
+    *,
+    population_size: int,
+    n_generations: int,
+    crossover_rate: float,
+    mutation_rate: float,
+    rng: np.random.Generator,
+) -> tuple[Floats, Floats]:
+    """The best individual of the last generation, and the best fitness in each generation."""
+    population = random_population(population_size, genes, rng)
+    fitness = score(population)
+    history = [fitness.max()]
+    for _ in range(n_generations):
+        population = breed(population, fitness, genes, crossover_rate, mutation_rate, rng)
+        fitness = score(population)
+        history.append(fitness.max())
+    return population[fitness.argmax()], np.array(history)

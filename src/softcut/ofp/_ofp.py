@@ -1,0 +1,189 @@
+"""OFP_CLASS: both phases, on the training rows as they are."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import Tags
+
+from softcut._types import Data, Floats, Ints, Seed
+from softcut.inputs._estimator import read_classes
+from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
+from softcut.inputs._table import Table, learn_columns, read_table
+from softcut.ofp._candidates import CandidateTree
+from softcut.ofp._fitness import Fitness
+from softcut.ofp._genetic import OFF, Genes, evolve
+from softcut.partition._memberships import Memberships
+from softcut.partition._partition import Partition, branch_shares
+from softcut.partition._partitioner import Partitioner
+from softcut.partition._sets import WHOLE_LINE, around_cuts
+
+
+class OFPDiscretizer(Partitioner):
+    """Fuzzy partitions by OFP_CLASS: a tree proposes cuts, a genetic algorithm softens them.
+
+    Each numeric column gets trapezoids whose memberships sum to 1. A column without a useful cut
+    keeps a single set. Nominal columns keep their categories. Cells may be missing, or hold a
+    `pandas.Interval` or a `FuzzyNumber`.
+
+    Parameters
+    ----------
+    population_size : int, default=100
+    n_generations : int, default=250
+    crossover_rate : float, default=0.8
+        The chance that a pair of individuals is crossed, at one point.
+    mutation_rate : float, default=0.1
+        The chance that a gene is mutated: switched on or off, or given a new width.
+    min_node_weight : float, default=2.0
+        The tree splits a node that holds at least this many rows, and leaves at least half as
+        many on each side of a threshold. Raise it for fewer candidate cuts.
+    crisp : bool, default=False
+        Stop after the first phase, and use every candidate as a crisp cut.
+    fixed_partition : Partition, optional
+        A partition of the same columns. Those to which it gives sets keep them, and take part in
+        both phases as they are. Its categories say which columns are nominal.
+    encode : {"auto", "memberships", "ordinal", "onehot"}, default="auto"
+        What `transform` returns. "auto" is memberships, or ordinal codes if `crisp`.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+    random_state : int, RandomState or Generator, optional
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        For each column, the points at which neighbouring sets cross.
+    candidates_ : Partition
+        The crisp result of the first phase.
+    fitness_history_ : ndarray of shape (n_generations + 1,)
+        The best fitness in each generation. Empty if `crisp`, or if there was no candidate.
+
+    References
+    ----------
+    Cadenas, Garrido & Martínez (2013), "Improving a fuzzy discretization process by bagging",
+    doi:10.5220/0004553402010212. docs/methods.md says which details are our own.
+
+    Examples
+    --------
+    >>> X = [[x] for x in range(60)]
+    >>> OFPDiscretizer(random_state=0).fit(X, [x >= 30 for x in range(60)]).cuts_
+    [array([29.5])]
+    """
+
+    def __init__(
+        self,
+        *,
+        population_size: int = 100,
+        n_generations: int = 250,
+        crossover_rate: float = 0.8,
+        mutation_rate: float = 0.1,
+        min_node_weight: float = 2.0,
+        crisp: bool = False,
+        fixed_partition: Partition | None = None,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.population_size = population_size
+        self.n_generations = n_generations
+        self.crossover_rate = crossover_rate
+        self.mutation_rate = mutation_rate
+        self.min_node_weight = min_node_weight
+        self.crisp = crisp
+        self.fixed_partition = fixed_partition
+        self.encode = encode
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("population_size", self.population_size, 2)
+        check_integer("n_generations", self.n_generations, 0)
+        check_real("crossover_rate", self.crossover_rate, 0, 1)
+        check_real("mutation_rate", self.mutation_rate, 0, 1)
+        check_real("min_node_weight", self.min_node_weight, 1)
+        check_choice("crisp", self.crisp, (False, True))
+        if not isinstance(self.fixed_partition, Partition | None):
+            raise ValueError(f"fixed_partition must be a Partition, got {self.fixed_partition!r}.")
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Learn the partition from X, of shape (n_rows, n_columns), and the classes y."""
+        frame = self._start_fit(X, y)
+        given = self._given_partition(frame)
+        table = read_table(frame, given.columns)
+        _, labels = read_classes(y, table.n_rows)
+        tree_rng, sample_rng, search_rng = make_generator(self.random_state).spawn(3)
+
+        is_free = given.n_sets == 1
+        is_free[is_free] = (given.corners[given.offsets[:-1][is_free]] == WHOLE_LINE).all(axis=1)
+        free, others = np.flatnonzero(is_free), np.flatnonzero(~is_free)
+        cells = branch_shares(given, table, others)
+        tree = CandidateTree(table, labels, free, cells, float(self.min_node_weight))
+        found: dict[int, set[float]] = {}
+        for weights in self._tree_samples(table.n_rows, tree_rng):
+            for column, cut in tree.cuts(weights, tree_rng):
+                found.setdefault(column, set()).add(cut)
+        candidates = {column: np.array(sorted(found[column])) for column in sorted(found)}
+
+        def with_sets(sets: dict[int, Floats | None]) -> Partition:
+            names, categories = given.columns.names, given.columns.categories
+            kept = {j: given.sets(j) for j in others.tolist() if categories[j] is None}
+            merged = kept | sets
+            columns = [merged.get(column) for column in range(len(categories))]
+            return Partition(columns, names=names, categories=categories)
+
+        self.candidates_ = with_sets({j: around_cuts(cuts, 0.0) for j, cuts in candidates.items()})
+        self.partition_, self.fitness_history_ = self.candidates_, np.empty(0)
+        if candidates and not self.crisp:
+            genes, fitness = _search_problem(table, labels, candidates, free, cells)
+            best, self.fitness_history_ = evolve(
+                genes,
+                self._scorer(fitness, table.n_rows, sample_rng),
+                population_size=int(self.population_size),
+                n_generations=self.n_generations,
+                crossover_rate=float(self.crossover_rate),
+                mutation_rate=float(self.mutation_rate),
+                rng=search_rng,
+            )
+            by_column = zip(candidates.items(), np.split(best, genes.starts[1:-1]), strict=True)
+            self.partition_ = with_sets(
+                {j: around_cuts(cuts[d != OFF], d[d != OFF]) for (j, cuts), d in by_column}
+            )
+        return self
+
+    def _given_partition(self, frame: pd.DataFrame) -> Partition:
+        if self.fixed_partition is not None:
+            return self.fixed_partition
+        columns = learn_columns(frame, self.categorical_features)
+        return Partition([None] * len(columns), names=columns.names, categories=columns.categories)
+
+    def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
+        return [np.ones(n_rows)]
+
+    def _scorer(
+        self, fitness: Fitness, n_rows: int, rng: np.random.Generator
+    ) -> Callable[[Floats], Floats]:
+        fitness.use_samples(np.ones((n_rows, 1)))
+        return fitness
+
+    def _is_fuzzy(self) -> bool:
+        return not self.crisp
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _search_problem(
+    table: Table, labels: Ints, candidates: dict[int, Floats], free: Ints, cells: Memberships
+) -> tuple[Genes, Fitness]:
+    searched = table.values[list(candidates)]
+    genes = Genes(
+        cuts=np.concatenate(list(candidates.values())),
+        starts=np.cumsum([0, *map(len, candidates.values())]),
+        ranges=np.column_stack([np.nanmin(searched, axis=1), np.nanmax(searched, axis=1)]),
+    )
+    whole = table.values[np.setdiff1d(free, list(candidates))]
+    return genes, Fitness(genes, searched, whole, cells, labels)

@@ -1,0 +1,1 @@
+"""The value type that every partitioner produces and every model consumes."""

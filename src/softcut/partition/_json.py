@@ -1,0 +1,61 @@
+"""The stored form of a partition."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from softcut._types import Floats
+from softcut.inputs._table import Columns
+from softcut.partition._sets import WHOLE_LINE
+
+FORMAT = "softcut.partition"
+VERSION = 1
+
+
+def encode(columns: Columns, sets: Sequence[Floats]) -> dict[str, Any]:
+    entries = []
+    for column, (categories, corners) in enumerate(zip(columns.categories, sets, strict=True)):
+        entry: dict[str, Any] = {} if columns.names is None else {"name": columns.names[column]}
+        if categories is not None:
+            entry["categories"] = [v.item() if isinstance(v, np.generic) else v for v in categories]
+        elif (rows := corners.tolist()) != WHOLE_LINE.tolist():
+            # JSON has no infinite numbers.
+            entry["sets"] = [[x if math.isfinite(x) else str(x) for x in row] for row in rows]
+        entries.append(entry)
+    return {"format": FORMAT, "version": VERSION, "columns": entries}
+
+
+def decode(document: Mapping[str, Any]) -> tuple[list[Any], list[str] | None, list[Any]]:
+    """The sets, names and categories of a stored partition."""
+    if not isinstance(document, Mapping) or document.get("format") != FORMAT:
+        raise ValueError(f'This is not a partition: it lacks "format": "{FORMAT}".')
+    if document.get("version") != VERSION:
+        raise ValueError(
+            f"This partition has format version {document.get('version')!r}, and this softcut "
+            f"reads version {VERSION}. A newer softcut may read it."
+        )
+    entries = document.get("columns")
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise ValueError('The partition\'s "columns" must be a list of objects.')
+    for position, entry in enumerate(entries):
+        if unknown := entry.keys() - {"name", "sets", "categories"}:
+            raise ValueError(f"Column {position} of the partition has the unknown key {unknown}.")
+        if not isinstance(entry.get("categories", []), list):
+            raise ValueError(f"The categories of column {position} must be a list.")
+    names = [entry["name"] for entry in entries if "name" in entry]
+    sets, categories = ([entry.get(key) for entry in entries] for key in ("sets", "categories"))
+    return sets, names or None, categories
+
+
+def dumps(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, allow_nan=False, ensure_ascii=False)
+
+
+def loads(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise ValueError(f"This partition is not valid JSON: {error}.") from None

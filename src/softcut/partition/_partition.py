@@ -1,0 +1,234 @@
+"""`Partition`: ordered trapezoids for each column of a table."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from softcut._types import Data, Floats, Ints
+from softcut.inputs._table import Category, Columns, Table, as_frame, read_table
+from softcut.partition import _json, _sets
+from softcut.partition._memberships import Memberships, column_memberships
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Partition:
+    """Ordered fuzzy sets for each column of a table. Immutable.
+
+    A set is a trapezoid (a, b, c, d): membership rises from `a` to `b`, is 1 up to `c`, and falls
+    to 0 at `d`. Triangles and intervals are special cases, and infinite corners open a set to
+    one side. Sets may leave gaps, and memberships need not sum to 1. A value exactly on a crisp
+    cut belongs to the lower set. A nominal column has one set per category.
+
+    Parameters
+    ----------
+    sets : sequence of (array-like of shape (n_sets, 4) or None)
+        Each column's sets, from left to right. None leaves a numeric column whole, and is the
+        entry for a nominal column.
+    names : sequence of str, optional
+        Column names. A DataFrame must then have these columns, in this order.
+    categories : sequence of (sequence or None), optional
+        For each column, its categories, or None if it is numeric.
+
+    Attributes
+    ----------
+    corners : ndarray of shape (total number of sets, 4)
+    offsets : ndarray of shape (n_columns + 1,)
+        The sets of column `j` are `corners[offsets[j]:offsets[j + 1]]`.
+
+    Examples
+    --------
+    >>> partition = Partition.from_cuts([[5.0]], half_widths=[[1.0]], names=["length"])
+    >>> partition.memberships([[3.0], [5.5]])
+    array([[1.  , 0.  ],
+           [0.25, 0.75]])
+    >>> Partition.from_json(partition.to_json()) == partition
+    True
+    """
+
+    def __init__(
+        self,
+        sets: Sequence[ArrayLike | None],
+        *,
+        names: Sequence[str] | None = None,
+        categories: Sequence[Sequence[Category] | None] | None = None,
+    ) -> None:
+        if categories is None:
+            categories = [None] * len(sets)
+        if not 0 < len(sets) == len(categories) == len(sets if names is None else names):
+            raise ValueError("sets, names and categories need one entry for each column.")
+        self.columns = Columns(
+            None if names is None else tuple(map(str, names)),
+            tuple(
+                None if values is None else tuple(np.array(values, dtype=object).tolist())
+                for values in categories
+            ),
+        )
+        blocks = [
+            _sets.checked(given, self.columns.categories[column], self.columns.name(column))
+            for column, given in enumerate(sets)
+        ]
+        self.corners: Floats = np.concatenate(blocks)
+        self.offsets: Ints = np.cumsum([0, *map(len, blocks)], dtype=np.int64)
+        self.corners.flags.writeable = self.offsets.flags.writeable = False
+
+    @classmethod
+    def from_cuts(
+        cls,
+        cuts: Sequence[ArrayLike],
+        *,
+        half_widths: Sequence[ArrayLike] | None = None,
+        names: Sequence[str] | None = None,
+        categories: Sequence[Sequence[Category] | None] | None = None,
+    ) -> "Partition":
+        """Cover the whole line with sets that meet at each column's ascending `cuts`.
+
+        A cut p with half-width d is a linear crossover from p − d to p + d. Without
+        `half_widths` the sets are intervals. A nominal column has no cuts.
+        """
+        widths: Sequence[ArrayLike] = [0.0] * len(cuts) if half_widths is None else half_widths
+        sets = [_sets.around_cuts(*pair) for pair in zip(cuts, widths, strict=True)]
+        return cls(sets, names=names, categories=categories)
+
+    @property
+    def n_sets(self) -> Ints:
+        """The number of sets in each column."""
+        return np.diff(self.offsets)
+
+    @property
+    def cuts(self) -> list[Floats]:
+        """For each column, where neighbouring sets cross, or the middle of the gap between them."""
+        return [
+            _sets.crossings(self.sets(column)) if categories is None else np.empty(0)
+            for column, categories in enumerate(self.columns.categories)
+        ]
+
+    def sets(self, column: int | str) -> Floats:
+        """The corners of one column's sets, of shape (n_sets, 4)."""
+        position = self.columns.position(column)
+        return self.corners[self.offsets[position] : self.offsets[position + 1]]
+
+    def labels(self, column: int | str) -> list[str]:
+        """A distinct name for each set: its category, or the range in which it is strongest."""
+        categories = self.columns.categories[self.columns.position(column)]
+        if categories is not None:
+            return [str(category) for category in categories]
+        return _sets.range_labels(_sets.crossings(self.sets(column)))
+
+    def select(self, columns: Sequence[int | str]) -> "Partition":
+        """The partition of these columns alone."""
+        chosen = [self.columns.position(column) for column in columns]
+        categories = [self.columns.categories[column] for column in chosen]
+        return Partition(
+            [self.sets(j) if self.columns.categories[j] is None else None for j in chosen],
+            names=self.columns.names and [self.columns.names[column] for column in chosen],
+            categories=categories,
+        )
+
+    def memberships(self, X: Data) -> Floats:
+        """The degree of each row in each set, of shape (n_rows, total number of sets).
+
+        A missing value or an unknown category is NaN in all the sets of its column. An interval
+        or fuzzy value is shared among the sets in proportion to its overlap with them.
+        """
+        return dense_memberships(self, read_table(as_frame(X), self.columns))
+
+    def codes(self, X: Data) -> Floats:
+        """The position of each value's set between the `cuts`, or NaN, in the shape of X.
+
+        An interval or fuzzy value is placed by its centroid.
+        """
+        return set_codes(self, read_table(as_frame(X), self.columns))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of `to_json`, as plain Python objects."""
+        return _json.encode(self.columns, np.split(self.corners, self.offsets[1:-1]))
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "Partition":
+        sets, names, categories = _json.decode(document)
+        return cls(sets, names=names, categories=categories)
+
+    def to_json(self) -> str:
+        """Versioned JSON at full precision, with column names and categories."""
+        return _json.dumps(self.to_dict())
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Partition":
+        return cls.from_dict(_json.loads(text))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write `to_json` to a file."""
+        Path(path).write_bytes(self.to_json().encode())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Partition":
+        """Read a file that `save` wrote."""
+        return cls.from_json(Path(path).read_bytes())
+
+    def plot(self, columns: Sequence[int | str] | None = None) -> "Figure":
+        """Draw the sets of some numeric columns: by default, the first 12 that are divided."""
+        from softcut.partition._plot import plot_partition
+
+        return plot_partition(self, columns)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Partition)
+            and self.columns == other.columns
+            and np.array_equal(self.offsets, other.offsets)
+            and np.array_equal(self.corners, other.corners)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.columns, self.offsets.tobytes()))
+
+    def __repr__(self) -> str:
+        return f"Partition({len(self.columns)} columns, {len(self.corners)} sets)"
+
+
+def _column_memberships(
+    partition: Partition, table: Table, column: int, normalise: bool
+) -> tuple[Ints, Ints, Floats]:
+    shapes = table.shapes.get(column, table.values[column].reshape(-1, 1))
+    # A copy, because Numba would compile again for a read-only array.
+    return column_memberships(shapes, partition.sets(column).copy(), normalise)
+
+
+def branch_shares(partition: Partition, table: Table, columns: Ints) -> Memberships:
+    """How each cell of `columns` divides among its column's sets: memberships that sum to 1."""
+    starts = np.empty((len(columns), table.n_rows + 1), np.int64)
+    sets, degrees, size = [np.empty(0, np.int64)], [np.empty(0)], 0
+    for k, column in enumerate(columns):
+        cell_starts, found, shares = _column_memberships(partition, table, column, True)
+        starts[k] = size + cell_starts
+        size += len(found)
+        sets.append(found)
+        degrees.append(shares)
+    return Memberships(
+        starts, np.concatenate(sets), np.concatenate(degrees), partition.n_sets[columns]
+    )
+
+
+def dense_memberships(partition: Partition, table: Table) -> Floats:
+    result = np.zeros((table.n_rows, len(partition.corners)))
+    for column, values in enumerate(table.values):
+        starts, sets, degrees = _column_memberships(partition, table, column, False)
+        block = result[:, partition.offsets[column] : partition.offsets[column + 1]]
+        block[np.repeat(np.arange(table.n_rows), np.diff(starts)), sets] = degrees
+        block[np.isnan(values)] = np.nan
+    return result
+
+
+def set_codes(partition: Partition, table: Table) -> Floats:
+    result = table.values.T.copy()
+    for column, cuts in enumerate(partition.cuts):
+        if partition.columns.categories[column] is None:
+            values = table.values[column]
+            result[:, column] = np.where(np.isnan(values), np.nan, np.searchsorted(cuts, values))
+    return result
