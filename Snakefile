@@ -1,0 +1,67 @@
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+from softcut.study import layout
+from softcut.study.planning.config import ConfigError, load_config
+from softcut.study.planning.plan import Plan
+from softcut.study.planning.run import Run
+
+ROOT = Path(str(workflow.current_basedir)).absolute()
+SCRIPTS = ROOT / "scripts"
+PYTHON = sys.executable
+
+
+configfile: ROOT / "data" / "catalogue.yaml"
+configfile: ROOT / "config.yaml"
+
+
+try:
+    PLAN = Plan(load_config(config), ROOT)
+    RUN = Run(PLAN, main_process=workflow.is_main_process, dry=workflow.dryrun)
+except ConfigError as error:
+    sys.exit(str(error))
+
+
+wildcard_constraints:
+    dataset=r"\w+",
+    study=r"\w+",
+    name=r"\w+",
+    key=r"\w+-[0-9a-f]+",
+
+
+include: "rules/data.smk"
+include: "rules/partition.smk"
+include: "rules/select.smk"
+include: "rules/evaluate.smk"
+include: "rules/statistics.smk"
+include: "rules/report.smk"
+
+
+for study_name in PLAN.studies:
+
+    rule:
+        name: study_name
+        localrule: True
+        input:
+            RUN.attempts(study_name),
+            PLAN.studies[study_name].outputs,
+            lambda _, study=study_name: [order.path for order in orders(study).values()],
+
+
+rule all:
+    default_target: True
+    localrule: True
+    input:
+        [getattr(rules, study).input for study in PLAN.studies],
+
+
+onsuccess:
+    RUN.report_missing()
+
+
+onerror:
+    RUN.report_missing()

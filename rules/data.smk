@@ -1,0 +1,56 @@
+# download → table → splits
+
+
+def job(wildcards, output):
+    """The settings of the job that writes this output, as JSON."""
+    return PLAN.jobs[output[0]].arguments
+
+
+def job_inputs(pattern):
+    """An input function for the rule that writes `pattern`."""
+
+    def inputs(wildcards):
+        planned = PLAN.jobs[pattern.format(**wildcards)]
+        return [*planned.inputs, *map(ancient, planned.prerequisites)]
+
+    return inputs
+
+
+def missing_datasets(study):
+    """Waits for the study's downloads, and lists those that failed."""
+    for dataset in RUN.wanted(study):
+        checkpoints.download.get(dataset=dataset)
+    return [dataset for dataset in RUN.wanted(study) if not RUN.is_held(dataset)]
+
+
+# The output only records the attempt, so a dataset that cannot be had fails no job.
+checkpoint download:
+    output:
+        layout.ATTEMPT,
+    params:
+        lambda wildcards: PLAN.download_arguments(wildcards.dataset),
+    localrule: True
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/download.py {params[0]:q} {output:q}"
+
+
+rule table:
+    input:
+        job_inputs(layout.TABLE),
+    output:
+        layout.TABLE,
+    params:
+        job,
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/table.py {params[0]:q} {output:q}"
+
+
+rule splits:
+    input:
+        job_inputs(layout.SPLITS),
+    output:
+        layout.SPLITS,
+    params:
+        job,
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/splits.py {params[0]:q} {output:q}"

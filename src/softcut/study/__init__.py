@@ -1,0 +1,1 @@
+"""What the workflow runs: data, jobs, statistics, tables and figures."""

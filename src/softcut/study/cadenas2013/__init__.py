@@ -1,0 +1,1 @@
+"""The tables and figures of Cadenas, Garrido & Martínez 2013."""

@@ -1,0 +1,190 @@
+"""Tables 1 to 3, the other readings of the forest, and the numbers behind Figures 2 and 3."""
+
+import numpy as np
+
+from softcut.study.cadenas2013 import comparison
+from softcut.study.cadenas2013.comparison import METHODS, RULE, Row, average, published
+from softcut.study.report.tables import Column, Table, p_value, two_places, whole
+from softcut.study.results import Results
+from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
+
+DATASET = [Column("dataset", None), Column("title", "Dataset")]
+# Each reading's name, the suffix of its method, and its metric.
+READINGS = {
+    "soft": ("soft", "", "test_accuracy"),
+    "mwf1": ("MWF1", "", "test_accuracy_mwf1"),
+    "mwlt1": ("MWLT1", "", "test_accuracy_mwlt1"),
+    "sqrt_usable": ("√usable", "_sqrt_usable", "test_accuracy"),
+}
+
+
+def _named(results: Results, dataset: str) -> Row:
+    entry = results.datasets[dataset]
+    return {
+        "dataset": dataset,
+        "title": entry["title"] + ("" if entry["available"] else " (missing)"),
+    }
+
+
+def datasets(results: Results) -> Table:
+    rows = []
+    for name, dataset in results.datasets.items():
+        paper = published(results, name)
+        row = _named(results, name) | {"abbreviation": paper.get("abbreviation")}
+        for prefix, size in ("", dataset.get("size")), ("paper_", paper.get("size")):
+            if size:
+                meets = "yes" if comparison.has_enough_rows(size) else "no"
+                figures = size | {"rows_needed": comparison.rows_needed(size), "rule": meets}
+                row |= {prefix + key: value for key, value in figures.items()}
+        rows.append(row)
+    sizes = {"rows": "|E|", "attributes": "|A|", "classes": "|C|"}
+    columns = [
+        *DATASET,
+        Column("abbreviation", "Abbr."),
+        *(Column(key, symbol, whole) for key, symbol in sizes.items()),
+        Column("rows_needed", "10·|A|·|C|", whole),
+        Column("rule", "Rule"),
+        *(Column(f"paper_{key}", f"Paper {symbol}", whole) for key, symbol in sizes.items()),
+        Column("paper_rule", "Paper rule"),
+    ]
+    legend = f"|E| rows, |A| attributes without IDs, |C| classes that occur. The rule is {RULE}."
+    notes = [*results.missing_notes(list(results.datasets)), legend]
+    return Table("The datasets (the paper's Table 1)", columns, rows, notes)
+
+
+def accuracy(results: Results, *, enough_rows: bool) -> Table:
+    members, number = comparison.group(results, enough_rows), 2 if enough_rows else 3
+    rows = []
+    for name in members:
+        ours = comparison.our_accuracies(results, name) | results.tests(name, "bagofp", "ofp")
+        rows.append(_named(results, name) | {"source": "ours"} | ours)
+        if paper := published(results, name):
+            theirs = comparison.paper_accuracies(results, name) | {"p_folds": paper["p"]}
+            rows.append({"dataset": name, "source": "paper"} | theirs)
+
+    ran, shared = comparison.available(results, members), comparison.comparable(results, members)
+    overall = []
+    if shared:
+        ours, theirs = _our_average(results, shared), _paper_average(results, shared)
+        in_paper = results.published["datasets"].values()
+        # The published p pools all the table's datasets, so it says nothing about some of them.
+        if len(shared) == sum(
+            comparison.has_enough_rows(d["size"]) == enough_rows for d in in_paper
+        ):
+            theirs["p_folds"] = results.published["overall_p"][f"table{number}"]
+        overall += [ours | {"title": f"Average of {len(shared)}"}, theirs]
+    if ran != shared:
+        overall.append(_our_average(results, ran) | {"title": f"Average of all {len(ran)}"})
+
+    columns = [
+        *DATASET,
+        Column("source", "Source"),
+        *(
+            Column(f"{method}_{part}", f"{label} {part}", two_places)
+            for method, label in METHODS.items()
+            for part in ("train", "test")
+        ),
+        Column("random_forest_test", "Random forest test", two_places),
+        Column("p_folds", "Fold p", p_value),
+        Column("p_corrected", "Corrected p", p_value),
+        *(Column(key, None) for key in ("n_datasets", "p_datasets", "p_datasets_floor")),
+    ]
+    notes = [
+        *results.settings_notes(),
+        *results.missing_notes(members),
+        *(_across_datasets_note(row) for row in overall if "p_datasets" in row),
+        "Accuracy in percent: mean ± standard deviation over the splits. An average takes the mean "
+        "of both, over the same datasets for us and for the paper. The forest is a reconstruction "
+        "and averages class shares. The random forest is scikit-learn's, on the same splits.",
+        "Both p compare BAGOFP with OFP on test accuracy. Fold p is the paper's Wilcoxon test on "
+        "the splits, pooled in an average row; splits overlap, so it is optimistic. Corrected p is "
+        "Nadeau and Bengio's resampled t-test, which allows for that. Neither is adjusted for the "
+        "number of datasets.",
+    ]
+    title = f"Accuracy on the {comparison.describe_group(enough_rows)} (the paper's Table {number})"
+    return Table(title, columns, rows + overall, notes)
+
+
+def _overall(source: str, rows: list[Row]) -> Row:
+    row = {"dataset": "average", "source": source, "n_datasets": len(rows)} | average(rows)
+    leads = [each["bagofp_test"] - each["ofp_test"] for each in rows]
+    if not np.isnan(leads).any():
+        row["p_datasets"], row["p_datasets_floor"] = wilcoxon_exact(leads)
+    return row
+
+
+def _our_average(results: Results, names: list[str]) -> Row:
+    row = _overall("ours", [comparison.our_accuracies(results, name) for name in names])
+    if "p_datasets" in row:
+        pooled = np.concatenate([results.differences(name, "bagofp", "ofp") for name in names])
+        row["p_folds"] = wilcoxon_as_in_r(pooled)
+    return row
+
+
+def _paper_average(results: Results, names: list[str]) -> Row:
+    return _overall("paper", [comparison.paper_accuracies(results, name) for name in names])
+
+
+def _across_datasets_note(row: Row) -> str:
+    whose = "our" if row["source"] == "ours" else "the paper's"
+    return (
+        f"Exact Wilcoxon test across {whose} {row['n_datasets']} dataset means: "
+        f"p = {p_value(row['p_datasets'])} (smallest possible: {p_value(row['p_datasets_floor'])})."
+    )
+
+
+def readings(results: Results) -> Table:
+    rows, shown = [], []
+    for enough_rows in True, False:
+        members = comparison.group(results, enough_rows)
+        figures = {
+            name: {
+                f"{method}_{key}": results.percent(name, method + suffix, metric)[0]
+                for key, (_, suffix, metric) in READINGS.items()
+                for method in METHODS
+            }
+            for name in members
+        }
+        rows += [_named(results, name) | figures[name] for name in members]
+        if ran := comparison.available(results, members):
+            title = f"Average of {len(ran)}, rule {'met' if enough_rows else 'not met'}"
+            rows.append({"dataset": "average", "title": title} | average([figures[n] for n in ran]))
+        shown += [name for name in members if name not in shown]
+    columns = DATASET + [
+        Column(f"{method}_{key}", f"{label} {reading}", two_places)
+        for key, (reading, _, _) in READINGS.items()
+        for method, label in METHODS.items()
+    ]
+    legend = (
+        "Mean test accuracy in percent, on the same partitions. Soft averages the leaves' class "
+        "shares, as in Tables 2 and 3. MWF1 and MWLT1 are reconstructed votes of the same forests. "
+        "√usable is soft with other forests, whose nodes draw the square root of the number of "
+        "attributes that have two or more sets, instead of √|A|."
+    )
+    notes = [*results.settings_notes(), *results.missing_notes(shown), legend]
+    return Table("Other readings of the paper's forest", columns, rows, notes)
+
+
+def sweep(results: Results) -> Table:
+    swept = [name for name in results.datasets if comparison.sweep_trials(results, name)]
+    rows = []
+    for name in comparison.available(results, swept):
+        for trial in comparison.sweep_trials(results, name):
+            row = _named(results, name) | trial
+            row["cuts"] = results.values(name, trial["method"], "n_cuts").mean()
+            for key in "soft", "mwf1":
+                row[key], row[f"{key}_sd"] = results.percent(
+                    name, trial["method"], READINGS[key][2]
+                )
+            rows.append(row)
+    columns = [
+        *DATASET,
+        Column("delta", "δ", whole),
+        Column("beta", "β", whole),
+        Column("cuts", "Cuts", whole),
+        Column("soft", "Soft", two_places),
+        Column("mwf1", "MWF1", two_places),
+    ]
+    legend = "Test accuracy in percent: mean ± standard deviation over the splits. Cuts is a mean."
+    notes = [*results.settings_notes(), *results.missing_notes(swept), legend]
+    return Table("BAGOFP as δ and β vary (the paper's Figures 2 and 3)", columns, rows, notes)

@@ -1,0 +1,1 @@
+"""Fetches datasets and reads them into tables."""

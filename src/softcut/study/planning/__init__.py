@@ -1,0 +1,1 @@
+"""Turns the config into jobs. Runs inside Snakemake, before any job starts."""

@@ -1,0 +1,151 @@
+"""A table, and its CSV, Markdown and LaTeX forms."""
+
+import csv
+import io
+import pkgutil
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from softcut.study.files import write_atomically
+from softcut.study.results import Results
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"${character}$" for character in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "≥": r"$\geq$", "·": r"$\cdot$"}
+    | {"δ": r"$\delta$", "β": r"$\beta$", "√": r"$\surd$", "×": r"$\times$", "−": "$-$", "–": "--"}
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` names the value in a row and in the CSV. A value under `key_sd` is shown after ±."""
+
+    key: str
+    # None keeps the column to the CSV.
+    header: str | None
+    # None is for text.
+    show: Callable[[float], str] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[Column]
+    rows: list[dict[str, Any]]
+    notes: list[str] = field(default_factory=list)
+
+
+def two_places(value: float) -> str:
+    return f"{value:.2f}"
+
+
+def whole(value: float) -> str:
+    return f"{value:.0f}"
+
+
+def p_value(value: float) -> str:
+    return f"{value:.4f}" if value >= 1e-4 else f"{value:.1e}"
+
+
+def write_table(
+    as_csv: Path,
+    as_markdown: Path,
+    as_latex: Path,
+    *,
+    path: str,
+    params: dict[str, Any],
+    **files: str,
+) -> None:
+    table = pkgutil.resolve_name(path)(Results(**files), **params)
+    write_atomically(as_csv, to_csv(table))
+    write_atomically(as_markdown, to_markdown(table))
+    write_atomically(as_latex, to_latex(table))
+
+
+def to_csv(table: Table) -> str:
+    """Unrounded numbers. The notes follow the rows, in a last column of their own."""
+    keys = []
+    for column in table.columns:
+        spread = f"{column.key}_sd"
+        keys += [column.key, spread] if any(spread in row for row in table.rows) else [column.key]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*keys, "note"])
+    for row in [*table.rows, *({"note": note} for note in table.notes)]:
+        writer.writerow([_csv_cell(row.get(key)) for key in [*keys, "note"]])
+    return text.getvalue()
+
+
+def to_markdown(table: Table) -> str:
+    headers, rows, sides = _shown(table, _markdown_text)
+    grid = tabulate(rows, headers, "pipe", disable_numparse=True, colalign=sides if rows else None)
+    title = f"**{_markdown_text(table.title)}**"
+    return "\n\n".join([title, grid, *map(_markdown_text, table.notes)]) + "\n"
+
+
+def to_latex(table: Table) -> str:
+    headers, rows, sides = _shown(table, _latex_text)
+    lines = [
+        r"% Needs \usepackage{booktabs, graphicx}.",
+        r"\begin{table}[htbp]",
+        r"\centering\small",
+        rf"\caption{{{_latex_text(table.title)}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join(side[0] for side in sides)}}}",
+        r"\toprule",
+        " & ".join(headers) + r" \\",
+        r"\midrule",
+        *(" & ".join(row) + r" \\" for row in rows),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\par\smallskip\raggedright\footnotesize",
+        *(rf"{_latex_text(note)}\par" for note in table.notes),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _shown(
+    table: Table, escape: Callable[[str], str]
+) -> tuple[list[str], list[list[str]], list[str]]:
+    """The headers, the cells as text, and the side to which each column is aligned."""
+    columns = [column for column in table.columns if column.header is not None]
+    return (
+        [escape(column.header or "") for column in columns],
+        [[escape(_text(row, column)) for column in columns] for row in table.rows],
+        ["left" if column.show is None else "right" for column in columns],
+    )
+
+
+def _text(row: dict[str, Any], column: Column) -> str:
+    value, spread = row.get(column.key), row.get(f"{column.key}_sd")
+    if value is None or pd.isna(value):
+        return ""
+    if column.show is None:
+        return str(value)
+    return column.show(value) + (
+        "" if spread is None or pd.isna(spread) else f" ± {column.show(spread)}"
+    )
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        # A spreadsheet would run such text as a formula.
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if pd.isna(value) else value
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
+
+
+def _latex_text(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)

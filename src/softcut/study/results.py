@@ -1,0 +1,73 @@
+"""A finished study, as its tests, tables and figures see it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from softcut._types import Floats
+from softcut.study.data.store import how_to_supply
+from softcut.study.files import read_json
+
+
+class Results:
+    """Reads scores.csv and study.json and, if given, tests.csv and the published figures."""
+
+    def __init__(
+        self, scores: str, summary: str, tests: str | None = None, published: str | None = None
+    ) -> None:
+        described = read_json(summary)
+        self.datasets: dict[str, dict[str, Any]] = described["datasets"]
+        self.trials: list[dict[str, Any]] = described["trials"]
+        self.published = yaml.safe_load(Path(published).read_bytes()) if published else {}
+        groups = _read_csv(scores).sort_values("split").groupby(["dataset", "method", "metric"])
+        self._values = {key: values.to_numpy(dtype=float) for key, values in groups["value"]}
+        self._tests = _read_csv(tests).set_index(["dataset", "method", "rival"]) if tests else None
+
+    def values(self, dataset: str, method: str, metric: str = "test_accuracy") -> Floats:
+        """A score on each split; empty if the method did not run there."""
+        return self._values.get((dataset, method, metric), np.empty(0))
+
+    def percent(
+        self, dataset: str, method: str, metric: str = "test_accuracy"
+    ) -> tuple[float, float]:
+        """The mean and standard deviation of an accuracy, or NaN."""
+        values = pd.Series(100 * self.values(dataset, method, metric))
+        return values.mean(), values.std()
+
+    def differences(self, dataset: str, method: str, rival: str) -> Floats:
+        """The method's lead in test accuracy on each split; empty unless both ran."""
+        ours, theirs = self.values(dataset, method), self.values(dataset, rival)
+        return ours - theirs if len(ours) and len(theirs) else np.empty(0)
+
+    def tests(self, dataset: str, method: str, rival: str) -> dict[str, float]:
+        """A row of tests.csv; empty if the pair was not tested."""
+        if self._tests is None or (dataset, method, rival) not in self._tests.index:
+            return {}
+        return self._tests.loc[dataset, method, rival].to_dict()
+
+    def missing_notes(self, datasets: list[str]) -> list[str]:
+        """A sentence for each of these datasets that no source could supply."""
+        return [
+            f"{self.datasets[name]['title']} is missing, because no source had it. "
+            + how_to_supply(name, self.datasets[name]["sha256"])
+            for name in datasets
+            if not self.datasets[name]["available"]
+        ]
+
+    def settings_notes(self) -> list[str]:
+        """A sentence that lists the settings which differ from the published ones, if any do."""
+        differing = {}
+        for trial in self.trials:
+            for stage, stated in self.published.get("settings", {}).items():
+                used = trial.get(stage, {}).get("params", {})
+                for key, value in stated.items():
+                    if key not in trial["swept"] and used.get(key, value) != value:
+                        differing[f"{key} = {used[key]} (paper: {value})"] = True
+        return [f"Not the paper's settings: {', '.join(differing)}."] if differing else []
+
+
+def _read_csv(path: str) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], float_precision="round_trip")

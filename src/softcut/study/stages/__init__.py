@@ -1,0 +1,1 @@
+"""The work of each rule, from splits to significance tests."""

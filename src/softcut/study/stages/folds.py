@@ -1,0 +1,62 @@
+"""Loads a table and its splits, and builds the seeded estimator of each split."""
+
+import inspect
+import pkgutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from softcut.study.files import JobError, read_json
+
+
+@dataclass(frozen=True)
+class Fold:
+    number: int
+    X_train: pd.DataFrame
+    y_train: NDArray[Any]
+    X_test: pd.DataFrame
+    y_test: NDArray[Any]
+
+
+def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray[Any]]:
+    cells = pd.read_csv(path, dtype=object, na_filter=False, header=None).to_numpy()
+    names, cells, y = cells[0, :-1].tolist(), cells[1:, :-1], cells[1:, -1].astype(str)
+    if unknown := sorted(set(nominal) - set(names)):
+        raise JobError(f"`nominal` lists {unknown}, but {path} has {names[0]} to {names[-1]}.")
+    cells = np.where(cells == "", np.nan, cells)
+    numbers = np.zeros(cells.shape)
+    for column, name in enumerate(names):
+        try:
+            numbers[:, column] = 0 if name in nominal else cells[:, column]
+        except ValueError as error:
+            raise JobError(
+                f"Column {name} of {path} is not numeric ({error}). List the column under "
+                "`nominal`, or the text under the reader's `missing`."
+            ) from None
+    X = pd.DataFrame(numbers, columns=names)
+    for name in nominal:
+        X[name] = pd.Categorical(cells[:, names.index(name)])
+    return X, y
+
+
+def load_folds(table: str, nominal: Sequence[str], splits: str) -> Iterator[Fold]:
+    X, y = load_table(table, nominal)
+    for number, split in enumerate(read_json(splits)["splits"]):
+        train, test = split["train"], split["test"]
+        yield Fold(number, X.iloc[train], y[train], X.iloc[test], y[test])
+
+
+def accepts(path: str, parameter: str) -> bool:
+    return parameter in inspect.signature(pkgutil.resolve_name(path)).parameters
+
+
+def build(path: str, params: dict[str, Any], seed: int, split: int = 0) -> Any:
+    """An instance with its own seed for this split, unless the config fixes one."""
+    if accepts(path, "random_state") and params.get("random_state") is None:
+        state = int(np.random.SeedSequence([seed, split]).generate_state(1)[0])
+        params = params | {"random_state": state}
+    return pkgutil.resolve_name(path)(**params)

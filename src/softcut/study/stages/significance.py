@@ -1,0 +1,24 @@
+"""Tests pairs of methods on the splits of each dataset."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from softcut.study.files import write_atomically
+from softcut.study.results import Results
+from softcut.study.statistics import corrected_resampled_t, wilcoxon_as_in_r
+
+COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_corrected"]
+
+
+def write_tests(output: Path, *, scores: str, summary: str, comparisons: list[list[str]]) -> None:
+    results, rows = Results(scores, summary), []
+    for method, rival in comparisons:
+        for name, dataset in results.datasets.items():
+            differences = results.differences(name, method, rival)
+            if len(differences):
+                p_corrected = corrected_resampled_t(differences, dataset["test_to_train"])
+                p_folds = wilcoxon_as_in_r(differences)
+                rows.append([name, method, rival, differences.mean(), p_folds, p_corrected])
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    write_atomically(output, table.to_csv(index=False, lineterminator="\n"))

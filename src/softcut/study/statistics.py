@@ -1,0 +1,56 @@
+"""Two-sided tests on the paired differences between two methods' scores."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from softcut._types import Floats
+
+
+def _nonzero(differences: ArrayLike) -> Floats:
+    # Accuracies are fractions, so equal differences can come out unequal in floating point.
+    rounded = np.round(np.asarray(differences, dtype=float), 10)
+    return rounded[rounded != 0]
+
+
+def wilcoxon_as_in_r(differences: ArrayLike) -> float:
+    """The signed-rank p of R's classic `wilcox.test`.
+
+    It is exact for under 50 pairs without zeros or ties, and otherwise comes from the normal
+    approximation with a continuity correction.
+    """
+    kept = _nonzero(differences)
+    if len(kept) == 0:
+        return 1.0
+    exact = len(np.unique(np.abs(kept))) == np.size(differences) < 50
+    method = "exact" if exact else "asymptotic"
+    return float(stats.wilcoxon(kept, correction=True, method=method).pvalue)
+
+
+def wilcoxon_exact(differences: ArrayLike) -> tuple[float, float]:
+    """The exact signed-rank p, and the smallest that this many non-zero differences can give.
+
+    SciPy's exact method does not allow for tied ranks, so the sign patterns are counted here.
+    """
+    kept = _nonzero(differences)
+    doubled_ranks = (2 * stats.rankdata(np.abs(kept))).astype(int)
+    # The chance of each sum of positive ranks, if every sign is a coin toss.
+    chances = np.ones(1)
+    for rank in doubled_ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller_sum = min(doubled_ranks[kept > 0].sum(), doubled_ranks[kept < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller_sum + 1].sum())), min(1.0, 2 * float(chances[0]))
+
+
+def corrected_resampled_t(differences: ArrayLike, test_to_train: float) -> float:
+    """Nadeau & Bengio's test, for splits whose training sets overlap.
+
+    The variance of the mean of k differences is taken as (1/k + test rows / training rows) s².
+    """
+    values = np.round(np.asarray(differences, dtype=float), 10)
+    if len(values) < 2:
+        return np.nan
+    if np.ptp(values) == 0:
+        return float(values[0] == 0)
+    t = values.mean() / np.sqrt((1 / len(values) + test_to_train) * values.var(ddof=1))
+    return float(2 * stats.t.sf(abs(t), len(values) - 1))

@@ -1,0 +1,57 @@
+# Runs every rule on small settings, with no network and no mirror:
+#     snakemake --cores 2 --configfile tests/smoke.yaml
+sources: [installed]
+
+datasets:
+  iris_sklearn:
+    title: Iris (scikit-learn's copy)
+    licence: CC BY 4.0
+    credit: R. A. Fisher 1936
+    files:
+      iris.csv:
+        sha256: f13ffa8fdd56fd8e6c8d16d4081a3fbd3114bcd0aae4256c43205169cd9d1449
+        wheel: {requirement: scikit-learn==1.9.1, member: sklearn/datasets/data/iris.csv}
+    reader: {format: text, skip_rows: 1}
+
+plans:
+  cv3x5:
+    params: {n_splits: 3, n_repeats: 1}
+
+estimators:
+  ofp:
+    params: {population_size: 20, n_generations: 10}
+  bagofp:
+    params: {delta: 5, beta: 4, population_size: 20, n_generations: 10}
+  fuzzy_forest:
+    params: {n_estimators: 20}
+  random_forest:
+    params: {n_estimators: 20}
+  best_three:
+    path: sklearn.feature_selection.SelectKBest
+    params: {k: 3}
+  svm:
+    path: sklearn.svm.SVC
+
+methods:
+  full_chain: {partitioner: bagofp, selector: best_three, model: svm}
+
+studies:
+  cadenas2013:
+    blocks:
+      main:
+        datasets: [iris_sklearn, wine]
+        methods: [ofp, bagofp, random_forest]
+        overrides:
+          iris_sklearn: {nominal: [A2]}
+      sweep:
+        datasets: [wine]
+        sweep:
+          bagofp:
+            - {delta: 1, beta: 1}
+            - {delta: 5, beta: 2}
+      extra:
+        datasets: [wine]
+        methods: [full_chain, bagofp_sqrt_usable]
+        plan: cv3x5
+    figures:
+      figure2: {params: {dataset: wine}}
