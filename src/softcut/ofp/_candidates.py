@@ -89,7 +89,7 @@ class CandidateTree:
         present: Bools = weights > 0
         rows, weights = parent.rows[present], weights[present]
         labels = self.labels[rows]
-        if weights.sum() < self.min_weight or (labels == labels[0]).all():
+        if weights.sum() < self.min_weight * (1 - TIE) or (labels == labels[0]).all():
             return None
         self.row_weights[parent.rows] = present
         order = parent.order[self.row_weights[parent.order] > 0].reshape(len(self.crisp), len(rows))

@@ -65,11 +65,11 @@ def range_labels(cuts: Floats) -> list[str]:
     """'(low, high]' for each range, with the fewest digits that keep the cuts apart and close."""
     gaps = np.diff(cuts)
     tolerance = gaps.min() / 100 if len(gaps) else np.inf
-    for digits in range(6, 18):
+    # Large numbers, such as timestamps, keep all their whole digits and two more.
+    fewest = int(np.clip(np.log10(np.abs(cuts).max(initial=1)) + 3, 6, 15))
+    for digits in range(fewest, 18):
         texts = [f"{cut:.{digits}g}" for cut in cuts]
-        # An exponent on a large number would hide the digits that tell timestamps apart.
-        hidden = any("e+" in text for text in texts) and digits < 12
-        if not hidden and np.all(np.abs(np.array(texts, dtype=float) - cuts) <= tolerance):
+        if np.all(np.abs(np.array(texts, dtype=float) - cuts) <= tolerance):
             break
     ranges = pairwise(["-inf", *texts, "inf"])
     return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in ranges]

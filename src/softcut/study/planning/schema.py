@@ -35,6 +35,7 @@ def suggestion(word: object, known: Any) -> str:
 
 # Names become parts of paths and targets.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+ColumnName = Annotated[str, StringConstraints(pattern=r"^A[1-9][0-9]*$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
 Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
 
@@ -89,7 +90,7 @@ class Dataset(Copy):
     title: str
     licence: str
     credit: str
-    nominal: list[str] = []
+    nominal: list[ColumnName] = []
     other_copies: list[Copy] = []
 
     @property
@@ -122,7 +123,7 @@ class Method(Section):
 
 
 class Override(Section):
-    nominal: list[str] | None = None
+    nominal: list[ColumnName] | None = None
     plan: Name | None = None
     params: dict[Name, Params] = {}
 

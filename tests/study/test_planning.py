@@ -1,0 +1,115 @@
+import json
+import sys
+
+import pytest
+from project import ROOT, config, nested
+
+from softcut.study.planning import fingerprint
+from softcut.study.planning.config import ConfigError, load_config
+from softcut.study.planning.plan import Plan
+
+MAIN = "studies.cadenas2013.blocks.main"
+
+
+def plan(*changes):
+    return Plan(load_config(config(*changes)), ROOT)
+
+
+def files(planned, dataset, method):
+    trials = planned.studies["cadenas2013"].trials
+    return next(f for trial, f in trials if (trial.dataset, trial.method) == (dataset, method))
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("sed", 1, "the top level: unknown key 'sed'. Did you mean 'seed'"),
+        ("seed", "one", "seed: .*integer"),
+        ("sources", ["miror"], "sources.0: .*'mirror'"),
+        ("estimators.bagofp.parms", {}, "estimators.bagofp: unknown key 'parms'"),
+        ("estimators.bagof.params.beta", 3, "estimators.bagof.path: Field required"),
+        ("estimators.bagofp.params.Beta", 3, "parameter 'Beta'. Did you mean 'beta'"),
+        ("estimators.bagofp.params.beta", 0, "estimators.bagofp.params: beta must be"),
+        ("estimators.ofp.path", "softcut.OFP", "estimators.ofp.path: cannot import"),
+        ("estimators.random_forest.params.n_estimators", "5oo", "'n_estimators' parameter"),
+        ("estimators.fuzzy_forest.rescore.mwf1.combiner", "MWF3", "rescore.mwf1: combiner must"),
+        ("plans.cv3x5.params.n_splits", 1, "plans.cv3x5.params: .*n_splits"),
+        ("methods.ofp.model", "fuzy_forest", "methods.ofp.model: .*Did you mean 'fuzzy_forest'"),
+        ("methods.ofp.model", "bagofp", "methods.ofp.model: .* predict method"),
+        ("methods.ofp.params.bagofp.beta", 3, "methods.ofp.params: unknown estimator 'bagofp'"),
+        (f"{MAIN}.datasets", ["irs"], "main.datasets: unknown dataset 'irs'. Did you mean 'iris'"),
+        (f"{MAIN}.methods", ["bag"], "main.methods: unknown method 'bag'"),
+        (f"{MAIN}.plan", "cv", "main.plan: unknown plan 'cv'"),
+        (f"{MAIN}.overrides.hart.nominal", [], "main.overrides: unknown dataset 'hart'"),
+        (f"{MAIN}.overrides.iris.nominal", ["a1"], "overrides.iris.nominal.0"),
+        (f"{MAIN}.overrides.iris.params.ofp.beta", 1, "overrides.iris.params.ofp: unknown param"),
+        (f"{MAIN}.overrides.glass.nominal", ["A1"], "blocks.sweep: .* another plan or column"),
+        ("studies.cadenas2013.blocks.sweep.sweep.bagofp", [{"delt": 1}], "bagofp.0: unknown"),
+        ("studies.cadenas2013.comparisons", [["ofp", "x"]], "comparisons: unknown method 'x'"),
+        ("studies.cadenas2013.figures.figure2.params.dataset", "glas", "Did you mean 'glass'"),
+        ("studies.cadenas2013.tables.table2.params.enough", 1, "table2.params: unknown parameter"),
+        ("studies.cadenas2013.published", "nowhere.yaml", "published: there is no file"),
+        ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
+    ],
+)
+def test_a_mistake_names_its_key(key, value, message):
+    with pytest.raises(ConfigError, match=message):
+        plan(nested(key, value))
+
+
+def test_the_config_has_the_papers_settings():
+    estimators = load_config(config()).estimators
+    search = {"population_size": 100, "n_generations": 250, "crossover_rate": 0.8}
+    assert (search | {"mutation_rate": 0.1}).items() <= estimators["ofp"].params.items()
+    assert (estimators["ofp"].params | {"delta": 20, "beta": 30}).items() <= (
+        estimators["bagofp"].params.items()
+    )
+    assert estimators["fuzzy_forest"].params["n_estimators"] == 500
+
+
+def test_values_that_arrive_as_text_plan_the_same_jobs():
+    as_text = {"beta": "30", "crossover_rate": "8e-1"}
+    changed = plan({"seed": "0", "strict": "False"}, nested("estimators.bagofp.params", as_text))
+    assert changed.jobs == plan().jobs
+
+
+def test_methods_share_splits_and_equal_partitions():
+    planned = plan()
+    ofp, bagofp, other = (
+        files(planned, "iris", m) for m in ("ofp", "bagofp", "bagofp_sqrt_usable")
+    )
+    assert ofp["splits"] == bagofp["splits"] == files(planned, "iris", "random_forest")["splits"]
+    assert ofp["partitions"] != bagofp["partitions"] == other["partitions"]
+
+
+def test_an_override_reaches_only_its_dataset():
+    before, after = plan(), plan(nested(f"{MAIN}.overrides.iris.params.bagofp.beta", 2))
+    new = [after.jobs[path] for path in sorted(after.jobs.keys() - before.jobs.keys())]
+    assert [job.path.split("/")[2:4] for job in new] == [
+        *[["evaluations", "iris"]] * 2,
+        ["partitions", "iris"],
+    ]
+    assert json.loads(new[-1].arguments)["params"]["beta"] == 2
+
+
+def test_the_seed_reaches_every_job_that_draws():
+    def seeds(planned):
+        return {json.loads(job.arguments).get("seed") for job in planned.jobs.values()}
+
+    assert seeds(plan()) & seeds(plan({"seed": 1})) == {None}
+
+
+def test_a_fingerprint_follows_a_users_own_imports(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "my_method.py").write_text("def fit():\n    from my_helper import step\n")
+
+    def with_helper(source):
+        (tmp_path / "my_helper.py").write_text(source)
+        fingerprint._parse.cache_clear()
+        fingerprint.module_fingerprint.cache_clear()
+        return fingerprint.module_fingerprint("my_method")
+
+    first = with_helper("def step(): return 1")
+    assert with_helper('def step():\n    """Documented."""\n    return 1  # why') == first
+    assert with_helper("def step(): return 2") != first

@@ -1,0 +1,133 @@
+"""Leaks, missing datasets and interruptions, on small studies of generated data."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock
+from project import Workflow, catalogue_entry, jobs
+
+from softcut import BagOFPDiscretizer, FuzzyForestClassifier
+
+TABLE = "softcut.study.cadenas2013.tables.datasets"
+
+
+def csv(X, y):
+    return pd.DataFrame(X).assign(y=y).to_csv(header=False, index=False).encode()
+
+
+def small_csv(seed):
+    X = np.random.default_rng(seed).random((40, 3))
+    return csv(X, X[:, 0] > X[:, 1])
+
+
+def study(contents, methods, **more):
+    block = {"datasets": list(contents), "methods": methods, "plan": "cv3x5"}
+    return {
+        "sources": ["mirror"],
+        "datasets": {name: catalogue_entry(content) for name, content in contents.items()},
+        "studies": {"small": {"blocks": {"main": block}, **more}},
+    }
+
+
+def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(80, 2000)).round(3), rng.permutation(80) % 2
+    workflow = Workflow(tmp_path)
+    workflow.supply("noise", csv(X, y))
+    changes = study({"noise": csv(X, y)}, ["ofp", "bagofp", "full_chain"])
+    changes["plans"] = {"cv3x5": {"params": {"n_splits": 5, "n_repeats": 2}}}
+    workflow.run("small", changes=changes)
+    means = workflow.scores("small").query("metric == 'test_accuracy'").groupby("method")["value"]
+    assert len(means) == 3
+    # Guessing 80 labels has a standard error of 0.056.
+    assert means.mean().between(0.35, 0.65).all(), means.mean()
+
+    # The check can fail: a partition that has seen the test rows scores far above chance.
+    seen = BagOFPDiscretizer(delta=5, n_generations=10, random_state=0).fit(X, y).partition_
+    leaky = FuzzyForestClassifier(n_estimators=20, partitioner=seen, random_state=0)
+    assert leaky.fit(X[:60], y[:60]).score(X[60:], y[60:]) > 0.65
+
+
+def test_a_missing_dataset_is_named_retried_and_added_once_it_appears(tmp_path):
+    contents = {"here": small_csv(0), "late": small_csv(1)}
+    published = "data/published/cadenas2013.yaml"
+    changes = study(contents, ["random_forest"], published=published, tables={"t": {"path": TABLE}})
+    workflow, table = Workflow(tmp_path), tmp_path / "results/small/tables/t.csv"
+    workflow.supply("here", contents["here"])
+    supply = "To supply late, put data.csv in data/raw/late/"
+
+    assert supply in workflow.run("small", changes=changes)
+    assert supply in table.read_text("utf-8")
+    assert set(workflow.scores("small")["dataset"]) == {"here"}
+
+    before = workflow.times() | workflow.times("results/small/**/*.*")
+    log = workflow.run("small", changes=changes)
+    assert supply in log
+    assert jobs(log) == {("download", "results/downloads/late.json")}
+    assert workflow.times() | workflow.times("results/small/**/*.*") == before
+
+    log = workflow.run("small", changes=changes | {"strict": True}, succeeds=False)
+    assert "No source has late" in log
+
+    workflow.supply("late", contents["late"])
+    log = workflow.run("small", changes=changes)
+    assert supply not in log + table.read_text("utf-8")
+    assert not [output for _, output in jobs(log) if "/here/" in output]
+    assert set(workflow.scores("small")["dataset"]) == {"here", "late"}
+
+
+def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
+    contents = {"one": small_csv(0), "two": small_csv(1)}
+    changes = study(contents, ["bagofp"])
+    stopped, whole = Workflow(tmp_path / "stopped"), Workflow(tmp_path / "whole")
+    for workflow in stopped, whole:
+        for name, content in contents.items():
+            workflow.supply(name, content)
+
+    kept = {}
+    for stage, how in ("splits", signal.SIGINT), ("partitions", signal.SIGKILL):
+        command = stopped.command("small", changes=changes, cores=1)
+        log = tmp_path / f"{stage}.log"
+        with log.open("w") as output:
+            run = subprocess.Popen(
+                command, env=stopped.env, stdout=output, stderr=output, start_new_session=True
+            )
+        try:
+            # Stop it once a job of this stage is over, and the next job is under way.
+            while not _has_moved_on(log.read_text(), stage.removesuffix("s")):
+                assert run.poll() is None, log.read_text()
+                time.sleep(0.05)
+            os.killpg(run.pid, how)
+            assert run.wait(timeout=60) != 0
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
+        kept |= dict([min(stopped.times(f"results/cache/{stage}/*/[!.]*").items(), key=_time)])
+        assert not (stopped.folder / "results/small/scores.csv").exists()
+
+    stopped.run("small", changes=changes, cores=1)
+    assert kept.items() <= stopped.times().items()
+
+    whole.run("small", changes=study(dict(reversed(contents.items())), ["bagofp"]), cores=4)
+    first, second = (
+        run.scores("small").set_index(["dataset", "split", "metric"]) for run in (stopped, whole)
+    )
+    assert first.sort_index().equals(second.sort_index())
+
+
+def _has_moved_on(log, rule):
+    return "localrule" in log.partition(f"(Rule: {rule}")[2]
+
+
+def _time(item):
+    return item[1]
+
+
+def test_two_runs_cannot_share_a_folder(tmp_path):
+    with FileLock(tmp_path / "results" / ".lock"):
+        assert "Another run is using this folder" in Workflow(tmp_path).run(succeeds=False)
