@@ -1,7 +1,9 @@
 """Fit and score a model on each split."""
 
-from softcut.study.files import run_job
-from softcut.study.stages.evaluation import write_evaluation
+from softcut.study.files import quick_imports, run_job
 
 if __name__ == "__main__":
+    with quick_imports():
+        from softcut.study.stages.evaluation import write_evaluation
+
     run_job(write_evaluation)

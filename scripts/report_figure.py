@@ -1,7 +1,9 @@
 """Write one figure as PNG and PDF."""
 
-from softcut.study.files import run_job
-from softcut.study.report.figures import write_figure
+from softcut.study.files import quick_imports, run_job
 
 if __name__ == "__main__":
+    with quick_imports():
+        from softcut.study.report.figures import write_figure
+
     run_job(write_figure)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
 from softcut._types import Data, Floats
@@ -134,8 +135,8 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _names(frame: pd.DataFrame) -> tuple[str, ...] | None:
-    names = frame.columns.tolist()
-    if not all(isinstance(name, str) for name in names):
+    names = frame.columns.to_numpy().tolist()
+    if infer_dtype(names, skipna=False) != "string":
         return None
     if len(set(names)) < len(names):
         repeated = frame.columns[frame.columns.duplicated()].unique().tolist()

@@ -10,7 +10,14 @@ from scipy.special import xlogy
 
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs._table import Table
-from softcut.ofp._split_search import TIE, crisp_splits, imprecise_split, set_gains, shares_below
+from softcut.ofp._split_search import (
+    TIE,
+    crisp_splits,
+    imprecise_split,
+    keep_rows,
+    set_gains,
+    shares_below,
+)
 from softcut.partition._memberships import Memberships
 
 
@@ -92,7 +99,7 @@ class CandidateTree:
         if weights.sum() < self.min_weight * (1 - TIE) or (labels == labels[0]).all():
             return None
         self.row_weights[parent.rows] = present
-        order = parent.order[self.row_weights[parent.order] > 0].reshape(len(self.crisp), len(rows))
+        order = keep_rows(parent.order, self.row_weights, len(rows))
         return _Node(rows, weights, order, parent.ranges, parent.used)
 
     def _score_splits(self, node: _Node) -> tuple[Floats, Floats]:

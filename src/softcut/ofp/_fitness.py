@@ -9,157 +9,18 @@ total, and f(x) = x ln x. Then
 so only two sums depend on the cuts. A column counts in proportion to its n.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
+from softcut.ofp._entropy import MAX_LANES, entropy_sums, index_points, running_sums
 from softcut.ofp._genetic import Genes
 from softcut.partition._memberships import Memberships
 
 MAX_TABLE_BYTES = 4 * 2**30
-
-
-class _Points(NamedTuple):
-    """The distinct values of column k are `values[starts[k]:starts[k + 1] - 1]`, then infinity."""
-
-    values: Floats
-    starts: Ints
-    # Each row's place in `values` for each column, or -1 if it is missing.
-    places: Ints
-    # For each gene, the place of the first value above its cut.
-    above_cut: Ints
-
-
-class _Sums(NamedTuple):
-    """Running sums over the values before each place, indexed by class × n_samples + sample."""
-
-    weight: Floats
-    # Of weight × (value − the column's middle value), up to a constant.
-    moment: Floats
-
-
-@njit(cache=True, nogil=True)
-def _running_sums(points: _Points, labels: Ints, n_classes: int, samples: Floats) -> _Sums:
-    n_samples = samples.shape[1]
-    width = n_classes * n_samples
-    weight, moment = np.zeros((len(points.values), width)), np.zeros((len(points.values), width))
-    for column in range(len(points.places)):
-        start, end = points.starts[column], points.starts[column + 1] - 1
-        for row, place in enumerate(points.places[column]):
-            if place >= 0:
-                for sample in range(n_samples):
-                    weight[place + 1, labels[row] * n_samples + sample] += samples[row, sample]
-        # Summed outward from the middle, so that an outlier cannot swamp the other values.
-        middle = (start + end) // 2
-        for place in range(middle, end):
-            x = points.values[place] - points.values[middle]
-            for k in range(width):
-                moment[place + 1, k] = moment[place, k] + weight[place + 1, k] * x
-        for place in range(middle - 1, start - 1, -1):
-            x = points.values[place] - points.values[middle]
-            for k in range(width):
-                moment[place, k] = moment[place + 1, k] - weight[place + 1, k] * x
-        for place in range(start, end):
-            for k in range(width):
-                weight[place + 1, k] += weight[place, k]
-    return _Sums(weight, moment)
-
-
-@njit(cache=True, error_model="numpy")
-def xlogx_in_place(x: NDArray[np.float32], size: int) -> None:
-    """x ln x for the first `size` entries, within 3e-7 of the larger of x and the result.
-
-    A call to the C library's logarithm would keep the loop from vectorising. This uses basic
-    arithmetic only, so it also gives the same bits on every machine.
-    """
-    f = np.float32
-    for i in range(size):
-        value = max(x[i], f(1e-20))
-        # value = 2^exponent × m, with m between √½ and √2.
-        bits = f(value).view(np.int32)
-        exponent = np.int32(np.int32(bits - 0x3F3504F3) >> 23)
-        m = np.int32(bits - (exponent << 23)).view(np.float32)
-        s = (m - f(1)) / (m + f(1))
-        z = s * s
-        log_m = s * (f(2) + z * (f(2 / 3) + z * (f(2 / 5) + z * f(2 / 7))))
-        x[i] = value * (f(exponent) * f(0.6931471805599453) + log_m)
-
-
-@njit(cache=True, inline="always")
-def _place_above(values: Floats, x: float, low: int, high: int) -> int:
-    """The first place from `low` to `high` whose value exceeds x; `high` if there is none."""
-    while low < high:
-        middle = (low + high) >> 1
-        if values[middle] > x:
-            high = middle
-        else:
-            low = middle + 1
-    return low
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def _entropy_sums(
-    population: Floats, genes: Genes, points: _Points, sums: _Sums, n_classes: int
-) -> tuple[Floats, Floats]:
-    """Σ f(n_fk) and Σ f(n_f) over the searched columns, for each individual and sample."""
-    weight, moment, values = sums.weight, sums.moment, points.values
-    width = weight.shape[1]
-    n_samples = width // n_classes
-    joint, marginal = np.zeros((len(population), n_samples)), np.zeros((len(population), n_samples))
-    # A block holds n_fk and then n_f for one set.
-    block = width + n_samples
-    n_blocks = max(1, 4096 // block)
-    masses = np.zeros(n_blocks * block, np.float32)
-    blocks = masses.reshape(n_blocks, block)
-    cube = masses.reshape(n_blocks, n_classes + 1, n_samples)
-    below, totals = np.empty(width), np.empty(block)
-    for individual in range(len(population)):
-        totals[:] = 0.0
-        filled = 0
-        for column in range(len(genes.ranges)):
-            start, end = points.starts[column], points.starts[column + 1] - 1
-            centre, last_gene = values[(start + end) // 2], genes.starts[column + 1]
-            below[:] = 0.0
-            high = start
-            for gene in range(genes.starts[column], last_gene + 1):
-                if gene == last_gene:
-                    low, high, top, slope = end, end, 0.0, 0.0
-                else:
-                    cut, half_width = genes.cuts[gene], population[individual, gene]
-                    if half_width < 0:
-                        continue
-                    place = points.above_cut[gene]
-                    low = _place_above(values, cut - half_width, min(high, place), place)
-                    high = _place_above(values, cut + half_width, place, end)
-                    top = cut - centre + half_width
-                    slope = 0.5 / half_width if high > low else 0.0
-                # All that lies below the crossover, and of what lies in it, (top − x) × slope.
-                for k in range(width):
-                    inside = top * (weight[high, k] - weight[low, k])
-                    mass = weight[low, k] + slope * (inside - (moment[high, k] - moment[low, k]))
-                    blocks[filled, k] = mass - below[k]
-                    below[k] = mass
-                for sample in range(n_samples):
-                    cube[filled, n_classes, sample] = cube[filled, 0, sample]
-                for label in range(1, n_classes):
-                    for sample in range(n_samples):
-                        cube[filled, n_classes, sample] += cube[filled, label, sample]
-                filled += 1
-                if filled == n_blocks or (gene == last_gene and column == len(genes.ranges) - 1):
-                    xlogx_in_place(masses, filled * block)
-                    for done in range(filled):
-                        for k in range(block):
-                            totals[k] += blocks[done, k]
-                    filled = 0
-        for sample in range(n_samples):
-            marginal[individual, sample] = totals[width + sample]
-            for label in range(n_classes):
-                joint[individual, sample] += totals[label * n_samples + sample]
-    return joint, marginal
+# Empty samples pad the real ones to a multiple of this, so that vector loops have no remainder.
+_LANE_GROUP = 8
 
 
 @njit(cache=True)
@@ -192,7 +53,7 @@ class Fitness:
     ) -> None:
         self.genes, self.cells, self.labels = genes, cells, labels
         self.n_classes = int(labels.max()) + 1
-        self.points = _index_points(genes, searched)
+        self.points = index_points(genes, searched, labels, self.n_classes)
         # Thousands of whole columns usually share one pattern of missing values.
         known = np.packbits(~np.isnan(whole), axis=1)
         _, first, self.repeats = np.unique(
@@ -202,17 +63,23 @@ class Fitness:
 
     def use_samples(self, samples: Floats) -> None:
         """`samples[row, sample]` is how often a sample holds a row."""
-        needed = 16 * len(self.points.values) * self.n_classes * samples.shape[1]
+        n_samples = samples.shape[1]
+        n_lanes = n_samples + -n_samples % _LANE_GROUP if n_samples > 2 else n_samples
+        if n_lanes > MAX_LANES:
+            raise ValueError(f"beta must be at most {MAX_LANES}, got {n_samples}.")
+        needed = 16 * int(self.points.slots[-1, -1]) * n_lanes
         if needed > MAX_TABLE_BYTES:
             raise ValueError(
                 f"The genetic search would need {needed / 2**30:.1f} GiB for this table, and its "
                 f"limit is {MAX_TABLE_BYTES >> 30} GiB. Use fewer rows, rounded values, a lower "
                 "beta, or crisp=True."
             )
-        self.sums = _running_sums(self.points, self.labels, self.n_classes, samples)
-        self.information, self.entropy = np.zeros((2, samples.shape[1]))
-        totals = self.sums.weight[self.points.starts[1:] - 1]
-        self._add_margins(totals.reshape(len(totals), self.n_classes, -1))
+        lanes = np.zeros((len(samples), n_lanes))
+        lanes[:, :n_samples] = samples
+        self.sums = running_sums(self.points, self.labels, lanes)
+        self.information, self.entropy = np.zeros((2, n_samples))
+        last_slots = self.points.slots[self.points.starts[1:] - 1]
+        self._add_margins(self.sums.weight[last_slots, :n_samples])
         for column in range(len(self.cells.n_sets)):
             masses = _set_masses(self.cells, column, self.labels, self.n_classes, samples)
             self._add_margins(masses.sum(axis=0, keepdims=True))
@@ -234,25 +101,10 @@ class Fitness:
         self.entropy -= joint
 
     def __call__(self, population: Floats) -> Floats:
-        joint, marginal = _entropy_sums(
-            population, self.genes, self.points, self.sums, self.n_classes
-        )
+        by_lane = entropy_sums(population, self.genes, self.points, self.sums)
+        joint, marginal = (sums[:, : len(self.entropy)] for sums in by_lane)
         information, entropy = self.information + joint - marginal, self.entropy - joint
         # A sample of one class in one set has no entropy, apart from rounding.
         informative = entropy > 1e-6 * (1 + np.abs(joint))
         ratios = np.divide(information, entropy, out=np.zeros_like(joint), where=informative)
         return ratios.mean(axis=1)
-
-
-def _index_points(genes: Genes, searched: Floats) -> _Points:
-    values, starts, above_cut = [], [0], []
-    places = np.full(searched.shape, -1, np.int64)
-    for column, cells in enumerate(searched):
-        known = ~np.isnan(cells)
-        distinct, positions = np.unique(cells[known], return_inverse=True)
-        places[column, known] = starts[-1] + positions
-        cuts = genes.cuts[genes.starts[column] : genes.starts[column + 1]]
-        above_cut.append(starts[-1] + np.searchsorted(distinct, cuts, side="right"))
-        values.append(np.append(distinct, np.inf))
-        starts.append(starts[-1] + len(distinct) + 1)
-    return _Points(np.concatenate(values), np.array(starts), places, np.concatenate(above_cut))

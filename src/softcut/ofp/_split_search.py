@@ -87,6 +87,17 @@ def crisp_splits(
     return gains, thresholds
 
 
+@njit(cache=True, nogil=True)
+def keep_rows(order: Ints, weights: Floats, n_kept: int) -> Ints:
+    """`order` with only the `n_kept` rows that have weight."""
+    kept, size = np.empty(len(order) * n_kept + 1, np.int64), 0
+    for column in range(len(order)):
+        for position in range(order.shape[1]):
+            kept[size] = order[column, position]
+            size += weights[order[column, position]] > 0
+    return kept[:-1].reshape(len(order), n_kept)
+
+
 @njit(cache=True)
 def _area_below(shape: Floats, x: float) -> float:
     a, b, c, d = shape

@@ -1,9 +1,11 @@
 """How a job gets its settings and writes its files."""
 
+import gc
 import json
 import sys
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,15 @@ def read_json(path: str | Path) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Keep the garbage collector off the scientific stack, where it costs a fifth of start-up."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
 def run_job(work: Callable[..., None]) -> None:
     """Call `work(*outputs, **settings)` for the command line `SETTINGS OUTPUT...`.
 
@@ -42,3 +53,4 @@ def run_job(work: Callable[..., None]) -> None:
         work(*map(Path, outputs), **arguments)
     except JobError as error:
         sys.exit(f"Error: {error}")
+    gc.freeze()  # spares the exit a last collection

@@ -1,9 +1,11 @@
 """Loads a table and its splits, and builds the seeded estimator of each split."""
 
+import csv
 import inspect
 import pkgutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,8 +24,14 @@ class Fold:
     y_test: NDArray[Any]
 
 
+def read_cells(path: str) -> NDArray[Any]:
+    """A table's text, header included. On thousands of columns pandas is far slower."""
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return np.array(list(csv.reader(file)), dtype=object)
+
+
 def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray[Any]]:
-    cells = pd.read_csv(path, dtype=object, na_filter=False, header=None).to_numpy()
+    cells = read_cells(path)
     names, cells, y = cells[0, :-1].tolist(), cells[1:, :-1], cells[1:, -1].astype(str)
     if unknown := sorted(set(nominal) - set(names)):
         raise JobError(f"`nominal` lists {unknown}, but {path} has {names[0]} to {names[-1]}.")

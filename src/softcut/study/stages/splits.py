@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from softcut.study.files import JobError, write_json
-from softcut.study.stages.folds import build
+from softcut.study.stages.folds import build, read_cells
 
 
 def write_splits(output: Path, *, table: str, path: str, params: dict[str, Any], seed: int) -> None:
-    cells = pd.read_csv(table, dtype=object, na_filter=False).to_numpy()
+    cells = read_cells(table)[1:]
     y = cells[:, -1].astype(str)
     splitter = build(path, params, seed)
     try:
