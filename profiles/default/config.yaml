@@ -5,9 +5,9 @@
 rerun-incomplete: true
 nolock: true
 
-# Settings and code are hashed into the names of the files that they produce, so Snakemake's other
-# triggers could only cause needless work.
-rerun-triggers: [mtime]
+# Settings and code are hashed into file names, so Snakemake's other triggers could only cause
+# needless work.
+rerun-triggers: [mtime, input]
 
 # The default scheduler starts a solver for every decision.
 scheduler: greedy

@@ -6,6 +6,7 @@ import json
 import pandas as pd
 import pytest
 import yaml
+from matplotlib.text import Text
 from project import ROOT, config
 
 from softcut.study.cadenas2013 import figures, tables
@@ -17,8 +18,8 @@ from softcut.study.results import Results
 from softcut.study.stages.scores import write_scores
 from softcut.study.stages.significance import write_tests
 
-PUBLISHED = ROOT / "data" / "published" / "cadenas2013.yaml"
-PAPER = yaml.safe_load(PUBLISHED.read_bytes())["datasets"]
+PUBLISHED = yaml.safe_load((ROOT / "data" / "published" / "cadenas2013.yaml").read_bytes())
+PAPER = PUBLISHED["datasets"]
 
 
 @pytest.fixture
@@ -88,7 +89,7 @@ def test_a_missing_dataset_is_named_and_leaves_both_averages(results):
         figures.sweep(partial, dataset="glass"),
         figures.accuracy(partial, enough_rows=False),
     ):
-        assert any("Glass is missing" in text.get_text() for text in figure.texts)
+        assert any("Glass is missing" in text.get_text() for text in figure.findobj(Text))
 
 
 def test_a_study_without_any_dataset_still_says_how_to_supply_them(results):

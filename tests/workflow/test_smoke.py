@@ -114,14 +114,20 @@ def test_editing_a_figure_redraws_only_figures(finished):
 
 
 def test_going_back_to_earlier_settings_restores_the_scores_without_fitting(finished):
-    target = "results/cadenas2013/scores.csv"
     before = finished.scores("cadenas2013")
     fewer = nested("studies.cadenas2013.blocks.main.methods", ["ofp"])
-    assert not fits(finished.run(target, changes=fewer))
+    assert not fits(finished.run("--until", "scores", changes=fewer))
     assert "random_forest" not in set(finished.scores("cadenas2013")["method"])
     shutil.rmtree(finished.folder / ".snakemake")
     assert not fits(finished.run("--until", "scores"))
     assert finished.scores("cadenas2013").equals(before)
+
+
+def test_a_change_is_noticed_when_one_file_is_the_target(smoke):
+    changes = nested("estimators.random_forest.params.n_estimators", 21)
+    target = "results/cadenas2013/tables/table3.md"
+    log = Workflow(smoke[0], smoke[0]).run("--dry-run", target, changes=changes)
+    assert fits(log) == {"evaluate RandomForestClassifier": 2}
 
 
 def test_a_typo_fails_before_any_job_and_names_the_key(tmp_path):

@@ -48,4 +48,5 @@ def _draw_sets(axes: Axes, sets: Floats) -> None:
         axes.plot(x, [0, 1, 1, 0], color=colour, linewidth=1.2)
         axes.fill_between(x, [0, 1, 1, 0], color=colour, alpha=0.15, linewidth=0)
     axes.set(xlim=(low - margin, high + margin), ylim=(0, 1.08), yticks=[0, 0.5, 1])
+    axes.locator_params(axis="x", nbins=5)
     axes.spines[["top", "right"]].set_visible(False)

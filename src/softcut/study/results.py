@@ -1,11 +1,9 @@
 """A finished study, as its tests, tables and figures see it."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import yaml
 
 from softcut._types import Floats
 from softcut.study.data.store import how_to_supply
@@ -13,15 +11,19 @@ from softcut.study.files import read_json
 
 
 class Results:
-    """Reads scores.csv and study.json and, if given, tests.csv and the published figures."""
+    """Reads scores.csv, study.json and, if given, tests.csv. `published` is the paper's figures."""
 
     def __init__(
-        self, scores: str, summary: str, tests: str | None = None, published: str | None = None
+        self,
+        scores: str,
+        summary: str,
+        tests: str | None = None,
+        published: dict[str, Any] | None = None,
     ) -> None:
         described = read_json(summary)
         self.datasets: dict[str, dict[str, Any]] = described["datasets"]
         self.trials: list[dict[str, Any]] = described["trials"]
-        self.published = yaml.safe_load(Path(published).read_bytes()) if published else {}
+        self.published = published or {}
         groups = _read_csv(scores).sort_values("split").groupby(["dataset", "method", "metric"])
         self._values = {key: values.to_numpy(dtype=float) for key, values in groups["value"]}
         self._tests = _read_csv(tests).set_index(["dataset", "method", "rival"]) if tests else None

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS, average, published
-from softcut.study.report.figures import BLUE, GREY, VERMILION, new_figure
+from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results
 
 MARKS = {"ofp": (VERMILION, "s"), "bagofp": (BLUE, "o")}
@@ -16,17 +16,17 @@ def sweep(results: Results, *, dataset: str) -> Figure:
     """Figures 2 and 3: test accuracy as δ and then β grow."""
     trials = comparison.sweep_trials(results, dataset)
     if not trials:
-        return new_figure("BAGOFP as δ and β vary", 0.4, [f"This run has no sweep on {dataset}."])
+        return blank_figure("BAGOFP as δ and β vary", [f"This run has no sweep on {dataset}."])
     title = f"BAGOFP on {results.datasets[dataset]['title']} as δ and β vary"
     if missing := results.missing_notes([dataset]):
-        return new_figure(title, 0.4, missing)
+        return blank_figure(title, missing)
 
     legend = (
         "Means over the splits; the band is ± one standard deviation for averaged shares. The "
         "paper's own curve is not available as numbers, so its tabulated results are shown."
     )
-    figure = new_figure(title, 3.3, [*results.settings_notes(), legend])
-    axes, x = figure.subplots(), np.arange(len(trials))
+    figure, body = new_figure(title, 3.3, [*results.settings_notes(), legend])
+    axes, x = body.subplots(), np.arange(len(trials))
     mean, spread = np.array([results.percent(dataset, trial["method"]) for trial in trials]).T
     mwf1 = [results.percent(dataset, trial["method"], "test_accuracy_mwf1")[0] for trial in trials]
     axes.fill_between(x, mean - spread, mean + spread, color=BLUE, alpha=0.1, linewidth=0)
@@ -43,7 +43,7 @@ def sweep(results: Results, *, dataset: str) -> Figure:
     axes.set_xticks(x, [f"{trial['delta']}, {trial['beta']}" for trial in trials], fontsize=7.5)
     axes.set(xlabel="δ, β", ylabel="Test accuracy (%)")
     axes.grid(axis="y")
-    figure.legend(loc="outside lower center", ncols=3)
+    body.legend(loc="outside lower center", ncols=3)
     return figure
 
 
@@ -54,7 +54,7 @@ def accuracy(results: Results, *, enough_rows: bool) -> Figure:
     title = f"OFP and BAGOFP on the {comparison.describe_group(enough_rows)}"
     notes = [*results.settings_notes(), *results.missing_notes(members)]
     if not ran:
-        return new_figure(title, 0.4, [*notes, "This run has no such dataset."])
+        return blank_figure(title, [*notes, "This run has no such dataset."])
 
     labels = [results.datasets[name]["title"] for name in ran]
     sources = {}
@@ -71,8 +71,8 @@ def accuracy(results: Results, *, enough_rows: bool) -> Figure:
     legend = (
         "Means over the splits. In each row, ours are above and filled, the paper's below and open."
     )
-    figure = new_figure(title, 1.45 + 0.3 * len(labels), [*notes, legend])
-    panels = figure.subplots(1, 2, sharey=True)
+    figure, body = new_figure(title, 1.15 + 0.3 * len(labels), [*notes, legend])
+    panels = body.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.05})
     for axes, part, name in zip(panels, ("train", "test"), ("Training", "Test"), strict=True):
         for source, table in sources.items():
             y = np.arange(len(labels)) + (-0.17 if source == "ours" else 0.17)
@@ -95,5 +95,5 @@ def accuracy(results: Results, *, enough_rows: bool) -> Figure:
     panels[0].set_yticks(range(len(labels)), labels)
     if shared:
         panels[0].get_yticklabels()[-1].set_fontweight("bold")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    body.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure

@@ -5,7 +5,6 @@ work is shared between methods and studies, and a change makes new files for jus
 it reaches.
 """
 
-import hashlib
 import importlib.metadata
 import inspect
 import json
@@ -13,6 +12,8 @@ import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from softcut.study import layout
 from softcut.study.planning.config import ConfigError
@@ -44,7 +45,7 @@ class StudyPlan:
     datasets: list[str]
     # Each trial, with the files of its splits and of its stages.
     trials: list[tuple[Trial, dict[str, str]]]
-    published: str | None
+    published: dict[str, Any]
     outputs: list[str]
 
 
@@ -78,9 +79,12 @@ class Plan:
         study = self.config.studies[name]
         if name in _RESERVED_NAMES:
             raise ConfigError(f"studies.{name}", "this name is taken by the workflow.")
-        published = study.published and str(self.root / study.published)
-        if published and not Path(published).is_file():
-            raise ConfigError(f"studies.{name}.published", f"there is no file {published}.")
+        published = {}
+        if study.published is not None:
+            source = self.root / study.published
+            if not source.is_file():
+                raise ConfigError(f"studies.{name}.published", f"there is no file {source}.")
+            published = yaml.safe_load(source.read_bytes())
         trials = [(trial, self._plan_trial(trial)) for trial in study_trials(self.config, name)]
         outputs = [path.format(study=name) for path in (layout.SCORES, layout.TESTS)]
         for patterns, names in (
@@ -135,7 +139,8 @@ class Plan:
         cls = pkgutil.resolve_name(estimator)
         if not cls.__module__.startswith("softcut."):
             return ()
-        key = f"{cls.__name__}-{self._code('compile_kernels', estimator, unused)}"
+        code = digest([module_fingerprint(cls.__module__, unused), library_versions()])
+        key = f"{cls.__name__}-{code}"
         path = layout.COMPILED.format(key=key)
         self.jobs[path] = Job(path, json.dumps({"path": estimator}))
         return (path,)
@@ -165,17 +170,13 @@ class Plan:
         settings: dict[str, Any] = {**files, "comparisons": study.comparisons}
         add("tests", settings, [scores, summary], self._code("significance"))
 
-        published = planned.published and Path(planned.published).read_bytes()
-        drawn = [
-            hashlib.sha256(published or b"").hexdigest(),
-            importlib.metadata.version("matplotlib"),
-        ]
+        drawn_with = importlib.metadata.version("matplotlib")
         files |= {"tests": tests}
         for kind, calls in ("table", study.tables), ("figure", study.figures):
             for each, call in calls.items():
                 settings = {**call.model_dump(), **files, "published": planned.published}
                 code = self._code(f"report_{kind}", call.path)
-                add(f"{kind}_{each}", settings, list(files.values()), code, *drawn)
+                add(f"{kind}_{each}", settings, list(files.values()), code, drawn_with)
         return orders
 
     def _describe(self, study: StudyPlan, missing: tuple[str, ...]) -> dict[str, Any]:

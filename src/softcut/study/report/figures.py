@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from softcut.study.files import write_atomically
 from softcut.study.results import Results
@@ -30,23 +30,28 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def new_figure(title: str, height: float, notes: list[str]) -> Figure:
-    """A figure of page width with `notes` at its foot, below `height` inches for the rest."""
+def new_figure(title: str, height: float, notes: list[str]) -> tuple[Figure, SubFigure]:
+    """A figure of page width with `notes` at its foot, and the `height` inches above them."""
     lines = [line for note in notes for line in textwrap.wrap(note, 125)]
-    foot = 0.125 * len(lines) + 0.08
-    total = height + foot
-    figure = Figure(figsize=(WIDTH_INCHES, total))
-    figure.set_layout_engine("constrained", rect=(0, foot / total, 1, height / total))
-    figure.suptitle(title, x=0.01, horizontalalignment="left", fontweight="bold")
-    figure.text(0.01, 0.05 / total, "\n".join(lines), fontsize=7, color=GREY, va="bottom")
-    return figure
+    foot_height = 0.125 * len(lines) + 0.1
+    figure = Figure(figsize=(WIDTH_INCHES, height + foot_height), layout="constrained")
+    grid = figure.add_gridspec(2, height_ratios=[height, foot_height])
+    body, foot = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
+    body.suptitle(title, x=0.01, horizontalalignment="left", fontweight="bold")
+    foot.text(0.01, 0.5, "\n".join(lines), fontsize=7, color=GREY, verticalalignment="center")
+    return figure, body
+
+
+def blank_figure(title: str, reasons: list[str]) -> Figure:
+    """Stands in for a figure that has no data."""
+    return new_figure(title, 0.4, reasons)[0]
 
 
 def write_figure(
-    as_png: Path, as_pdf: Path, *, path: str, params: dict[str, Any], **files: str
+    as_png: Path, as_pdf: Path, *, path: str, params: dict[str, Any], **sources: Any
 ) -> None:
     with matplotlib.rc_context(_STYLE):
-        figure = pkgutil.resolve_name(path)(Results(**files), **params)
+        figure = pkgutil.resolve_name(path)(Results(**sources), **params)
         # Without a date, the same results give the same bytes.
         for output, metadata in (as_png, {}), (as_pdf, {"CreationDate": None}):
             content = io.BytesIO()

@@ -62,9 +62,9 @@ def write_table(
     *,
     path: str,
     params: dict[str, Any],
-    **files: str,
+    **sources: Any,
 ) -> None:
-    table = pkgutil.resolve_name(path)(Results(**files), **params)
+    table = pkgutil.resolve_name(path)(Results(**sources), **params)
     write_atomically(as_csv, to_csv(table))
     write_atomically(as_markdown, to_markdown(table))
     write_atomically(as_latex, to_latex(table))
