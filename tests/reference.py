@@ -78,3 +78,68 @@ def messy_partition():
         names=["a", "b", "c", "colour"],
         categories=[None, None, None, ["blue", "green", "red"]],
     )
+
+
+def small_table(seed, n_rows=40, n_columns=3):
+    """Few distinct values, so that rows tie and contradict each other, and some missing ones."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(n_rows) % rng.integers(2, 5)
+    signal = y[:, None] * rng.random(n_columns) * 3
+    X = (signal + rng.normal(0, rng.uniform(0.5, 3), (n_rows, n_columns))).round()
+    return np.where(rng.random(X.shape) < 0.08 * (seed % 2), np.nan, X), y
+
+
+def midpoints(x):
+    distinct = np.unique(x[~np.isnan(x)])
+    return ((distinct[:-1] + distinct[1:]) / 2).tolist()
+
+
+def bins(x, cuts):
+    return np.where(np.isnan(x), -1, np.searchsorted(sorted(cuts), x))
+
+
+def bin_counts(x, y, cuts):
+    """The class counts of each bin."""
+    codes = bins(x, cuts)
+    return np.array([np.bincount(y[codes == b], None, y.max() + 1) for b in range(len(cuts) + 1)])
+
+
+def cells(X, y, cuts):
+    """The labels of each group of rows that agree in every bin."""
+    groups = {}
+    for row, label in enumerate(y):
+        key = tuple(int(bins(X[row, j], each)) for j, each in enumerate(cuts))
+        groups.setdefault(key, []).append(label)
+    return list(groups.values())
+
+
+def positive(X, y, cuts, percent=0):
+    """The rows in cells whose minority is at most this percentage."""
+    return sum(
+        len(labels)
+        for labels in cells(X, y, cuts)
+        if 100 * (len(labels) - max(np.bincount(labels))) <= percent * len(labels)
+    )
+
+
+def chi2(pair):
+    pair = pair[:, pair.sum(axis=0) > 0]
+    expected = np.outer(pair.sum(axis=1), pair.sum(axis=0)) / pair.sum()
+    return ((pair - expected) ** 2 / expected).sum()
+
+
+def merge_by_chi2(x, y, cuts, critical):
+    """`critical` takes the number of classes in a pair."""
+    cuts = list(cuts)
+    while cuts:
+        counts = bin_counts(x, y, cuts)
+        pairs = [counts[i : i + 2] for i in range(len(cuts))]
+        excess = [round(chi2(p), 9) - critical(np.count_nonzero(p.sum(axis=0))) for p in pairs]
+        if min(excess) > 0:
+            break
+        del cuts[np.argmin(excess)]
+    return cuts
+
+
+def as_lists(cuts):
+    return [np.asarray(each).tolist() for each in cuts]

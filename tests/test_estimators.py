@@ -12,8 +12,10 @@ from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import softcut
 from softcut import BagOFPDiscretizer, FuzzyForestClassifier, FuzzyTreeClassifier, OFPDiscretizer
 
 QUICK = {"population_size": 10, "n_generations": 5, "random_state": 0}
@@ -22,6 +24,16 @@ ESTIMATORS = [
     BagOFPDiscretizer(delta=3, beta=3, **QUICK),
     FuzzyTreeClassifier(partitioner=OFPDiscretizer(**QUICK), random_state=0),
     FuzzyForestClassifier(n_estimators=10, partitioner=OFPDiscretizer(**QUICK), random_state=0),
+    softcut.C45Classifier(),
+    softcut.CAIMDiscretizer(),
+    softcut.ChiMergeDiscretizer(),
+    softcut.DSMDiscretizer(),
+    softcut.FORDADiscretizer(n_trees=5, patience=5, random_state=0),
+    softcut.KMeansDiscretizer(),
+    softcut.MDLPDiscretizer(),
+    softcut.ModifiedChi2Discretizer(),
+    softcut.SMDDiscretizer(),
+    softcut.TSDDiscretizer(),
 ]
 BASE_X = np.arange(60.0).reshape(-1, 1)
 BASE_Y = np.arange(60) >= 30
@@ -39,6 +51,11 @@ def output(fitted, X):
 @parametrize_with_checks([*ESTIMATORS, OFPDiscretizer(crisp=True)])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
+
+
+def test_every_public_estimator_is_checked():
+    names = {type(estimator).__name__ for estimator in ESTIMATORS}
+    assert names == set(softcut.__all__) - {"FuzzyNumber", "Partition"}
 
 
 def test_importing_the_library_loads_neither_snakemake_nor_matplotlib():
@@ -67,7 +84,8 @@ def test_scale_and_offset_do_not_matter(estimator, moved):
 
 def test_values_beyond_the_training_range_go_to_the_outermost_set(estimator):
     far = output(estimator.fit(BASE_X, BASE_Y), [[-999], [999]])
-    np.testing.assert_array_equal(far.argmax(axis=1), [0, far.shape[1] - 1])
+    np.testing.assert_array_equal(far, output(estimator, [[0], [59]]))
+    assert not np.array_equal(*far)
 
 
 def test_labels_pair_with_rows_by_position(estimator):
@@ -78,8 +96,9 @@ def test_labels_pair_with_rows_by_position(estimator):
 
 def test_columns_without_a_value_change_nothing(estimator):
     X = pd.DataFrame({"x": BASE_X[:, 0], "empty": np.nan, "kind": pd.Categorical([None] * 60)})
-    wider = estimator.fit(X, BASE_Y).partition_
-    np.testing.assert_array_equal(wider.sets("x"), estimator.fit(BASE_X, BASE_Y).partition_.corners)
+    expected = output(estimator.fit(BASE_X, BASE_Y), BASE_X)
+    wider = output(estimator.fit(X, BASE_Y), X)
+    np.testing.assert_array_equal(wider[:, : expected.shape[1]], expected)
     assert len(output(estimator.fit(X, BASE_Y), X.assign(empty=1.0, kind="new"))) == 60
 
 
@@ -87,6 +106,9 @@ def test_swapped_columns_are_named(estimator):
     X, y = messy_table(0)
     with pytest.raises(ValueError, match="Out of place: 'b', 'a'"):
         output(estimator.fit(X, y), X[["b", "a", "c", "colour"]])
+    numbered = X.set_axis([10, 20, 30, 40], axis=1)
+    with pytest.raises(ValueError, match="Out of place: 20, 10"):
+        output(estimator.fit(numbered, y), numbered[[20, 10, 30, 40]])
 
 
 @pytest.mark.parametrize(
@@ -96,12 +118,22 @@ def test_swapped_columns_are_named(estimator):
         (BASE_X, np.zeros(60), "only one class"),
         (BASE_X, ["a", "b", np.nan] * 20, "20 rows have no class"),
         (BASE_X, BASE_Y[1:], "60 rows but y has 59"),
-        (np.where(BASE_X == 3, np.inf, BASE_X), BASE_Y, "'x0' holds an infinite value"),
     ],
 )
-def test_bad_data_names_its_cause(estimator, X, y, message):
+def test_a_bad_target_names_its_fault(estimator, X, y, message):
+    if not get_tags(estimator).target_tags.required:
+        pytest.skip("it ignores y")
     with pytest.raises(ValueError, match=message):
         estimator.fit(X, y)
+
+
+def test_infinite_values_and_identifiers_name_their_column(estimator):
+    with pytest.raises(ValueError, match="'x0' holds an infinite value"):
+        estimator.fit(np.where(BASE_X == 3, np.inf, BASE_X), BASE_Y)
+    X = pd.DataFrame({"x": BASE_X[:, 0], "id": [f"u{row}" for row in range(60)]})
+    with pytest.raises(ValueError, match="'id' looks like an identifier"):
+        estimator.fit(X, BASE_Y)
+    assert len(output(estimator.set_params(categorical_features=["id"]).fit(X, BASE_Y), X)) == 60
 
 
 def test_every_invalid_parameter_names_itself(estimator):
@@ -112,5 +144,7 @@ def test_every_invalid_parameter_names_itself(estimator):
 
 def test_the_global_random_state_is_untouched(estimator):
     before = pickle.dumps(np.random.get_state())  # noqa: NPY002
-    estimator.set_params(random_state=None).fit(BASE_X, BASE_Y)
+    if hasattr(estimator, "random_state"):
+        estimator.set_params(random_state=None)
+    estimator.fit(BASE_X, BASE_Y)
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002

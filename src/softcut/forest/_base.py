@@ -1,26 +1,24 @@
-"""What the tree and the forest share: their partition, their limits and their predictions."""
+"""What the tree and the forest share: their partition and their limits."""
 
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator
 
 from softcut._types import Data, Floats, Ints
 from softcut.forest._default import default_partitioner
 from softcut.forest._growth import Limits, Tree
-from softcut.inputs._estimator import TableEstimator, read_classes
-from softcut.inputs._parameters import check_integer, check_real
+from softcut.inputs._estimator import TableClassifier, read_classes
+from softcut.inputs._parameters import check_integer, check_real, make_generator
 from softcut.inputs._table import read_table
+from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition, branch_shares
 
 
-class PartitionClassifier(ClassifierMixin, TableEstimator):
+class PartitionClassifier(TableClassifier):
     """A classifier of trees whose nodes branch into the sets of a partition."""
 
     partitioner: BaseEstimator | Partition | None
@@ -30,27 +28,21 @@ class PartitionClassifier(ClassifierMixin, TableEstimator):
     categorical_features: Sequence[int | str] | None
 
     def check_parameters(self) -> None:
-        given = self.partitioner
-        is_estimator = hasattr(given, "fit") and not isinstance(given, type)
-        if not (is_estimator or isinstance(given, Partition | None)):
-            raise ValueError(f"partitioner must be an estimator or a Partition, got {given!r}.")
+        super().check_parameters()
+        check_partitioner(self.partitioner)
         _n_draws(self.max_features, 1, 1)
         check_real("min_node_weight", self.min_node_weight, 0)
         if self.max_depth is not None:
             check_integer("max_depth", self.max_depth, 1)
 
-    def _prepare(
-        self, X: Data, y: Data, rng: np.random.Generator
-    ) -> tuple[Memberships, Ints, Limits]:
-        frame = self._start_fit(X, y)
+    def _prepare(self, X: Data, y: Data) -> tuple[Memberships, Ints, Limits, np.random.Generator]:
+        frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        # Drawn even if unused, so that a ready partition gives the same trees as its estimator.
-        seed = int(rng.integers(2**32))
-        if isinstance(self.partitioner, Partition):
-            self.partitioner_, self.partition_ = None, self.partitioner
-        else:
-            self.partitioner_ = self._fit_partitioner(frame, labels, seed)
-            self.partition_ = self.partitioner_.partition_
+        given = default_partitioner() if self.partitioner is None else self.partitioner
+        self.partitioner_, self.partition_ = obtain_partition(
+            given, self.categorical_features, frame, labels, rng
+        )
+        self.columns_ = self.partition_.columns
         n_usable = len(self._usable)
         limits = Limits(
             n_draws=_n_draws(self.max_features, frame.shape[1], n_usable),
@@ -58,22 +50,7 @@ class PartitionClassifier(ClassifierMixin, TableEstimator):
             max_depth=int(min(self.max_depth or n_usable, n_usable)),
         )
         table = read_table(frame, self.partition_.columns)
-        return branch_shares(self.partition_, table, self._usable), labels, limits
-
-    def _fit_partitioner(self, frame: pd.DataFrame, labels: Ints, seed: int) -> Any:
-        partitioner = default_partitioner() if self.partitioner is None else clone(self.partitioner)
-        own = partitioner.get_params(deep=False)
-        if own.get("random_state", 0) is None:
-            partitioner.set_params(random_state=seed)
-        if self.categorical_features is not None:
-            partitioner.set_params(categorical_features=self.categorical_features)
-        partitioner.fit(frame, labels)
-        if not isinstance(getattr(partitioner, "partition_", None), Partition):
-            raise ValueError(
-                f"partitioner must have a partition_ once fitted, and {partitioner!r} has none. "
-                "Partition.from_cuts makes one from any cut points."
-            )
-        return partitioner
+        return branch_shares(self.partition_, table, self._usable), labels, limits, rng
 
     @property
     def _usable(self) -> Ints:
@@ -88,11 +65,6 @@ class PartitionClassifier(ClassifierMixin, TableEstimator):
         gains = np.zeros(len(self.partition_.columns))
         gains[self._usable] = sum(tree.importances for tree in trees)
         return gains / (gains.sum() or 1)
-
-    def predict(self, X: Data) -> NDArray[Any]:
-        """The most probable class of each row."""
-        probabilities = self.predict_proba(X)
-        return self.classes_[probabilities.argmax(axis=1)]
 
 
 def _n_draws(max_features: object, n_columns: int, n_usable: int) -> int:

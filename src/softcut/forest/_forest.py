@@ -14,7 +14,7 @@ from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.forest._base import PartitionClassifier
 from softcut.forest._growth import Tree, grow_bootstrap_trees
 from softcut.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights
-from softcut.inputs._parameters import check_choice, check_integer, make_generator
+from softcut.inputs._parameters import check_choice, check_integer
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition
 
@@ -67,6 +67,9 @@ class FuzzyForestClassifier(PartitionClassifier):
     True
     """
 
+    # These may be changed on a fitted forest.
+    prediction_params = ("combiner", "n_jobs")
+
     def __init__(
         self,
         *,
@@ -102,8 +105,7 @@ class FuzzyForestClassifier(PartitionClassifier):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the forest from X, of shape (n_rows, n_columns), and the classes y."""
-        rng = make_generator(self.random_state)
-        cells, labels, limits = self._prepare(X, y, rng)
+        cells, labels, limits, rng = self._prepare(X, y)
 
         def grow(start: int, stream: np.random.Generator) -> list[tuple[Tree, Bools, float]]:
             n_trees = int(min(_TREES_PER_BATCH, self.n_estimators - start))
@@ -125,6 +127,9 @@ class FuzzyForestClassifier(PartitionClassifier):
         average = accuracies[scored].mean() if scored.any() else 1.0
         self.tree_accuracies_ = np.where(scored, accuracies, average)
         self.feature_importances_ = self._importances(self.trees_)
+        for stale in "oob_score_", "oob_decision_function_":
+            if hasattr(self, stale):
+                delattr(self, stale)
         if self.oob_score:
             self._score_out_of_bag(cells, labels, left_out)
         return self

@@ -10,7 +10,6 @@ from softcut._types import Data, Floats, Seed
 from softcut.forest._base import PartitionClassifier
 from softcut.forest._growth import grow_tree
 from softcut.forest._voting import SOFT, tree_votes
-from softcut.inputs._parameters import make_generator
 from softcut.partition._partition import Partition
 
 
@@ -73,8 +72,7 @@ class FuzzyTreeClassifier(PartitionClassifier):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the tree from X, of shape (n_rows, n_columns), and the classes y."""
-        rng = make_generator(self.random_state)
-        cells, labels, limits = self._prepare(X, y, rng)
+        cells, labels, limits, rng = self._prepare(X, y)
         self.tree_ = grow_tree(cells, labels, len(self.classes_), np.ones(len(labels)), limits, rng)
         self.feature_importances_ = self._importances([self.tree_])
         return self

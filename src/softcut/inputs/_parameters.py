@@ -9,15 +9,18 @@ import numpy as np
 from softcut._types import Seed
 
 
-def check_integer(name: str, value: object, low: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < low:
-        raise ValueError(f"{name} must be a whole number of at least {low}, got {value!r}.")
+def check_integer(name: str, value: object, low: int, high: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{name} must be a whole number {_between(low, high)}, got {value!r}.")
 
 
 def check_real(name: str, value: object, low: float, high: float = math.inf) -> None:
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
-        allowed = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-        raise ValueError(f"{name} must be a number {allowed}, got {value!r}.")
+        raise ValueError(f"{name} must be a number {_between(low, high)}, got {value!r}.")
+
+
+def _between(low: float, high: float) -> str:
+    return f"of at least {low}" if high == math.inf else f"from {low} to {high}"
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
@@ -25,10 +28,13 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}.")
 
 
+def check_seed(random_state: object) -> None:
+    if not isinstance(random_state, np.random.RandomState | np.random.Generator | None):
+        check_integer("random_state", random_state, 0)
+
+
 def make_generator(random_state: Seed) -> np.random.Generator:
     """A private stream for one fit. NumPy's global state is never touched."""
     if isinstance(random_state, np.random.RandomState | np.random.Generator):
         return np.random.default_rng(int.from_bytes(random_state.bytes(16)))
-    if random_state is not None:
-        check_integer("random_state", random_state, 0)
     return np.random.default_rng(random_state)

@@ -1,6 +1,6 @@
 """Turns a DataFrame or an array into the columns of numbers that the kernels read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -80,6 +80,8 @@ def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str]
             dtype.kind not in "iuf" and _is_nominal(frame.iloc[:, column], untyped.name(column))
         ):
             seen = {_category(value) for value in frame.iloc[:, column].dropna().unique()}
+            if column not in listed:
+                _refuse_identifier(untyped.name(column), len(seen), frame.iloc[:, column].count())
             categories.append(tuple(sorted(seen, key=lambda v: (isinstance(v, str), v))))
         else:
             categories.append(None)
@@ -126,11 +128,17 @@ def check_names(frame: pd.DataFrame, columns: Columns) -> None:
             f"X does not have the fitted columns. Absent: {_some(absent)}. "
             f"Unknown: {_some(unknown)}."
         )
-    moved = [name for name, other in zip(given, expected, strict=True) if name != other]
-    raise ValueError(f"The columns of X are not in the fitted order. Out of place: {_some(moved)}.")
+    check_order(given, expected)
 
 
-def _some(names: Sequence[str]) -> str:
+def check_order(given: Sequence[Hashable], expected: Sequence[Hashable]) -> None:
+    """Refuse the fitted labels in another order."""
+    if given != expected and len(given) == len(expected) and set(given) == set(expected):
+        moved = _some([name for name, other in zip(given, expected, strict=True) if name != other])
+        raise ValueError(f"The columns of X are not in the fitted order. Out of place: {moved}.")
+
+
+def _some(names: Sequence[Hashable]) -> str:
     return ", ".join(map(repr, names[:8])) + (", ..." if len(names) > 8 else "") or "none"
 
 
@@ -170,7 +178,7 @@ def _is_nominal(cells: pd.Series, name: str) -> bool:
         return True
     text = pd.Series([cell for cell in known if isinstance(cell, str)], dtype=object)
     if text.empty:
-        return False
+        return isinstance(cells.dtype, pd.StringDtype)
     # Numbers that were read as text, or one stray word among them, must not become categories.
     words = text[pd.to_numeric(text.str.replace(",", ""), errors="coerce").isna()]
     n_numbers = known.nunique() - words.nunique()
@@ -181,6 +189,15 @@ def _is_nominal(cells: pd.Series, name: str) -> bool:
             "numbers, with NaN for missing values, or list it in categorical_features."
         )
     return True
+
+
+def _refuse_identifier(name: str, n_categories: int, n_values: int) -> None:
+    """Such a column explains the training rows by itself, so nothing else would be learned."""
+    if n_values >= 20 and n_categories > 0.8 * n_values:
+        raise ValueError(
+            f"Column {name!r} looks like an identifier: it has {n_categories} categories in "
+            f"{n_values} rows. Drop it, convert it to numbers, or list it in categorical_features."
+        )
 
 
 def _category(value: object) -> Category:

@@ -14,7 +14,7 @@ from numba import njit
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
-from softcut.ofp._entropy import MAX_LANES, entropy_sums, index_points, running_sums
+from softcut.ofp._entropy import entropy_sums, index_points, running_sums
 from softcut.ofp._genetic import Genes
 from softcut.partition._memberships import Memberships
 
@@ -65,8 +65,6 @@ class Fitness:
         """`samples[row, sample]` is how often a sample holds a row."""
         n_samples = samples.shape[1]
         n_lanes = n_samples + -n_samples % _LANE_GROUP if n_samples > 2 else n_samples
-        if n_lanes > MAX_LANES:
-            raise ValueError(f"beta must be at most {MAX_LANES}, got {n_samples}.")
         needed = 16 * int(self.points.slots[-1, -1]) * n_lanes
         if needed > MAX_TABLE_BYTES:
             raise ValueError(

@@ -106,12 +106,15 @@ class OFPDiscretizer(Partitioner):
         check_choice("crisp", self.crisp, (False, True))
         if not isinstance(self.fixed_partition, Partition | None):
             raise ValueError(f"fixed_partition must be a Partition, got {self.fixed_partition!r}.")
+        if self.fixed_partition is not None and self.categorical_features is not None:
+            raise ValueError("fixed_partition sets the column types; omit categorical_features.")
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the partition from X, of shape (n_rows, n_columns), and the classes y."""
         frame = self._start_fit(X, y)
         given = self._given_partition(frame)
-        table = read_table(frame, given.columns)
+        self.columns_ = given.columns
+        table = read_table(frame, self.columns_)
         _, labels = read_classes(y, table.n_rows)
         tree_rng, sample_rng, search_rng = make_generator(self.random_state).spawn(3)
 

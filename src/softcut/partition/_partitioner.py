@@ -23,6 +23,7 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     partition_: Partition
 
     def check_parameters(self) -> None:
+        super().check_parameters()
         check_choice("encode", self.encode, ENCODINGS)
 
     def _is_fuzzy(self) -> bool:

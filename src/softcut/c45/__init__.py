@@ -1,0 +1,1 @@
+"""The C4.5 decision tree (Quinlan 1993)."""

@@ -1,0 +1,119 @@
+"""The C4.5 estimator."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from softcut._types import Data, Floats, Seed
+from softcut.c45._tree import Builder, class_shares
+from softcut.inputs._estimator import TableClassifier, read_classes
+from softcut.inputs._parameters import check_choice, check_real, make_generator
+from softcut.inputs._table import Table, learn_columns, read_table
+from softcut.partition._consumer import check_partitioner, obtain_partition
+from softcut.partition._partition import Partition, set_codes
+
+
+class C45Classifier(TableClassifier):
+    """Quinlan's C4.5: gain ratio, a branch for each category, and error-based pruning.
+
+    A row with a missing value is shared among the branches in proportion to their weight. An
+    interval or fuzzy value counts as its centroid.
+
+    Parameters
+    ----------
+    confidence : float, default=0.25
+        Above 0 and up to 0.5. A lower value prunes more.
+    min_leaf_weight : float, default=2.0
+        A test needs two branches with at least this many rows.
+    prune : bool, default=True
+    subtree_raising : bool, default=True
+        Pruning may also replace a node by its largest branch.
+    partitioner : estimator or Partition, optional
+        If given, numbers are first replaced by their ordinal codes in it. An estimator is cloned
+        and fitted on the training rows.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+    random_state : int, RandomState or Generator, optional
+        Seeds a partitioner that has no `random_state` of its own. The tree draws nothing.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    partition_ : Partition or None
+    n_nodes_, n_leaves_ : int
+        A category that no training row brought to a node has no leaf, and is not counted.
+
+    References
+    ----------
+    Quinlan (1993), "C4.5: Programs for Machine Learning", with the correction for numeric tests of
+    its release 8.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> tree = C45Classifier().fit(X, y)
+    >>> tree.n_leaves_, tree.score(X, y)
+    (5, 0.98)
+    """
+
+    def __init__(
+        self,
+        *,
+        confidence: float = 0.25,
+        min_leaf_weight: float = 2.0,
+        prune: bool = True,
+        subtree_raising: bool = True,
+        partitioner: BaseEstimator | Partition | None = None,
+        categorical_features: Sequence[int | str] | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.confidence = confidence
+        self.min_leaf_weight = min_leaf_weight
+        self.prune = prune
+        self.subtree_raising = subtree_raising
+        self.partitioner = partitioner
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_real("confidence", self.confidence, 1e-9, 0.5)
+        check_real("min_leaf_weight", self.min_leaf_weight, 1)
+        check_choice("prune", self.prune, (False, True))
+        check_choice("subtree_raising", self.subtree_raising, (False, True))
+        check_partitioner(self.partitioner)
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Learn the tree from X, of shape (n_rows, n_columns), and the classes y."""
+        frame, rng = self._start_fit(X, y), make_generator(self.random_state)
+        self.classes_, labels = read_classes(y, len(frame))
+        self.partition_: Partition | None = None
+        if self.partitioner is None:
+            self.columns_ = learn_columns(frame, self.categorical_features)
+        else:
+            given = self.partitioner, self.categorical_features
+            _, self.partition_ = obtain_partition(*given, frame, labels, rng)
+            self.columns_ = self.partition_.columns
+        values = self._values(read_table(frame, self.columns_))
+        sizes = [-1 if values is None else len(values) for values in self.columns_.categories]
+        builder = Builder(values, np.array(sizes), labels, float(self.min_leaf_weight))
+        builder.grow()
+        if self.prune:
+            builder.prune(self.confidence, self.subtree_raising)
+        self.tree_ = builder.tree()
+        self.n_nodes_ = len(self.tree_)
+        self.n_leaves_ = sum(not node.children for node in self.tree_)
+        return self
+
+    def _values(self, table: Table) -> Floats:
+        if self.partition_ is None:
+            return table.values
+        return np.ascontiguousarray(set_codes(self.partition_, table).T)
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Class probabilities, of shape (n_rows, n_classes)."""
+        values = self._values(self._read_fitted(X))
+        return class_shares(self.tree_, values)

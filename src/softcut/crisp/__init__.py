@@ -1,0 +1,1 @@
+"""Crisp discretizers that take one column at a time, or nearly so."""

@@ -1,0 +1,126 @@
+"""Discretization and selection by mutual information.
+
+2 × rows × mutual information is the G statistic, which follows χ² if there is no dependence.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.special import chdtri
+
+from softcut._types import Floats, Ints
+from softcut.crisp._base import CrispDiscretizer, Problem, SortedColumn
+from softcut.inputs._parameters import check_integer, check_real
+
+
+@njit(cache=True)
+def _g_test(counts: Ints) -> tuple[float, int]:
+    """G and its degrees of freedom, for a table of bins × classes. Empty lines do not count."""
+    bins, classes, g = counts.sum(axis=1), counts.sum(axis=0), 0.0
+    n_rows = bins.sum()
+    for b in range(len(bins)):
+        for k in range(len(classes)):
+            if counts[b, k]:
+                g += 2 * counts[b, k] * np.log(counts[b, k] * n_rows / (bins[b] * classes[k]))
+    return g, int((np.count_nonzero(bins) - 1) * (np.count_nonzero(classes) - 1)) if n_rows else 0
+
+
+@njit(cache=True, nogil=True)
+def _conditional_g_test(codes: Ints, given: Ints, labels: Ints) -> tuple[float, int]:
+    """G of `codes` and the class within each bin of `given`, summed. Its missing rows are a bin."""
+    counts = np.zeros((given.max() + 2, codes.max() + 1, labels.max() + 1), np.int64)
+    for row in range(len(labels)):
+        if codes[row] >= 0:
+            counts[given[row] + 1, codes[row], labels[row]] += 1
+    total, freedom = 0.0, 0
+    for stratum in range(len(counts)):
+        g, degrees = _g_test(counts[stratum])
+        total += g
+        freedom += degrees
+    return total, freedom
+
+
+class _Binning(NamedTuple):
+    g: float
+    cuts: Floats
+    codes: Ints
+
+
+class DSMDiscretizer(CrispDiscretizer):
+    """Equal-width bins, as few as carry significant information, for the columns that add any.
+
+    A reconstruction of Sharmin et al. (2017), "Feature selection and discretization based on mutual
+    information". Each column gets the fewest bins whose mutual information with the class passes a
+    χ² test. From the most informative down, a column is then kept if its information given each
+    kept column passes too, on average. A column that fails either test gets no cut.
+
+    Parameters
+    ----------
+    alpha : float, default=0.01
+        The significance level of both tests.
+    max_bins : int, default=20
+    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+        What `transform` returns; "auto" is ordinal codes.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        The ascending cuts of each column.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> DSMDiscretizer().fit(*load_iris(return_X_y=True)).cuts_[2]
+    array([3.95])
+    """
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 0.01,
+        max_bins: int = 20,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+    ) -> None:
+        self.alpha = alpha
+        self.max_bins = max_bins
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_real("alpha", self.alpha, 0, 1)
+        check_integer("max_bins", self.max_bins, 2)
+
+    def _passes(self, g: float, freedom: float) -> bool:
+        return freedom > 0 and g > chdtri(freedom, float(self.alpha))
+
+    def _fewest_bins(self, column: SortedColumn, labels: Ints) -> _Binning | None:
+        values, below = column.values, column.counts_below(labels)
+        for n_bins in range(2, self.max_bins + 1 if len(values) > 1 else 0):
+            width = (values[-1] - values[0]) / n_bins
+            cuts = values[0] + width * np.arange(1, n_bins)
+            # A value on a cut goes below it, even if rounding has put the cut just short of it.
+            ends = np.searchsorted(values, cuts + 1e-9 * width, side="right")
+            g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(values)]], axis=0))
+            if self._passes(g, freedom):
+                cuts = np.unique(np.maximum(cuts, values[ends - 1]))
+                return _Binning(g, cuts, column.codes(ends - 1))
+        return None
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        found = (self._fewest_bins(column, problem.labels) for column in problem.numeric)
+        relevant = {position: binning for position, binning in enumerate(found) if binning}
+        cuts = [np.empty(0)] * len(problem.numeric)
+        kept: list[Ints] = []
+        for position, binning in sorted(relevant.items(), key=lambda item: -round(item[1].g, 9)):
+            tests = [_conditional_g_test(binning.codes, given, problem.labels) for given in kept]
+            if not kept or self._passes(*np.mean(tests, axis=0)):
+                cuts[position] = binning.cuts
+                kept.append(binning.codes)
+        return cuts

@@ -1,0 +1,43 @@
+"""The `partitioner` parameter of models: an estimator to fit, or a ready `Partition`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from softcut._types import Ints
+from softcut.partition._partition import Partition
+
+
+def check_partitioner(given: object) -> None:
+    is_estimator = hasattr(given, "fit") and not isinstance(given, type)
+    if not (is_estimator or isinstance(given, Partition | None)):
+        raise ValueError(f"partitioner must be an estimator or a Partition, got {given!r}.")
+
+
+def obtain_partition(
+    given: Any,
+    categorical_features: Sequence[int | str] | None,
+    frame: pd.DataFrame,
+    labels: Ints,
+    rng: np.random.Generator,
+) -> tuple[Any, Partition]:
+    """A fitted clone of `given`, or None if it is a ready partition; and the partition."""
+    # Drawn even if unused, so that a ready partition leaves `rng` as its estimator would.
+    seed = int(rng.integers(2**32))
+    if isinstance(given, Partition):
+        return None, given
+    partitioner = clone(given)
+    if partitioner.get_params(deep=False).get("random_state", 0) is None:
+        partitioner.set_params(random_state=seed)
+    if categorical_features is not None:
+        partitioner.set_params(categorical_features=categorical_features)
+    partitioner.fit(frame, labels)
+    if not isinstance(getattr(partitioner, "partition_", None), Partition):
+        raise ValueError(
+            f"partitioner must have a partition_ once fitted, and {partitioner!r} has none. "
+            "Partition.from_cuts makes one from any cut points."
+        )
+    return partitioner, partitioner.partition_

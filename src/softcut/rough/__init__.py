@@ -1,0 +1,1 @@
+"""Crisp discretizers that judge the cuts of all columns together, by rough sets."""

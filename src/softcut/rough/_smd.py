@@ -1,0 +1,53 @@
+"""Supervised multivariate discretization."""
+
+from collections.abc import Sequence
+
+from softcut._types import Floats
+from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut.rough._regions import boundary_gaps, drop_redundant, each_with_the_rest, positive_size
+
+
+class SMDDiscretizer(CrispDiscretizer):
+    """Start from all class boundaries, and drop every cut that the table can do without.
+
+    A reconstruction of Jiang, Zhao & Ge (2010), "A supervised and multivariate discretization
+    algorithm for rough sets". The least significant column gives up its cuts first. The result has
+    the raw table's positive region over all columns, nominal ones included, and needs each of its
+    cuts for that.
+
+    Parameters
+    ----------
+    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+        What `transform` returns; "auto" is ordinal codes.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        The ascending cuts of each column.
+
+    Examples
+    --------
+    >>> X = [[0, 0, 5], [0, 1, 5], [1, 0, 5], [1, 1, 5]]
+    >>> SMDDiscretizer().fit(X, [0, 1, 1, 0]).cuts_
+    [array([0.5]), array([0.5]), array([], dtype=float64)]
+    """
+
+    def __init__(
+        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
+    ) -> None:
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        gaps = [boundary_gaps(column, problem.labels) for column in problem.numeric]
+        # A column is significant by how much of the positive region is lost without it. That is
+        # often nothing; then the column with more class boundaries counts as the weaker.
+        significance = {
+            position: (-positive_size(others, problem.labels), -len(gaps[position]))
+            for position, others in each_with_the_rest(problem, gaps, range(len(gaps)))
+        }
+        order = sorted(significance, key=significance.__getitem__)
+        return problem.midpoints(drop_redundant(problem, gaps, order))

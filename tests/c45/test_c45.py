@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+import pytest
+from reference import messy_table
+from sklearn import datasets
+
+from softcut import C45Classifier, MDLPDiscretizer
+from softcut.c45._tree import estimated_errors
+
+UNPRUNED, NO_RAISING = {"prune": False}, {"subtree_raising": False}
+
+
+def test_the_iris_tree_is_the_well_known_one():
+    tree = C45Classifier().fit(*datasets.load_iris(return_X_y=True)).tree_
+    tests = [(node.column, node.threshold) for node in tree if node.children]
+    assert tests == [(3, 0.6), (3, 1.7), (2, 4.9), (3, 1.5)]
+    leaves = [node.counts.tolist() for node in tree if not node.children]
+    assert leaves == [[50, 0, 0], [0, 1, 45], [0, 47, 1], [0, 0, 3], [0, 2, 1]]
+
+
+# Nodes, leaves and correct training rows of Weka 3.6.14's J48, less its leaves without rows.
+@pytest.mark.parametrize(
+    ("table", "params", "expected"),
+    [
+        ("iris", {}, (9, 5, 147)),
+        ("wine", {}, (9, 5, 176)),
+        ("breast_cancer", {}, (25, 13, 564)),
+        ("digits", {}, (191, 96, 1749)),
+        ("digits", UNPRUNED, (195, 98, 1749)),
+        ("digits", NO_RAISING, (189, 95, 1747)),
+        # Seeds of tables with nominal and missing values.
+        (0, {}, (14, 8, 290)),
+        (0, NO_RAISING, (18, 10, 292)),
+        (1, {}, (18, 10, 297)),
+        (1, UNPRUNED, (28, 15, 301)),
+        (2, {}, (18, 10, 304)),
+        (2, UNPRUNED, (28, 15, 309)),
+        (3, {}, (12, 7, 297)),
+    ],
+)
+def test_trees_match_wekas(table, params, expected):
+    if isinstance(table, int):
+        X, y = messy_table(table, n_rows=400)
+    else:
+        X, y = getattr(datasets, f"load_{table}")(return_X_y=True)
+    fitted = C45Classifier(**params).fit(X, y)
+    assert (fitted.n_nodes_, fitted.n_leaves_, np.sum(fitted.predict(X) == y)) == expected
+
+
+def test_a_flawless_leaf_has_the_exact_binomial_limit():
+    rate = estimated_errors(np.array([6.0, 0]), 0.25) / 6
+    assert (1 - rate) ** 6 == pytest.approx(0.25)
+
+
+def test_missing_and_unknown_values_follow_the_branches_by_weight():
+    X = pd.DataFrame({"kind": [*"aaaaaabbb", None, None, None]})
+    fitted = C45Classifier().fit(X, [0] * 6 + [1] * 6)
+    found = fitted.predict_proba(pd.DataFrame({"kind": ["a", "b", None, "new"]}))
+    # Two of the three rows without a value went to "a".
+    np.testing.assert_allclose(found, [[6 / 8, 2 / 8], [0, 1], [0.5, 0.5], [0.5, 0.5]])
+
+
+def test_a_partitioner_replaces_numbers_by_their_codes():
+    X, y = datasets.load_wine(return_X_y=True)
+    codes = MDLPDiscretizer().fit_transform(X, y)
+    expected = C45Classifier().fit(codes, y).predict_proba(codes)
+    found = C45Classifier(partitioner=MDLPDiscretizer()).fit(X, y).predict_proba(X)
+    np.testing.assert_array_equal(found, expected)
