@@ -1,3 +1,4 @@
+import json
 import sys
 from pathlib import Path
 
@@ -49,7 +50,6 @@ for study_name in PLAN.studies:
         input:
             RUN.attempts(study_name),
             PLAN.studies[study_name].outputs,
-            lambda _, study=study_name: [order.path for order in orders(study).values()],
 
 
 rule all:

@@ -16,6 +16,12 @@ plans:
   cv3x5:
     path: sklearn.model_selection.RepeatedStratifiedKFold
     params: {n_splits: 5, n_repeats: 3}
+  holdout10:
+    path: sklearn.model_selection.ShuffleSplit
+    params: {n_splits: 10, test_size: 0.2}
+  holdout3:
+    path: sklearn.model_selection.ShuffleSplit
+    params: {n_splits: 3, test_size: 0.2}
 
 # The parts of methods. A paper's settings are spelled out, so they outlast the library's defaults.
 estimators:
@@ -52,6 +58,40 @@ estimators:
   random_forest:
     path: sklearn.ensemble.RandomForestClassifier
     params: {n_estimators: 500}
+  forda:
+    path: softcut.FORDADiscretizer
+    params:
+      beta: 0.15
+      n_trees: 30
+      life_time: 6
+      lsc: 2
+      gsc: 1
+      transfer_rate: 0.1
+      top_m: 10
+      eta: 0.1
+      # The rest is not in the paper, whose fitness formula is lost.
+      search: converged
+      objective: product
+      area_limit: 30
+      patience: 50
+      max_rounds: 1000
+  modified_chi2: {path: softcut.ModifiedChi2Discretizer}
+  caim: {path: softcut.CAIMDiscretizer}
+  tsd: {path: softcut.TSDDiscretizer, params: {n_local_cuts: 10}}
+  smd: {path: softcut.SMDDiscretizer}
+  kmeans: {path: softcut.KMeansDiscretizer, params: {max_clusters: 10}}
+  dsm: {path: softcut.DSMDiscretizer, params: {alpha: 0.01, max_bins: 20}}
+  mdlp: {path: softcut.MDLPDiscretizer}
+  chimerge: {path: softcut.ChiMergeDiscretizer, params: {alpha: 0.05}}
+  # Xu et al. give no settings for their classifiers, so these are common ones, untuned.
+  svm: {path: sklearn.svm.SVC, params: {kernel: rbf, C: 1, gamma: scale}}
+  linear_svm: {path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
+  cart: {path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
+  c45: {path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2}}
+  network:
+    path: sklearn.neural_network.MLPClassifier
+    params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}
+  gradient_boosting: {path: sklearn.ensemble.HistGradientBoostingClassifier}
 
 # A method is an optional partitioner, an optional selector and a model.
 methods:
@@ -67,6 +107,41 @@ methods:
     partitioner: bagofp
     model: fuzzy_forest
     params: {fuzzy_forest: {max_features: sqrt_usable}}
+
+  # Xu 2020: DISCRETIZER_MODEL.
+  none_svm: {model: svm}
+  modified_chi2_svm: {partitioner: modified_chi2, model: svm}
+  caim_svm: {partitioner: caim, model: svm}
+  tsd_svm: {partitioner: tsd, model: svm}
+  smd_svm: {partitioner: smd, model: svm}
+  kmeans_svm: {partitioner: kmeans, model: svm}
+  dsm_svm: {partitioner: dsm, model: svm}
+  mdlp_svm: {partitioner: mdlp, model: svm}
+  chimerge_svm: {partitioner: chimerge, model: svm}
+  forda_literal_svm: {partitioner: forda, model: svm, params: {forda: {search: literal}}}
+  forda_converged_svm: {partitioner: forda, model: svm}
+  forda_literal_sum_svm: {partitioner: forda, model: svm, params: {forda: {search: literal, objective: sum}}}
+  forda_converged_sum_svm: {partitioner: forda, model: svm, params: {forda: {objective: sum}}}
+  none_cart: {model: cart}
+  modified_chi2_cart: {partitioner: modified_chi2, model: cart}
+  caim_cart: {partitioner: caim, model: cart}
+  tsd_cart: {partitioner: tsd, model: cart}
+  smd_cart: {partitioner: smd, model: cart}
+  forda_literal_cart: {partitioner: forda, model: cart, params: {forda: {search: literal}}}
+  forda_converged_cart: {partitioner: forda, model: cart}
+  none_c45: {model: c45}
+  caim_c45: {partitioner: caim, model: c45}
+  kmeans_c45: {partitioner: kmeans, model: c45}
+  dsm_c45: {partitioner: dsm, model: c45}
+  forda_literal_c45: {partitioner: forda, model: c45, params: {forda: {search: literal}}}
+  forda_converged_c45: {partitioner: forda, model: c45}
+  none_network: {model: network}
+  caim_network: {partitioner: caim, model: network}
+  kmeans_network: {partitioner: kmeans, model: network}
+  dsm_network: {partitioner: dsm, model: network}
+  forda_literal_network: {partitioner: forda, model: network, params: {forda: {search: literal}}}
+  forda_converged_network: {partitioner: forda, model: network}
+  gradient_boosting: {model: gradient_boosting}
 
 # Each study is a target of its own. The default target runs them all.
 studies:
@@ -92,8 +167,6 @@ studies:
           - wine
         methods: [ofp, bagofp, random_forest, ofp_sqrt_usable, bagofp_sqrt_usable]
         plan: cv3x5
-        overrides:
-          heart_statlog: {nominal: []}  # this paper takes all 13 attributes as numeric
       sweep:
         datasets: [glass, ionosphere]
         methods: [bagofp]
@@ -114,6 +187,8 @@ studies:
             - {delta: 20, beta: 24}
             - {delta: 20, beta: 28}
             - {delta: 20, beta: 32}
+    overrides:
+      heart_statlog: {nominal: []}  # this paper takes all 13 attributes as numeric
     # Pairs of methods to test against each other on each dataset.
     comparisons:
       - [bagofp, ofp]
@@ -129,3 +204,111 @@ studies:
       figure3: {path: softcut.study.cadenas2013.figures.sweep, params: {dataset: ionosphere}}
       figure4: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: true}}
       figure5: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: false}}
+
+  xu2020:
+    published: data/published/xu2020.yaml
+    blocks:
+      svm:
+        datasets: [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
+        methods:
+          - none_svm
+          - modified_chi2_svm
+          - caim_svm
+          - tsd_svm
+          - smd_svm
+          - kmeans_svm
+          - dsm_svm
+          - mdlp_svm
+          - chimerge_svm
+          - forda_literal_svm
+          - forda_converged_svm
+          - forda_literal_sum_svm
+          - forda_converged_sum_svm
+          - gradient_boosting  # a strong reference, to see what accuracy is within reach
+        plan: holdout10
+      small_reference:  # boosting needs more rows than Flags has
+        datasets: [flags]
+        methods: [random_forest]
+        plan: holdout10
+      lsc:
+        datasets: [iris, flags, adult]
+        methods: [forda_literal_svm, forda_converged_svm]
+        plan: holdout10
+        sweep:
+          forda: [{lsc: 1}, {lsc: 2}, {lsc: 3}, {lsc: 4}, {lsc: 5}]
+      cart:
+        datasets: [breast_cancer_wisconsin, adult, heart_statlog]
+        methods:
+          - none_cart
+          - modified_chi2_cart
+          - caim_cart
+          - tsd_cart
+          - smd_cart
+          - forda_literal_cart
+          - forda_converged_cart
+        plan: holdout10
+      other_models:
+        datasets: [iris, breast_cancer_wisconsin, adult]
+        methods:
+          - none_c45
+          - caim_c45
+          - kmeans_c45
+          - dsm_c45
+          - forda_literal_c45
+          - forda_converged_c45
+          - none_network
+          - caim_network
+          - kmeans_network
+          - dsm_network
+          - forda_literal_network
+          - forda_converged_network
+        plan: holdout10
+    overrides:
+      adult:
+        plan: holdout3
+        replace: {svm: linear_svm}  # an RBF kernel takes minutes on 39,000 rows
+        params: {network: {early_stopping: true, n_iter_no_change: 3}}
+      flags:  # the paper counts two continuous attributes, which we take as area and population
+        nominal: [A1, A2, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14, A15, A16, A17, A18, A19,
+          A20, A21, A22, A23, A24, A25, A26, A27, A28]
+    comparisons:
+      - [forda_literal_svm, none_svm]
+      - [forda_literal_svm, modified_chi2_svm]
+      - [forda_literal_svm, caim_svm]
+      - [forda_literal_svm, tsd_svm]
+      - [forda_literal_svm, smd_svm]
+      - [forda_converged_svm, none_svm]
+      - [forda_converged_svm, modified_chi2_svm]
+      - [forda_converged_svm, caim_svm]
+      - [forda_converged_svm, tsd_svm]
+      - [forda_converged_svm, smd_svm]
+      - [forda_literal_c45, none_c45]
+      - [forda_literal_c45, caim_c45]
+      - [forda_literal_c45, kmeans_c45]
+      - [forda_literal_c45, dsm_c45]
+      - [forda_converged_c45, none_c45]
+      - [forda_converged_c45, caim_c45]
+      - [forda_converged_c45, kmeans_c45]
+      - [forda_converged_c45, dsm_c45]
+      - [forda_literal_network, none_network]
+      - [forda_literal_network, caim_network]
+      - [forda_literal_network, kmeans_network]
+      - [forda_literal_network, dsm_network]
+      - [forda_converged_network, none_network]
+      - [forda_converged_network, caim_network]
+      - [forda_converged_network, kmeans_network]
+      - [forda_converged_network, dsm_network]
+    tables:
+      table1: {path: softcut.study.xu2020.tables.datasets}
+      table2: {path: softcut.study.xu2020.tables.svm_accuracy}
+      table3: {path: softcut.study.xu2020.tables.cart_time}
+      table4: {path: softcut.study.xu2020.tables.other_models}
+      discretizers: {path: softcut.study.xu2020.evidence.discretizers}
+      readings: {path: softcut.study.xu2020.evidence.readings}
+      tests_svm: {path: softcut.study.xu2020.evidence.tests, params: {models: [svm]}}
+      tests_other: {path: softcut.study.xu2020.evidence.tests, params: {models: [c45, network]}}
+      plausibility: {path: softcut.study.xu2020.evidence.plausibility}
+    figures:
+      figure4: {path: softcut.study.xu2020.figures.svm_accuracy}
+      figure5: {path: softcut.study.xu2020.figures.lsc_sweep}
+      figure6: {path: softcut.study.xu2020.figures.cart_time}

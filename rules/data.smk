@@ -3,7 +3,17 @@
 
 def job(wildcards, output):
     """The settings of the job that writes this output, as JSON."""
-    return PLAN.jobs[output[0]].arguments
+    return json.dumps(PLAN.jobs[output[0]].settings)
+
+
+def batch(rule_name):
+    """Like `job`. A batch skips the files that it has, unless Snakemake was told to redo them."""
+
+    def settings(wildcards, output):
+        force = workflow.dag_settings.forceall or rule_name in workflow.dag_settings.forcerun
+        return json.dumps({**PLAN.jobs[output[0]].settings, "force": force})
+
+    return settings
 
 
 def job_inputs(pattern):
@@ -28,7 +38,7 @@ checkpoint download:
     output:
         layout.ATTEMPT,
     params:
-        lambda wildcards: PLAN.download_arguments(wildcards.dataset),
+        lambda wildcards: json.dumps(PLAN.download_settings(wildcards.dataset)),
     localrule: True
     shell:
         "{PYTHON:q} {SCRIPTS:q}/download.py {params[0]:q} {output:q}"

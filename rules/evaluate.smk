@@ -1,12 +1,12 @@
-# Models: the scores of one method on every split of one dataset.
+# Models: the scores of each method on every split of one dataset.
 
 
 rule evaluate:
     input:
-        job_inputs(layout.EVALUATION),
+        job_inputs(layout.EVALUATION_BATCH),
     output:
-        layout.EVALUATION,
+        layout.EVALUATION_BATCH,
     params:
-        job,
+        batch("evaluate"),
     shell:
         "{PYTHON:q} {SCRIPTS:q}/evaluate.py {params[0]:q} {output:q}"

@@ -15,10 +15,10 @@ rule compile:
 
 rule partition:
     input:
-        job_inputs(layout.PARTITIONS),
+        job_inputs(layout.PARTITION_BATCH),
     output:
-        layout.PARTITIONS,
+        layout.PARTITION_BATCH,
     params:
-        job,
+        batch("partition"),
     shell:
         "{PYTHON:q} {SCRIPTS:q}/partition.py {params[0]:q} {output:q}"

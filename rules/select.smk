@@ -3,10 +3,10 @@
 
 rule select:
     input:
-        job_inputs(layout.SELECTION),
+        job_inputs(layout.SELECTION_BATCH),
     output:
-        layout.SELECTION,
+        layout.SELECTION_BATCH,
     params:
-        job,
+        batch("select"),
     shell:
         "{PYTHON:q} {SCRIPTS:q}/select_columns.py {params[0]:q} {output:q}"

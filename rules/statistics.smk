@@ -12,7 +12,9 @@ def ordered(name):
 
     def inputs(wildcards):
         order = orders(wildcards.study)[name.format(**wildcards)]
-        return [order.path, *order.inputs]
+        # Snakemake does not make a missing input for an output that exists, unless another is newer.
+        overdue = [] if Path(order.path).exists() else [layout.STARTED]
+        return [order.path, *order.inputs, *overdue]
 
     return inputs
 
@@ -21,7 +23,7 @@ rule order:
     output:
         layout.ORDER,
     params:
-        lambda wildcards: orders(wildcards.study)[wildcards.name].arguments,
+        lambda wildcards: json.dumps(orders(wildcards.study)[wildcards.name].settings),
     localrule: True
     shell:
         """rm -f "$(dirname {output:q})"/*; printf %s {params[0]:q} > {output:q}"""

@@ -16,6 +16,8 @@ datasets:
 plans:
   cv3x5:
     params: {n_splits: 3, n_repeats: 1}
+  holdout10:
+    params: {n_splits: 3}
 
 estimators:
   ofp:
@@ -29,8 +31,8 @@ estimators:
   best_three:
     path: sklearn.feature_selection.SelectKBest
     params: {k: 3}
-  svm:
-    path: sklearn.svm.SVC
+  forda:
+    params: {patience: 5}
 
 methods:
   full_chain: {partitioner: bagofp, selector: best_three, model: svm}
@@ -41,8 +43,6 @@ studies:
       main:
         datasets: [iris_sklearn, wine]
         methods: [ofp, bagofp, random_forest]
-        overrides:
-          iris_sklearn: {nominal: [A2]}
       sweep:
         datasets: [wine]
         sweep:
@@ -53,5 +53,24 @@ studies:
         datasets: [wine]
         methods: [full_chain, bagofp_sqrt_usable]
         plan: cv3x5
+    overrides:
+      iris_sklearn: {nominal: [A2]}
     figures:
       figure2: {params: {dataset: wine}}
+  xu2020:
+    blocks:
+      svm:
+        datasets: [iris_sklearn]
+        methods: [none_svm, caim_svm, forda_literal_svm, forda_converged_svm]
+      small_reference:
+        datasets: []
+      lsc:
+        datasets: [iris_sklearn]
+        sweep:
+          forda: [{lsc: 1}, {lsc: 3}]
+      cart:
+        datasets: [iris_sklearn]
+        methods: [none_cart, forda_converged_cart]
+      other_models:
+        datasets: [iris_sklearn]
+        methods: [caim_c45, forda_converged_c45, forda_converged_network]

@@ -2,9 +2,15 @@
 # discretization process by bagging", doi:10.5220/0004553402010212, Tables 1 to 3 and section 4.
 # They are only shown beside our results, and never feed a fit or a score.
 settings:
-  plan: {n_splits: 5, n_repeats: 3}
-  partitioner: {population_size: 100, n_generations: 250, crossover_rate: 0.8, mutation_rate: 0.1, delta: 20, beta: 30}
-  model: {n_estimators: 500}
+  plan:
+    RepeatedStratifiedKFold: {n_splits: 5, n_repeats: 3}
+    RepeatedKFold: {n_splits: 5, n_repeats: 3}
+  partitioner:
+    OFPDiscretizer: &search
+      {population_size: 100, n_generations: 250, crossover_rate: 0.8, mutation_rate: 0.1, crisp: false}
+    BagOFPDiscretizer: {<<: *search, delta: 20, beta: 30}
+  model:
+    FuzzyForestClassifier: {n_estimators: 500, max_features: sqrt}
 
 # The Wilcoxon p in the last row of each table.
 overall_p: {table2: 0.5805, table3: 2.2e-16}

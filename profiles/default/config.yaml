@@ -7,7 +7,7 @@ nolock: true
 
 # Settings and code are hashed into file names, so Snakemake's other triggers could only cause
 # needless work.
-rerun-triggers: [mtime, input]
+rerun-triggers: [mtime]
 
 # The default scheduler starts a solver for every decision.
 scheduler: greedy

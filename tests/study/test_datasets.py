@@ -24,9 +24,11 @@ TABLE = "A1,A2,class\n0.5,,a\n2,3,b\n"
 # Attributes, missing cells and class sizes, from each dataset's own documentation.
 FACTS = {
     "adenocarcinoma": (9868, 0, [64, 12]),
+    "adult": (14, 6465, [37155, 11687]),
     "appendicitis": (7, 0, [85, 21]),
     "australian": (14, 0, [383, 307]),
     "breast_cancer_wisconsin": (9, 16, [458, 241]),
+    "flags": (28, 0, [40, 60, 36, 8, 4, 27, 15, 4]),
     "glass": (9, 0, [70, 76, 17, 13, 9, 29]),
     "heart_statlog": (13, 0, [150, 120]),
     "ionosphere": (34, 0, [126, 225]),

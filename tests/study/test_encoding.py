@@ -24,3 +24,9 @@ def test_a_partition_gives_ordinal_codes():
 
 def test_a_selector_gets_one_column_for_each_input():
     np.testing.assert_allclose(encode(None, False), [[1, 0.2], [0.5, 2]])
+
+
+def test_one_hot_bins_give_missing_values_a_column_of_their_own():
+    partition = Partition.from_cuts([[], [1, 5]], categories=[["a", "b"], None])
+    encoder = make_encoder(TRAIN, partition, expand=True, onehot=True).fit(TRAIN)
+    assert encoder.transform(TEST).toarray().tolist() == [[0, 1, 0, 0, 0, 1], [0, 0, 0, 0, 1, 0]]

@@ -1,4 +1,3 @@
-import json
 import sys
 
 import pytest
@@ -7,8 +6,10 @@ from project import ROOT, config, nested
 from softcut.study.planning import fingerprint
 from softcut.study.planning.config import ConfigError, load_config
 from softcut.study.planning.plan import Plan
+from softcut.study.stages.folds import build
 
 MAIN = "studies.cadenas2013.blocks.main"
+OVERRIDES = "studies.cadenas2013.overrides"
 
 
 def plan(*changes):
@@ -40,15 +41,22 @@ def files(planned, dataset, method):
         (f"{MAIN}.datasets", ["irs"], "main.datasets: unknown dataset 'irs'. Did you mean 'iris'"),
         (f"{MAIN}.methods", ["bag"], "main.methods: unknown method 'bag'"),
         (f"{MAIN}.plan", "cv", "main.plan: unknown plan 'cv'"),
-        (f"{MAIN}.overrides.hart.nominal", [], "main.overrides: unknown dataset 'hart'"),
-        (f"{MAIN}.overrides.iris.nominal", ["a1"], "overrides.iris.nominal.0"),
-        (f"{MAIN}.overrides.iris.params.ofp.beta", 1, "overrides.iris.params.ofp: unknown param"),
-        (f"{MAIN}.overrides.glass.nominal", ["A1"], "blocks.sweep: .* another plan or column"),
+        (f"{OVERRIDES}.hart.nominal", [], "overrides: unknown dataset 'hart'"),
+        (f"{OVERRIDES}.iris.nominal", ["a1"], "overrides.iris.nominal.0"),
+        (f"{OVERRIDES}.iris.params.ofp.beta", 1, "overrides.iris.params.ofp: unknown param"),
+        (f"{OVERRIDES}.iris.replace.svm", "linear", "iris.replace: unknown estimator 'linear'"),
+        (f"{MAIN}.plan", "holdout3", "blocks.sweep: .* another plan"),
+        ("plans.holdout3.params.test_size", 1.5, "plans.holdout3.params: .*test_size"),
+        ("estimators.ofp.params.random_state", "abc", "ofp.params: random_state must"),
+        ("estimators.cart.rescore.stump.max_depth", 1, "unknown prediction parameter 'max_depth'"),
+        ("estimators.gradient_boosting.path", "sklearn.linear_model.Ridge", "is a regressor"),
+        ("studies.scores.blocks", {}, "studies.scores: this name is taken"),
+        ("studies.cadenas2013.tables.table2.params.enough_rows", "no", "of type bool"),
         ("studies.cadenas2013.blocks.sweep.sweep.bagofp", [{"delt": 1}], "bagofp.0: unknown"),
         ("studies.cadenas2013.comparisons", [["ofp", "x"]], "comparisons: unknown method 'x'"),
         ("studies.cadenas2013.figures.figure2.params.dataset", "glas", "Did you mean 'glass'"),
         ("studies.cadenas2013.tables.table2.params.enough", 1, "table2.params: unknown parameter"),
-        ("studies.cadenas2013.published", "nowhere.yaml", "published: there is no file"),
+        ("studies.cadenas2013.published", "nowhere.yaml", "published: cannot read it"),
         ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
     ],
 )
@@ -83,20 +91,38 @@ def test_methods_share_splits_and_equal_partitions():
 
 
 def test_an_override_reaches_only_its_dataset():
-    before, after = plan(), plan(nested(f"{MAIN}.overrides.iris.params.bagofp.beta", 2))
-    new = [after.jobs[path] for path in sorted(after.jobs.keys() - before.jobs.keys())]
+    before, after = plan(), plan(nested(f"{OVERRIDES}.iris.params.bagofp.beta", 2))
+    new = [after.tasks[path] for path in sorted(after.tasks.keys() - before.tasks.keys())]
     assert [job.path.split("/")[2:4] for job in new] == [
         *[["evaluations", "iris"]] * 2,
         ["partitions", "iris"],
     ]
-    assert json.loads(new[-1].arguments)["params"]["beta"] == 2
+    assert new[-1].settings["params"]["beta"] == 2
 
 
 def test_the_seed_reaches_every_job_that_draws():
     def seeds(planned):
-        return {json.loads(job.arguments).get("seed") for job in planned.jobs.values()}
+        return {job.settings.get("seed") for job in (planned.jobs | planned.tasks).values()}
 
     assert seeds(plan()) & seeds(plan({"seed": 1})) == {None}
+
+
+def test_lsc_reaches_only_forda():
+    before, after = plan(), plan(nested("estimators.forda.params.lsc", 7))
+    new = after.jobs.keys() - before.jobs.keys()
+    assert {path.split("/")[-1].split("-")[0] for path in new} == {"FORDADiscretizer"}
+
+
+def test_a_dataset_can_replace_an_estimator():
+    trials = [trial for trial, _ in plan().studies["xu2020"].trials if trial.method == "caim_svm"]
+    models = {trial.dataset: trial.stages["model"].path for trial in trials}
+    assert (models["adult"], models["iris"]) == ("sklearn.svm.LinearSVC", "sklearn.svm.SVC")
+
+
+def test_a_splitter_that_does_not_shuffle_gets_no_seed():
+    path = "sklearn.model_selection.StratifiedKFold"
+    assert build(path, {}, seed=1).random_state is None
+    assert build(path, {"shuffle": True}, seed=1).random_state is not None
 
 
 def test_a_fingerprint_follows_a_users_own_imports(tmp_path, monkeypatch):

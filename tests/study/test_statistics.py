@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from softcut.study.statistics import corrected_resampled_t, wilcoxon_as_in_r, wilcoxon_exact
+from softcut.study.statistics import corrected_resampled_t, holm, wilcoxon_as_in_r, wilcoxon_exact
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -37,3 +37,9 @@ def test_the_corrected_test_is_a_t_test_with_a_wider_variance():
     expected = 2 * stats.t.sf(abs(plain.statistic) / np.sqrt(1 + 15 / 4), 14)
     assert corrected_resampled_t(differences, 1 / 4) == pytest.approx(expected)
     assert corrected_resampled_t([0.0] * 15, 1 / 4) == 1
+
+
+def test_holm_steps_down_and_skips_missing_tests():
+    found = holm([0.04, np.nan, 0.01, 0.03, 0.9, 0.005])
+    np.testing.assert_allclose(found, [0.09, np.nan, 0.04, 0.09, 0.9, 0.025])
+    assert holm([0.6, 0.7]).tolist() == [1, 1]

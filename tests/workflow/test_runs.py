@@ -115,7 +115,10 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
 
     whole.run("small", changes=study(dict(reversed(contents.items())), ["bagofp"]), cores=4)
     first, second = (
-        run.scores("small").set_index(["dataset", "split", "metric"]) for run in (stopped, whole)
+        run.scores("small")
+        .query("not metric.str.endswith('seconds')")
+        .set_index(["dataset", "split", "metric"])
+        for run in (stopped, whole)
     )
     assert first.sort_index().equals(second.sort_index())
 

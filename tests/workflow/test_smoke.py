@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 from project import ROOT, Workflow, jobs, nested
 
-FITTING_RULES = {"table", "splits", "partition", "select", "evaluate"}
-OFP = {"partition OFPDiscretizer": 2}
-BAGOFP = {"partition BagOFPDiscretizer": 4, "select SelectKBest": 1, "evaluate SVC": 1}
-FOREST = "evaluate FuzzyForestClassifier"
+OFP = {"partitions OFPDiscretizer": 2}
+BAGOFP = {"partitions BagOFPDiscretizer": 4, "selections SelectKBest": 1, "evaluations SVC": 1}
+FOREST = "evaluations FuzzyForestClassifier"
+C45 = "evaluations C45Classifier"
+ON_FORDA = {"evaluations DecisionTreeClassifier": 1, "evaluations MLPClassifier": 1, C45: 1}
 
 
 @pytest.fixture(scope="module")
@@ -33,13 +34,12 @@ def finished(smoke, tmp_path):
     return Workflow(root, root)
 
 
-def fits(log):
-    """How many jobs of each rule and estimator would fit something."""
-    return Counter(
-        f"{rule} {Path(output).name.split('-')[0]}"
-        for rule, output in jobs(log)
-        if rule in FITTING_RULES
-    )
+def fits(workflow, *arguments, **options):
+    """How many files of each stage and estimator a run would have to make."""
+    log = workflow.run("--dry-run", "--printshellcmds", *arguments, **options)
+    named = set(re.findall(r"results/cache/\w+/\w+/\w+-[0-9a-f]+\.(?:json|csv)", log))
+    new = [Path(path) for path in named if not (workflow.folder / path).exists()]
+    return Counter(f"{path.parts[2]} {path.name.split('-')[0]}" for path in new)
 
 
 def edit(workflow, path, addition):
@@ -70,19 +70,41 @@ def test_the_outputs_agree_with_the_scores(finished):
         assert (results / "figures" / f"figure{number}.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_the_second_study_has_its_timings_and_outputs(finished):
+    scores = finished.scores("xu2020").set_index(["metric", "method"]).sort_index()["value"]
+    assert (scores[["fit_seconds", "fit_time_ratio", "partition_seconds"]] > 0).all()
+    assert scores["test_accuracy"].mean() > 0.85
+    assert set(scores["n_rounds", "forda_literal_svm"]) == {2}
+    assert len(finished.times("results/xu2020/tables/*")) == 9 * 3
+    assert len(finished.times("results/xu2020/figures/*")) == 3 * 2
+
+
 def test_a_second_run_does_nothing(smoke):
     assert "Nothing to be done" in Workflow(smoke[0], smoke[0]).run()
 
 
 def test_the_number_of_trees_reruns_no_genetic_algorithm(finished):
     changes = nested("estimators.fuzzy_forest.params.n_estimators", 21)
-    assert fits(finished.run("--dry-run", changes=changes)) == {FOREST: 7}
+    assert fits(finished, changes=changes) == {FOREST: 7}
 
 
 def test_beta_leaves_ofp_alone(finished):
-    log = finished.run("--dry-run", "--config", "estimators={bagofp: {params: {beta: 3}}}")
+    found = fits(finished, "--config", "estimators={bagofp: {params: {beta: 3}}}")
     # The sweep sets its own beta, so its two points stay too.
-    assert fits(log) == BAGOFP | {"partition BagOFPDiscretizer": 2, FOREST: 3}
+    assert found == BAGOFP | {"partitions BagOFPDiscretizer": 2, FOREST: 3}
+
+
+def test_lsc_refits_only_forda_and_leaves_the_other_files_untouched(finished):
+    changes, before = (
+        nested("estimators.forda.params.lsc", 4),
+        finished.times("results/cache/*/*/*.*"),
+    )
+    expected = {"partitions FORDADiscretizer": 2, "evaluations SVC": 2} | ON_FORDA
+    assert fits(finished, changes=changes) == expected
+    finished.run("results/xu2020/scores.csv", changes=changes)
+    after = finished.times("results/cache/*/*/*.*")
+    assert before.items() <= after.items()
+    assert len(after) - len(before) == sum(expected.values())
 
 
 @pytest.mark.parametrize(
@@ -91,18 +113,26 @@ def test_beta_leaves_ofp_alone(finished):
         ("forest/_voting.py", {FOREST: 7}),
         ("ofp/_bagofp.py", BAGOFP | {FOREST: 5}),
         ("ofp/_genetic.py", OFP | BAGOFP | {FOREST: 7}),
+        ("crisp/_caim.py", {"partitions CAIMDiscretizer": 1, "evaluations SVC": 1, C45: 1}),
     ],
 )
 def test_editing_an_algorithm_reruns_the_jobs_that_use_it(finished, path, expected):
     edit(finished, path, "\nEDITED = True\n")
-    log = finished.run("--dry-run")
-    assert fits(log) == expected
-    assert ("scores", "results/cadenas2013/scores.csv") in jobs(log)
+    assert fits(finished) == expected
+
+
+def test_a_deleted_file_is_made_again_when_it_is_needed(finished):
+    for path in finished.folder.glob("results/cache/partitions/wine/OFP*"):
+        path.unlink()
+    changes = nested("estimators.fuzzy_forest.params.n_estimators", 21)
+    log = finished.run("--dry-run", changes=changes)
+    assert [output.split("/")[4] for rule, output in jobs(log) if rule == "partition"] == ["wine"]
 
 
 def test_comments_plots_and_new_sources_rerun_nothing(finished):
     edit(finished, "ofp/_genetic.py", "\n# A remark.\n")
     edit(finished, "partition/_plot.py", "\nEDITED = True\n")
+    edit(finished, "study/layout.py", "\nEDITED = True\n")
     changes = nested("datasets.wine.files", {"wine.data": {"urls": []}})
     assert "Nothing to be done" in finished.run("--dry-run", changes=changes)
 
@@ -116,18 +146,20 @@ def test_editing_a_figure_redraws_only_figures(finished):
 def test_going_back_to_earlier_settings_restores_the_scores_without_fitting(finished):
     before = finished.scores("cadenas2013")
     fewer = nested("studies.cadenas2013.blocks.main.methods", ["ofp"])
-    assert not fits(finished.run("--until", "scores", changes=fewer))
+    fitted = finished.times("results/cache/*/*/*.*")
+    finished.run("--until", "scores", changes=fewer)
     assert "random_forest" not in set(finished.scores("cadenas2013")["method"])
     shutil.rmtree(finished.folder / ".snakemake")
-    assert not fits(finished.run("--until", "scores"))
+    finished.run("--until", "scores")
+    assert finished.times("results/cache/*/*/*.*") == fitted
     assert finished.scores("cadenas2013").equals(before)
 
 
 def test_a_change_is_noticed_when_one_file_is_the_target(smoke):
     changes = nested("estimators.random_forest.params.n_estimators", 21)
     target = "results/cadenas2013/tables/table3.md"
-    log = Workflow(smoke[0], smoke[0]).run("--dry-run", target, changes=changes)
-    assert fits(log) == {"evaluate RandomForestClassifier": 2}
+    found = fits(Workflow(smoke[0], smoke[0]), target, changes=changes)
+    assert found == {"evaluations RandomForestClassifier": 2}
 
 
 def test_a_typo_fails_before_any_job_and_names_the_key(tmp_path):

@@ -1,8 +1,7 @@
 """Where the workflow keeps its files, relative to the working directory."""
 
-RAW = "data/raw/{dataset}"
-WHEELS = "data/raw/.wheels"
 LOCK = "results/.lock"
+STARTED = "results/.started"
 ATTEMPT = "results/downloads/{dataset}.json"
 
 # A key is a readable name and a hash of all that the file depends on.
@@ -12,6 +11,10 @@ SPLITS = "results/cache/splits/{dataset}/{key}.json"
 PARTITIONS = "results/cache/partitions/{dataset}/{key}.json"
 SELECTION = "results/cache/selections/{dataset}/{key}.json"
 EVALUATION = "results/cache/evaluations/{dataset}/{key}.json"
+# A batch is one job for several of those files, and its output lists them.
+PARTITION_BATCH = "results/cache/batches/partition/{dataset}/{key}.json"
+SELECTION_BATCH = "results/cache/batches/select/{dataset}/{key}.json"
+EVALUATION_BATCH = "results/cache/batches/evaluate/{dataset}/{key}.json"
 ORDER = "results/cache/orders/{study}/{name}/{key}.json"
 
 SCORES = "results/{study}/scores.csv"

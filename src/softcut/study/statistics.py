@@ -54,3 +54,11 @@ def corrected_resampled_t(differences: ArrayLike, test_to_train: float) -> float
         return float(values[0] == 0)
     t = values.mean() / np.sqrt((1 / len(values) + test_to_train) * values.var(ddof=1))
     return float(2 * stats.t.sf(abs(t), len(values) - 1))
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """Holm's step-down adjustment for a family of tests. NaN is no test, and stays NaN."""
+    p = np.array(p_values, dtype=float)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    p[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return p

@@ -1,15 +1,9 @@
 """Our accuracies and the paper's, side by side."""
 
-from typing import Any
-
-import pandas as pd
-
-from softcut.study.results import Results
+from softcut.study.results import Results, Row
 
 METHODS = {"ofp": "OFP", "bagofp": "BAGOFP"}
 RULE = "|E| ≥ 10·|A|·|C|"
-
-Row = dict[str, Any]
 
 
 def rows_needed(size: dict[str, int]) -> int:
@@ -24,28 +18,14 @@ def describe_group(enough_rows: bool) -> str:
     return f"datasets that {'meet' if enough_rows else 'do not meet'} {RULE}"
 
 
-def published(results: Results, dataset: str) -> Row:
-    return results.published["datasets"].get(dataset, {})
-
-
 def group(results: Results, enough_rows: bool) -> list[str]:
     """The datasets on one side of the rule. A missing one is placed by its published size."""
-    compared = {trial["dataset"] for trial in results.trials if trial["method"] in METHODS}
     members = []
-    for name, dataset in results.datasets.items():
-        size = dataset.get("size") or published(results, name).get("size")
-        if name in compared and (size is None or has_enough_rows(size) == enough_rows):
+    for name in results.datasets_of(METHODS):
+        size = results.datasets[name].get("size") or results.paper(name).get("size")
+        if size is None or has_enough_rows(size) == enough_rows:
             members.append(name)
     return members
-
-
-def available(results: Results, datasets: list[str]) -> list[str]:
-    return [name for name in datasets if results.datasets[name]["available"]]
-
-
-def comparable(results: Results, datasets: list[str]) -> list[str]:
-    """The datasets that both we and the paper have results for."""
-    return [name for name in available(results, datasets) if published(results, name)]
 
 
 def our_accuracies(results: Results, dataset: str) -> Row:
@@ -60,14 +40,9 @@ def our_accuracies(results: Results, dataset: str) -> Row:
 def paper_accuracies(results: Results, dataset: str) -> Row:
     row: Row = {}
     for method in METHODS:
-        for part, figures in published(results, dataset).get(method, {}).items():
+        for part, figures in results.paper(dataset).get(method, {}).items():
             row[f"{method}_{part}"], row[f"{method}_{part}_sd"] = figures
     return row
-
-
-def average(rows: list[Row]) -> Row:
-    """The mean of each figure. It is left out if some row lacks it."""
-    return pd.DataFrame(rows, dtype=float).mean(skipna=False).to_dict()
 
 
 def sweep_trials(results: Results, dataset: str) -> list[Row]:

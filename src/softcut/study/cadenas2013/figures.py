@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from softcut.study.cadenas2013 import comparison
-from softcut.study.cadenas2013.comparison import METHODS, average, published
+from softcut.study.cadenas2013.comparison import METHODS
 from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
-from softcut.study.results import Results
+from softcut.study.results import Results, average
 
 MARKS = {"ofp": (VERMILION, "s"), "bagofp": (BLUE, "o")}
 
@@ -22,7 +22,7 @@ def sweep(results: Results, *, dataset: str) -> Figure:
         return blank_figure(title, missing)
 
     legend = (
-        "Means over the splits; the band is ± one standard deviation for averaged shares. The "
+        "Means over the splits; the band is ± one standard deviation of the first curve. The "
         "paper's own curve is not available as numbers, so its tabulated results are shown."
     )
     figure, body = new_figure(title, 3.3, [*results.settings_notes(), legend])
@@ -30,11 +30,13 @@ def sweep(results: Results, *, dataset: str) -> Figure:
     mean, spread = np.array([results.percent(dataset, trial["method"]) for trial in trials]).T
     mwf1 = [results.percent(dataset, trial["method"], "test_accuracy_mwf1")[0] for trial in trials]
     axes.fill_between(x, mean - spread, mean + spread, color=BLUE, alpha=0.1, linewidth=0)
-    axes.plot(x, mean, "o-", color=BLUE, markersize=4, label="BAGOFP, averaged shares")
+    axes.plot(x, mean, "o-", color=BLUE, markersize=4, label="BAGOFP")
     axes.plot(x, mwf1, "^-", color=GREY, markersize=3.5, linewidth=0.8, label="BAGOFP, MWF1")
     axes.axhline(results.percent(dataset, "ofp")[0], color=VERMILION, linewidth=1, label="OFP")
-    if paper := published(results, dataset):
-        setting = "({delta}, {beta})".format(**results.published["settings"]["partitioner"])
+    if paper := results.paper(dataset):
+        setting = "({delta}, {beta})".format(
+            **results.published["settings"]["partitioner"]["BagOFPDiscretizer"]
+        )
         for method, label, dashes in ("bagofp", f"BAGOFP at {setting}", "--"), ("ofp", "OFP", ":"):
             height, colour = paper[method]["test"][0], MARKS[method][0]
             axes.axhline(
@@ -50,7 +52,7 @@ def sweep(results: Results, *, dataset: str) -> Figure:
 def accuracy(results: Results, *, enough_rows: bool) -> Figure:
     """Figures 4 and 5: training and test accuracy on one side of the rule."""
     members = comparison.group(results, enough_rows)
-    ran, shared = comparison.available(results, members), comparison.comparable(results, members)
+    ran, shared = results.available(members), results.comparable(members)
     title = f"OFP and BAGOFP on the {comparison.describe_group(enough_rows)}"
     notes = [*results.settings_notes(), *results.missing_notes(members)]
     if not ran:

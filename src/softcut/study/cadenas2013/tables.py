@@ -3,34 +3,25 @@
 import numpy as np
 
 from softcut.study.cadenas2013 import comparison
-from softcut.study.cadenas2013.comparison import METHODS, RULE, Row, average, published
-from softcut.study.report.tables import Column, Table, p_value, two_places, whole
-from softcut.study.results import Results
+from softcut.study.cadenas2013.comparison import METHODS, RULE
+from softcut.study.report.tables import DATASET, Column, Table, p_value, two_places, whole
+from softcut.study.results import Results, Row, average
 from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
 
-DATASET = [Column("dataset", None), Column("title", "Dataset")]
 # Each reading's name, the suffix of its method, and its metric.
 READINGS = {
-    "soft": ("soft", "", "test_accuracy"),
+    "main": ("main", "", "test_accuracy"),
     "mwf1": ("MWF1", "", "test_accuracy_mwf1"),
     "mwlt1": ("MWLT1", "", "test_accuracy_mwlt1"),
     "sqrt_usable": ("√usable", "_sqrt_usable", "test_accuracy"),
 }
 
 
-def _named(results: Results, dataset: str) -> Row:
-    entry = results.datasets[dataset]
-    return {
-        "dataset": dataset,
-        "title": entry["title"] + ("" if entry["available"] else " (missing)"),
-    }
-
-
 def datasets(results: Results) -> Table:
     rows = []
     for name, dataset in results.datasets.items():
-        paper = published(results, name)
-        row = _named(results, name) | {"abbreviation": paper.get("abbreviation")}
+        paper = results.paper(name)
+        row = results.named(name) | {"abbreviation": paper.get("abbreviation")}
         for prefix, size in ("", dataset.get("size")), ("paper_", paper.get("size")):
             if size:
                 meets = "yes" if comparison.has_enough_rows(size) else "no"
@@ -57,12 +48,12 @@ def accuracy(results: Results, *, enough_rows: bool) -> Table:
     rows = []
     for name in members:
         ours = comparison.our_accuracies(results, name) | results.tests(name, "bagofp", "ofp")
-        rows.append(_named(results, name) | {"source": "ours"} | ours)
-        if paper := published(results, name):
+        rows.append(results.named(name) | {"source": "ours"} | ours)
+        if paper := results.paper(name):
             theirs = comparison.paper_accuracies(results, name) | {"p_folds": paper["p"]}
             rows.append({"dataset": name, "source": "paper"} | theirs)
 
-    ran, shared = comparison.available(results, members), comparison.comparable(results, members)
+    ran, shared = results.available(members), results.comparable(members)
     overall = []
     if shared:
         ours, theirs = _our_average(results, shared), _paper_average(results, shared)
@@ -94,8 +85,8 @@ def accuracy(results: Results, *, enough_rows: bool) -> Table:
         *results.missing_notes(members),
         *(_across_datasets_note(row) for row in overall if "p_datasets" in row),
         "Accuracy in percent: mean ± standard deviation over the splits. An average takes the mean "
-        "of both, over the same datasets for us and for the paper. The forest is a reconstruction "
-        "and averages class shares. The random forest is scikit-learn's, on the same splits.",
+        "of both, over the same datasets for us and for the paper. The forest is a reconstruction, "
+        f"and uses {_combiner(results)}. The random forest is scikit-learn's, on the same splits.",
         "Both p compare BAGOFP with OFP on test accuracy. Fold p is the paper's Wilcoxon test on "
         "the splits, pooled in an average row; splits overlap, so it is optimistic. Corrected p is "
         "Nadeau and Bengio's resampled t-test, which allows for that. Neither is adjusted for the "
@@ -103,6 +94,12 @@ def accuracy(results: Results, *, enough_rows: bool) -> Table:
     ]
     title = f"Accuracy on the {comparison.describe_group(enough_rows)} (the paper's Table {number})"
     return Table(title, columns, rows + overall, notes)
+
+
+def _combiner(results: Results) -> str:
+    models = (trial["model"] for trial in results.trials if trial["method"] in METHODS)
+    names = sorted({str(model["params"].get("combiner")) for model in models})
+    return "averaged class shares" if names == ["soft"] else f"the combiner {' or '.join(names)}"
 
 
 def _overall(source: str, rows: list[Row]) -> Row:
@@ -145,8 +142,8 @@ def readings(results: Results) -> Table:
             }
             for name in members
         }
-        rows += [_named(results, name) | figures[name] for name in members]
-        if ran := comparison.available(results, members):
+        rows += [results.named(name) | figures[name] for name in members]
+        if ran := results.available(members):
             title = f"Average of {len(ran)}, rule {'met' if enough_rows else 'not met'}"
             rows.append({"dataset": "average", "title": title} | average([figures[n] for n in ran]))
         shown += [name for name in members if name not in shown]
@@ -156,9 +153,9 @@ def readings(results: Results) -> Table:
         for method, label in METHODS.items()
     ]
     legend = (
-        "Mean test accuracy in percent, on the same partitions. Soft averages the leaves' class "
-        "shares, as in Tables 2 and 3. MWF1 and MWLT1 are reconstructed votes of the same forests. "
-        "√usable is soft with other forests, whose nodes draw the square root of the number of "
+        "Mean test accuracy in percent, on the same partitions. Main is as in Tables 2 and 3, with "
+        f"{_combiner(results)}. MWF1 and MWLT1 are reconstructed votes of the same forests. "
+        "√usable is main with other forests, whose nodes draw the square root of the number of "
         "attributes that have two or more sets, instead of √|A|."
     )
     notes = [*results.settings_notes(), *results.missing_notes(shown), legend]
@@ -168,11 +165,11 @@ def readings(results: Results) -> Table:
 def sweep(results: Results) -> Table:
     swept = [name for name in results.datasets if comparison.sweep_trials(results, name)]
     rows = []
-    for name in comparison.available(results, swept):
+    for name in results.available(swept):
         for trial in comparison.sweep_trials(results, name):
-            row = _named(results, name) | trial
+            row = results.named(name) | trial
             row["cuts"] = results.values(name, trial["method"], "n_cuts").mean()
-            for key in "soft", "mwf1":
+            for key in "main", "mwf1":
                 row[key], row[f"{key}_sd"] = results.percent(
                     name, trial["method"], READINGS[key][2]
                 )
@@ -182,8 +179,8 @@ def sweep(results: Results) -> Table:
         Column("delta", "δ", whole),
         Column("beta", "β", whole),
         Column("cuts", "Cuts", whole),
-        Column("soft", "Soft", two_places),
-        Column("mwf1", "MWF1", two_places),
+        Column("main", "Accuracy", two_places),
+        Column("mwf1", "With MWF1", two_places),
     ]
     legend = "Test accuracy in percent: mean ± standard deviation over the splits. Cuts is a mean."
     notes = [*results.settings_notes(), *results.missing_notes(swept), legend]

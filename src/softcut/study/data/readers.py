@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcut.study.data.store import Copy, held_copy, how_to_supply, raw_folder
+from softcut.study.data.store import Copy, held_copy, raw_folder
 from softcut.study.files import JobError, write_atomically
 
 
 def write_table(output: Path, *, dataset: str, copies: list[Copy]) -> None:
     copy = held_copy(dataset, copies)
     if copy is None:
-        raise JobError(f"{dataset} is not here. {how_to_supply(dataset, copies[0]['files'])}")
+        raise JobError(f"The files of {dataset} changed during the run. Run again to fetch them.")
     try:
         text = table_text([raw_folder(dataset) / name for name in copy["files"]], copy["reader"])
     except (ValueError, KeyError) as error:
@@ -69,6 +69,7 @@ def _read_frame(path: Path, reader: dict[str, Any]) -> pd.DataFrame:
         path,
         sep=r"\s+" if reader["separator"] == "whitespace" else reader["separator"],
         skiprows=reader["skip_rows"],
+        comment=reader["comment"],
         header=None,
         dtype=str,
         skipinitialspace=True,

@@ -8,13 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from softcut.study import layout
-
 Copy = dict[str, Any]
+RAW = Path("data/raw")
 
 
 def raw_folder(dataset: str) -> Path:
-    return Path(layout.RAW.format(dataset=dataset))
+    return RAW / dataset
 
 
 def sha256(content: bytes) -> str:
@@ -32,10 +31,3 @@ def held_copy(dataset: str, copies: Iterable[Copy]) -> Copy | None:
         if all(is_intact(raw_folder(dataset) / name, file["sha256"]) for name, file in files):
             return copy
     return None
-
-
-def how_to_supply(dataset: str, files: Iterable[str]) -> str:
-    return (
-        f"To supply {dataset}, put {', '.join(files)} in {raw_folder(dataset).as_posix()}/ and run "
-        "again; data/catalogue.yaml lists the sources."
-    )

@@ -5,9 +5,11 @@ import pkgutil
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
+from sklearn.base import is_regressor
 
-from softcut.study.planning.schema import Block, Config, Method, Study, suggestion
+from softcut.study.planning.schema import Block, Call, Config, Method, Study, suggestion
 
 # What each stage calls on its estimator.
 _STAGE_METHOD = {"partitioner": "transform", "selector": "get_support", "model": "predict"}
@@ -31,11 +33,15 @@ def load_config(content: Mapping[str, Any]) -> Config:
     for name, plan in config.plans.items():
         _check_class(f"plans.{name}", plan.path, "split")
         _check_params(f"plans.{name}.params", plan.path, plan.params)
+        _try_splitter(f"plans.{name}.params", plan)
     for name, estimator in config.estimators.items():
         _check_class(f"estimators.{name}", estimator.path, "fit")
         _check_params(f"estimators.{name}.params", estimator.path, estimator.params)
         for label, params in estimator.rescore.items():
-            _check_changes(f"estimators.{name}.rescore.{label}", config, name, params)
+            key = f"estimators.{name}.rescore.{label}"
+            changeable = getattr(pkgutil.resolve_name(estimator.path), "prediction_params", ())
+            _check_known(key, params, changeable, "prediction parameter")
+            _check_changes(key, config, name, params)
     for name, method in config.methods.items():
         _check_method(f"methods.{name}", config, method)
     for name, study in config.studies.items():
@@ -73,8 +79,15 @@ def _check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
             instance.check_parameters()
         elif hasattr(instance, "_parameter_constraints"):
             instance._validate_params()  # scikit-learn has no public way to check without fitting
-        elif hasattr(instance, "cvargs"):
-            instance.cv(**instance.cvargs)  # a repeated splitter checks n_splits only on use
+    except (TypeError, ValueError) as error:
+        raise ConfigError(key, str(error)) from None
+
+
+def _try_splitter(key: str, plan: Call) -> None:
+    """Splitters check most of their parameters only when they split."""
+    labels = np.arange(100_000) % 2
+    try:
+        next(pkgutil.resolve_name(plan.path)(**plan.params).split(labels, labels))
     except (TypeError, ValueError) as error:
         raise ConfigError(key, str(error)) from None
 
@@ -88,6 +101,12 @@ def _check_method(key: str, config: Config, method: Method) -> None:
     for stage, name in method.stages.items():
         _check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
         _check_class(f"{key}.{stage}", config.estimators[name].path, _STAGE_METHOD[stage])
+    model = config.estimators[method.model]
+    instance = pkgutil.resolve_name(model.path)(**model.params)
+    if hasattr(instance, "__sklearn_tags__") and is_regressor(instance):
+        raise ConfigError(f"{key}.model", f"{model.path} is a regressor; it has no accuracy.")
+    if model.time_ratio and "partitioner" in inspect.signature(type(instance)).parameters:
+        raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
     for name, params in method.params.items():
         _check_changes(f"{key}.params.{name}", config, name, params)
@@ -97,13 +116,6 @@ def _check_block(key: str, config: Config, block: Block) -> None:
     _check_known(f"{key}.datasets", block.datasets, config.datasets, "dataset")
     _check_known(f"{key}.methods", block.methods, config.methods, "method")
     _check_known(f"{key}.plan", [block.plan], config.plans, "plan")
-    _check_known(f"{key}.overrides", block.overrides, config.datasets, "dataset")
-    for dataset, override in block.overrides.items():
-        here = f"{key}.overrides.{dataset}"
-        _check_known(f"{here}.plan", [override.plan or block.plan], config.plans, "plan")
-        _check_known(f"{here}.params", override.params, config.estimators, "estimator")
-        for name, params in override.params.items():
-            _check_changes(f"{here}.params.{name}", config, name, params)
     for method in block.methods:
         used = config.methods[method].stages.values()
         _check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {method!r}:")
@@ -115,6 +127,15 @@ def _check_block(key: str, config: Config, block: Block) -> None:
 def _check_study(key: str, config: Config, study: Study) -> None:
     for name, block in study.blocks.items():
         _check_block(f"{key}.blocks.{name}", config, block)
+    _check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
+    for dataset, override in study.overrides.items():
+        here = f"{key}.overrides.{dataset}"
+        _check_known(f"{here}.plan", filter(None, [override.plan]), config.plans, "plan")
+        swapped = [*override.replace, *override.replace.values()]
+        _check_known(f"{here}.replace", swapped, config.estimators, "estimator")
+        _check_known(f"{here}.params", override.params, config.estimators, "estimator")
+        for name, params in override.params.items():
+            _check_changes(f"{here}.params.{name}", config, name, params)
     for pair in study.comparisons:
         _check_known(f"{key}.comparisons", pair, config.methods, "method")
     for kind, calls in ("tables", study.tables), ("figures", study.figures):
@@ -127,5 +148,10 @@ def _check_study(key: str, config: Config, study: Study) -> None:
                 signature.bind(None, **call.params)
             except TypeError as error:
                 raise ConfigError(here, str(error)) from None
+            for parameter, value in call.params.items():
+                wanted = signature.parameters[parameter].annotation
+                if wanted in (bool, int, str) and not isinstance(value, wanted):
+                    problem = f"expected a value of type {wanted.__name__}, got {value!r}."
+                    raise ConfigError(f"{here}.params.{parameter}", problem)
             if "dataset" in call.params:
                 _check_known(f"{here}.params", [call.params["dataset"]], config.datasets, "dataset")

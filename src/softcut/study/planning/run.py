@@ -6,7 +6,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from softcut.study import layout
-from softcut.study.data.store import held_copy, how_to_supply
+from softcut.study.data.advice import how_to_supply
+from softcut.study.data.store import held_copy
 from softcut.study.files import read_json
 from softcut.study.planning.plan import Plan
 
@@ -18,6 +19,8 @@ class Run:
         self._absent = {dataset for dataset in listed if not self.is_held(dataset)}
         if not main_process:
             return
+        Path(layout.STARTED).parent.mkdir(exist_ok=True)
+        Path(layout.STARTED).touch()
         # The operating system frees this lock when the process ends, however it ends.
         self._lock = FileLock(layout.LOCK)
         try:
@@ -29,6 +32,10 @@ class Run:
         # Without the record of the last attempt, Snakemake makes a new one.
         for dataset in self._absent:
             _attempt(dataset).unlink(missing_ok=True)
+        # Snakemake sees a batch only by its list of files, so a list with a gap must go.
+        for job in plan.jobs.values():
+            if not all(Path(path).exists() for path in job.tasks):
+                Path(job.path).unlink(missing_ok=True)
 
     def is_held(self, dataset: str) -> bool:
         return held_copy(dataset, self.plan.config.datasets[dataset].copies) is not None

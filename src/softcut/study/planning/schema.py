@@ -67,6 +67,7 @@ class TextReader(Section):
     format: Literal["text", "pandas_xz"]
     separator: str = ","
     skip_rows: int = 0
+    comment: str | None = None
     missing: list[str] = []
     join: Literal["rows", "columns"] = "rows"
     target: int = -1
@@ -108,6 +109,8 @@ class Call(Section):
 
 class Estimator(Call):
     rescore: dict[Name, Params] = {}
+    bins: Literal["ordinal", "onehot"] = "ordinal"
+    time_ratio: bool = False
 
 
 class Method(Section):
@@ -125,6 +128,7 @@ class Method(Section):
 class Override(Section):
     nominal: list[ColumnName] | None = None
     plan: Name | None = None
+    replace: dict[Name, Name] = {}
     params: dict[Name, Params] = {}
 
 
@@ -132,13 +136,13 @@ class Block(Section):
     datasets: list[Name]
     methods: list[Name]
     plan: Name
-    overrides: dict[Name, Override] = {}
-    sweep: dict[Name, list[Params]] = {}
+    sweep: dict[Name, Annotated[list[Params], Field(min_length=1)]] = {}
 
 
 class Study(Section):
     published: str | None = None
     blocks: dict[Name, Block]
+    overrides: dict[Name, Override] = {}
     comparisons: list[tuple[Name, Name]] = []
     tables: dict[Name, Call] = {}
     figures: dict[Name, Call] = {}

@@ -16,19 +16,20 @@ class Trial:
     # The name in scores.csv: the method's own, followed by any swept settings.
     method: str
     swept: Params
+    # The parameters that the method or its sweep changes on purpose.
+    varied: list[str]
     stages: dict[str, Estimator]
 
 
 def study_trials(config: Config, study: str) -> list[Trial]:
     trials: dict[tuple[str, str], Trial] = {}
-    views: dict[str, tuple[list[str], Call]] = {}
+    plans: dict[str, Call] = {}
     for name, block in config.studies[study].blocks.items():
         key = f"studies.{study}.blocks.{name}"
-        for trial in _block_trials(config, block):
+        for trial in _block_trials(config, block, config.studies[study].overrides):
             # Methods are compared split by split, so a study gives a dataset one set of splits.
-            view = trial.nominal, trial.plan
-            if views.setdefault(trial.dataset, view) != view:
-                problem = f"an earlier block gives {trial.dataset} another plan or column types."
+            if plans.setdefault(trial.dataset, trial.plan) != trial.plan:
+                problem = f"an earlier block gives {trial.dataset} another plan."
                 raise ConfigError(key, problem)
             if trials.setdefault((trial.dataset, trial.method), trial) != trial:
                 problem = f"an earlier block runs {trial.method} on {trial.dataset} differently."
@@ -36,14 +37,15 @@ def study_trials(config: Config, study: str) -> list[Trial]:
     return list(trials.values())
 
 
-def _block_trials(config: Config, block: Block) -> Iterator[Trial]:
+def _block_trials(config: Config, block: Block, overrides: dict[str, Override]) -> Iterator[Trial]:
     points = [
         dict(zip(block.sweep, p, strict=True)) for p in itertools.product(*block.sweep.values())
     ]
     for dataset, name, point in itertools.product(block.datasets, block.methods, points):
-        method, override = config.methods[name], block.overrides.get(dataset, Override())
+        method, override = config.methods[name], overrides.get(dataset, Override())
         stages = {}
-        for stage, used in method.stages.items():
+        for stage, listed in method.stages.items():
+            used = override.replace.get(listed, listed)
             params = dict(config.estimators[used].params)
             for changes in method.params, override.params, point:
                 params |= changes.get(used, {})
@@ -56,5 +58,6 @@ def _block_trials(config: Config, block: Block) -> Iterator[Trial]:
             plan=config.plans[override.plan or block.plan],
             method=name + "".join(f":{key}={value}" for key, value in swept),
             swept=dict(swept),
+            varied=sorted(set(dict(swept)).union(*method.params.values())),
             stages=stages,
         )

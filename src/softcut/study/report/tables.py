@@ -20,6 +20,7 @@ _LATEX = str.maketrans(
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "≥": r"$\geq$", "·": r"$\cdot$"}
+    | {"†": r"\dag{}", "λ": r"$\lambda$", "η": r"$\eta$"}
     | {"δ": r"$\delta$", "β": r"$\beta$", "√": r"$\surd$", "×": r"$\times$", "−": "$-$", "–": "--"}
 )
 
@@ -41,6 +42,13 @@ class Table:
     columns: list[Column]
     rows: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
+
+
+DATASET = [Column("dataset", None), Column("title", "Dataset")]
+
+
+def one_place(value: float) -> str:
+    return f"{value:z.1f}"
 
 
 def two_places(value: float) -> str:

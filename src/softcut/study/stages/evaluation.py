@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier
 
-from softcut.partition._partition import Partition
 from softcut.study.files import read_json, write_json
 from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.folds import Fold, accepts, build, load_folds
 from softcut.study.stages.partitions import read_partitions
+from softcut.study.stages.timing import fit_time_ratio, timed_fit
 
 
 def write_evaluation(
@@ -24,6 +24,8 @@ def write_evaluation(
     path: str,
     params: dict[str, Any],
     rescore: dict[str, dict[str, Any]],
+    bins: str,
+    time_ratio: bool,
     seed: int,
     partitions: str | None = None,
     selection: str | None = None,
@@ -32,9 +34,8 @@ def write_evaluation(
     selected = read_json(selection)["columns"] if selection else None
     scores = []
     for fold in load_folds(table, nominal, splits):
-        partition = stored[fold.number] if stored else None
+        partition, metrics = stored[fold.number] if stored else (None, {})
         model = build(path, params, seed, fold.number)
-        metrics = {} if partition is None else _partition_size(partition)
         if selected is not None:
             kept = selected[fold.number]
             metrics["n_selected"] = len(kept)
@@ -43,30 +44,27 @@ def write_evaluation(
 
         if fold.X_train.shape[1] == 0:
             # With no column selected, all that can be learned is the most frequent class.
-            metrics |= _accuracies(DummyClassifier(), fold, {name: {} for name in rescore})
+            metrics |= _fit_and_score(DummyClassifier(), fold, {name: {} for name in rescore})
         elif accepts(path, "partitioner"):
-            metrics |= _accuracies(model.set_params(partitioner=partition), fold, rescore)
+            metrics |= _fit_and_score(model.set_params(partitioner=partition), fold, rescore)
         else:
-            encoder = make_encoder(fold.X_train, partition, expand=True)
+            encoder = make_encoder(fold.X_train, partition, expand=True, onehot=bins == "onehot")
             X_train = encoder.fit_transform(fold.X_train)
             encoded = replace(fold, X_train=X_train, X_test=encoder.transform(fold.X_test))
-            metrics |= _accuracies(model, encoded, rescore)
+            metrics |= _fit_and_score(model, encoded, rescore)
+            if time_ratio and partition is not None:
+                raw = make_encoder(fold.X_train, None, expand=True).fit_transform(fold.X_train)
+                metrics["fit_time_ratio"] = fit_time_ratio(model, X_train, raw, fold.y_train)
         scores.append(metrics)
     write_json(output, {"path": path, "params": params, "scores": scores})
 
 
-def _partition_size(partition: Partition) -> dict[str, float]:
-    numeric = [categories is None for categories in partition.columns.categories]
-    cuts = partition.n_sets[numeric] - 1
-    return {"n_cuts": int(cuts.sum()), "n_cut_columns": int(np.count_nonzero(cuts))}
-
-
-def _accuracies(model: Any, fold: Fold, rescore: dict[str, dict[str, Any]]) -> dict[str, float]:
+def _fit_and_score(model: Any, fold: Fold, rescore: dict[str, dict[str, Any]]) -> dict[str, float]:
     def accuracy(fitted: Any, X: Any, y: Any) -> float:
         return float(np.mean(fitted.predict(X) == y))
 
-    model.fit(fold.X_train, fold.y_train)
     metrics = {
+        "fit_seconds": timed_fit(model, fold.X_train, fold.y_train),
         "train_accuracy": accuracy(model, fold.X_train, fold.y_train),
         "test_accuracy": accuracy(model, fold.X_test, fold.y_test),
     }

@@ -5,6 +5,7 @@ import inspect
 import pkgutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +52,12 @@ def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray
     return X, y
 
 
+# The tasks of a batch share their table.
+_last_table = lru_cache(maxsize=1)(load_table)
+
+
 def load_folds(table: str, nominal: Sequence[str], splits: str) -> Iterator[Fold]:
-    X, y = load_table(table, nominal)
+    X, y = _last_table(table, tuple(nominal))
     for number, split in enumerate(read_json(splits)["splits"]):
         train, test = split["train"], split["test"]
         yield Fold(number, X.iloc[train], y[train], X.iloc[test], y[test])
@@ -62,9 +67,16 @@ def accepts(path: str, parameter: str) -> bool:
     return parameter in inspect.signature(pkgutil.resolve_name(path)).parameters
 
 
+def _shuffles_if_a_splitter(path: str, params: dict[str, Any]) -> bool:
+    """A splitter that does not shuffle refuses a seed."""
+    instance = pkgutil.resolve_name(path)(**params)
+    return not hasattr(instance, "split") or getattr(instance, "shuffle", True)
+
+
 def build(path: str, params: dict[str, Any], seed: int, split: int = 0) -> Any:
     """An instance with its own seed for this split, unless the config fixes one."""
-    if accepts(path, "random_state") and params.get("random_state") is None:
+    draws = accepts(path, "random_state") and params.get("random_state") is None
+    if draws and _shuffles_if_a_splitter(path, params):
         state = int(np.random.SeedSequence([seed, split]).generate_state(1)[0])
         params = params | {"random_state": state}
     return pkgutil.resolve_name(path)(**params)

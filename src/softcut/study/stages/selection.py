@@ -23,7 +23,7 @@ def write_selection(
     stored = read_partitions(partitions) if partitions else None
     kept = []
     for fold in load_folds(table, nominal, splits):
-        partition = stored[fold.number] if stored else None
+        partition = stored[fold.number][0] if stored else None
         selector, X = build(path, params, seed, fold.number), fold.X_train
         if accepts(path, "partitioner"):
             selector.set_params(partitioner=partition)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from softcut.study.files import write_atomically
 from softcut.study.results import Results
-from softcut.study.statistics import corrected_resampled_t, wilcoxon_as_in_r
+from softcut.study.statistics import corrected_resampled_t, holm, wilcoxon_as_in_r
 
 COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_corrected"]
 
@@ -21,4 +21,7 @@ def write_tests(output: Path, *, scores: str, summary: str, comparisons: list[li
                 p_folds = wilcoxon_as_in_r(differences)
                 rows.append([name, method, rival, differences.mean(), p_folds, p_corrected])
     table = pd.DataFrame(rows, columns=COLUMNS)
+    # A family is one method against all its rivals on one dataset.
+    for test in "p_folds", "p_corrected":
+        table[f"{test}_holm"] = table.groupby(["dataset", "method"])[test].transform(holm)
     write_atomically(output, table.to_csv(index=False, lineterminator="\n"))

@@ -1,52 +1,27 @@
-"""Tables and figures, from made-up scores whose statistics are known."""
-
-import io
-import json
-
 import pandas as pd
 import pytest
-import yaml
+from made_up import made_up_results, rows
 from matplotlib.text import Text
-from project import ROOT, config
+from project import config, nested
 
 from softcut.study.cadenas2013 import figures, tables
-from softcut.study.files import write_json
-from softcut.study.planning.config import load_config
-from softcut.study.planning.plan import Plan
 from softcut.study.report.tables import Column, Table, to_csv, to_latex, to_markdown
-from softcut.study.results import Results
-from softcut.study.stages.scores import write_scores
-from softcut.study.stages.significance import write_tests
 
-PUBLISHED = yaml.safe_load((ROOT / "data" / "published" / "cadenas2013.yaml").read_bytes())
-PAPER = PUBLISHED["datasets"]
+DATASETS = config()["studies"]["cadenas2013"]["blocks"]["main"]["datasets"]
+
+
+def scores_of(method):
+    """BAGOFP scores 80, 85 and 90, and leads by 1, 2 and 3."""
+    values = [0.8, 0.85, 0.9] if "bagofp" in method else [0.79, 0.83, 0.87]
+    return [{"train_accuracy": 1, "test_accuracy": value, "n_cuts": 3} for value in values]
 
 
 @pytest.fixture
 def results(tmp_path, monkeypatch):
-    """Builds the full study's results. BAGOFP scores 80, 85 and 90, and leads by 1, 2 and 3."""
     monkeypatch.chdir(tmp_path)
-
-    def build(*missing):
-        order = Plan(load_config(config()), ROOT).orders("cadenas2013", missing)["scores"]
-        settings = json.loads(order.arguments)
-        for trial in filter(lambda trial: trial["files"], settings["trials"]):
-            splits = [{"train": [0, 1, 2, 3], "test": [4]}] * 3
-            size = PAPER[trial["dataset"]]["size"]
-            write_json(tmp_path / trial["files"]["splits"], {"size": size, "splits": splits})
-            values = [0.8, 0.85, 0.9] if "bagofp" in trial["method"] else [0.79, 0.83, 0.87]
-            scores = [{"train_accuracy": 1, "test_accuracy": v, "n_cuts": 3} for v in values]
-            write_json(tmp_path / trial["files"]["evaluation"], {"scores": scores})
-        write_scores(tmp_path / "scores.csv", tmp_path / "study.json", **settings)
-        files = {"scores": "scores.csv", "summary": "study.json"}
-        write_tests(tmp_path / "tests.csv", **files, comparisons=[["bagofp", "ofp"]])
-        return Results(**files, tests="tests.csv", published=PUBLISHED)
-
-    return build
-
-
-def rows(table):
-    return pd.read_csv(io.StringIO(to_csv(table))).set_index(["dataset", "source"]).sort_index()
+    return lambda *missing, changes=(): made_up_results(
+        tmp_path, "cadenas2013", scores_of, missing, changes
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,7 +30,9 @@ def rows(table):
 )
 def test_averages_match_the_papers_own(results, enough_rows, printed, floor):
     table = tables.accuracy(results(), enough_rows=enough_rows)
-    ours, paper = (rows(table).loc["average", source] for source in ("ours", "paper"))
+    ours, paper = (
+        rows(table, "dataset", "source").loc["average", source] for source in ("ours", "paper")
+    )
     assert [*paper[["ofp_test", "bagofp_test", "p_folds"]]] == pytest.approx(printed, abs=0.0051)
     assert [*ours[["ofp_test", "bagofp_test", "bagofp_test_sd"]]] == pytest.approx([83, 85, 5])
     assert ours["p_datasets"] == ours["p_datasets_floor"] == floor
@@ -63,7 +40,9 @@ def test_averages_match_the_papers_own(results, enough_rows, printed, floor):
 
 
 def test_each_dataset_gets_both_tests(results):
-    wine = rows(tables.accuracy(results(), enough_rows=False)).loc["wine", "ours"]
+    wine = rows(tables.accuracy(results(), enough_rows=False), "dataset", "source").loc[
+        "wine", "ours"
+    ]
     assert wine["p_folds"] == 0.25
     t = 2 / (1 / 3 + 1 / 4) ** 0.5
     assert wine["p_corrected"] == pytest.approx(1 - t / (2 + t * t) ** 0.5)  # 2 degrees of freedom
@@ -72,7 +51,7 @@ def test_each_dataset_gets_both_tests(results):
 def test_a_missing_dataset_is_named_and_leaves_both_averages(results):
     partial = results("glass", "sonar")
     table = tables.accuracy(partial, enough_rows=False)
-    paper = rows(table).loc["average", "paper"]
+    paper = rows(table, "dataset", "source").loc["average", "paper"]
     assert paper["n_datasets"] == 8
     assert paper["bagofp_test"] == pytest.approx((891.89 - 73.38 - 83.68) / 8)
     assert pd.isna(paper["p_folds"])
@@ -93,7 +72,7 @@ def test_a_missing_dataset_is_named_and_leaves_both_averages(results):
 
 
 def test_a_study_without_any_dataset_still_says_how_to_supply_them(results):
-    empty = results(*PAPER)
+    empty = results(*DATASETS)
     for table in (
         tables.accuracy(empty, enough_rows=True),
         tables.readings(empty),
@@ -101,6 +80,17 @@ def test_a_study_without_any_dataset_still_says_how_to_supply_them(results):
     ):
         assert "To supply" in to_markdown(table)
     assert not figures.accuracy(empty, enough_rows=True).axes
+
+
+def test_other_settings_are_stated(results):
+    changes = [
+        nested("estimators.ofp.params.crisp", True),
+        nested("estimators.fuzzy_forest.params", {"max_features": 1, "combiner": "SM1"}),
+        nested("studies.cadenas2013.overrides.iris.plan", "holdout3"),
+    ]
+    text = to_markdown(tables.accuracy(results(changes=changes), enough_rows=True))
+    for part in "crisp = True", "max_features = 1 (paper: sqrt)", "by ShuffleSplit", "combiner SM1":
+        assert part in text
 
 
 def test_figures_plot_the_scores_and_the_published_values(results):

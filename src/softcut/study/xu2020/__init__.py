@@ -1,0 +1,1 @@
+"""The tables and figures of Xu, Wang, Meng & Zhang 2020."""
