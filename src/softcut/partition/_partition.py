@@ -202,10 +202,16 @@ def _column_memberships(
 
 def branch_shares(partition: Partition, table: Table, columns: Ints) -> Memberships:
     """How each cell of `columns` divides among its column's sets: memberships that sum to 1."""
+    return sparse_memberships(partition, table, columns, normalise=True)
+
+
+def sparse_memberships(
+    partition: Partition, table: Table, columns: Ints, *, normalise: bool
+) -> Memberships:
     starts = np.empty((len(columns), table.n_rows + 1), np.int64)
     sets, degrees, size = [np.empty(0, np.int64)], [np.empty(0)], 0
     for k, column in enumerate(columns):
-        cell_starts, found, shares = _column_memberships(partition, table, column, True)
+        cell_starts, found, shares = _column_memberships(partition, table, column, normalise)
         starts[k] = size + cell_starts
         size += len(found)
         sets.append(found)
