@@ -11,7 +11,7 @@ from softcut._types import Data, Floats, Ints
 from softcut.forest._default import default_partitioner
 from softcut.forest._growth import Limits, Tree
 from softcut.inputs._estimator import TableClassifier, read_classes
-from softcut.inputs._parameters import check_integer, check_real, make_generator
+from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
 from softcut.inputs._table import read_table
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._memberships import Memberships
@@ -21,6 +21,7 @@ from softcut.partition._partition import Partition, branch_shares
 class PartitionClassifier(TableClassifier):
     """A classifier of trees whose nodes branch into the sets of a partition."""
 
+    splits: str
     partitioner: BaseEstimator | Partition | None
     max_features: int | float | str | None
     min_node_weight: float
@@ -29,6 +30,7 @@ class PartitionClassifier(TableClassifier):
 
     def check_parameters(self) -> None:
         super().check_parameters()
+        check_choice("splits", self.splits, ("multiway",))
         check_partitioner(self.partitioner)
         _n_draws(self.max_features, 1, 1)
         check_real("min_node_weight", self.min_node_weight, 0)

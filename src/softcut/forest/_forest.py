@@ -74,10 +74,12 @@ class FuzzyForestClassifier(PartitionClassifier):
         self,
         *,
         n_estimators: int = 500,
+        splits: str = "multiway",
         partitioner: BaseEstimator | Partition | None = None,
         max_features: int | float | str | None = "sqrt",
         min_node_weight: float = 2.0,
         max_depth: int | None = None,
+        bootstrap: bool | str = "auto",
         combiner: str = "soft",
         oob_score: bool = False,
         categorical_features: Sequence[int | str] | None = None,
@@ -85,10 +87,12 @@ class FuzzyForestClassifier(PartitionClassifier):
         random_state: Seed = None,
     ) -> None:
         self.n_estimators = n_estimators
+        self.splits = splits
         self.partitioner = partitioner
         self.max_features = max_features
         self.min_node_weight = min_node_weight
         self.max_depth = max_depth
+        self.bootstrap = bootstrap
         self.combiner = combiner
         self.oob_score = oob_score
         self.categorical_features = categorical_features
@@ -99,6 +103,7 @@ class FuzzyForestClassifier(PartitionClassifier):
         super().check_parameters()
         check_integer("n_estimators", self.n_estimators, 1)
         check_choice("combiner", self.combiner, COMBINERS)
+        check_choice("bootstrap", self.bootstrap, ("auto", True))
         check_choice("oob_score", self.oob_score, (False, True))
         if not isinstance(self.n_jobs, Integral | None) or self.n_jobs == 0:
             raise ValueError(f"n_jobs must be a whole number other than 0, got {self.n_jobs!r}.")

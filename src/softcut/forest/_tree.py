@@ -56,6 +56,7 @@ class FuzzyTreeClassifier(PartitionClassifier):
     def __init__(
         self,
         *,
+        splits: str = "multiway",
         partitioner: BaseEstimator | Partition | None = None,
         max_features: int | float | str | None = None,
         min_node_weight: float = 2.0,
@@ -63,6 +64,7 @@ class FuzzyTreeClassifier(PartitionClassifier):
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
+        self.splits = splits
         self.partitioner = partitioner
         self.max_features = max_features
         self.min_node_weight = min_node_weight
