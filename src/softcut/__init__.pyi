@@ -4,6 +4,7 @@ from .crisp._chimerge import ChiMergeDiscretizer as ChiMergeDiscretizer
 from .crisp._dsm import DSMDiscretizer as DSMDiscretizer
 from .crisp._kmeans import KMeansDiscretizer as KMeansDiscretizer
 from .crisp._mdlp import MDLPDiscretizer as MDLPDiscretizer
+from .fcm._fuzzifier import FCMFuzzifier as FCMFuzzifier
 from .forest._forest import FuzzyForestClassifier as FuzzyForestClassifier
 from .forest._tree import FuzzyTreeClassifier as FuzzyTreeClassifier
 from .inputs._imprecise import FuzzyNumber as FuzzyNumber
@@ -14,3 +15,6 @@ from .rough._forda import FORDADiscretizer as FORDADiscretizer
 from .rough._modified_chi2 import ModifiedChi2Discretizer as ModifiedChi2Discretizer
 from .rough._smd import SMDDiscretizer as SMDDiscretizer
 from .rough._tsd import TSDDiscretizer as TSDDiscretizer
+from .rules._classifier import FuzzyRuleClassifier as FuzzyRuleClassifier
+from .rules._wang_mendel import WangMendelRegressor as WangMendelRegressor
+from .selection._selector import FuzzyRoughSelector as FuzzyRoughSelector
