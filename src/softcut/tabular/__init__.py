@@ -1,0 +1,1 @@
+"""Reads and writes users' tables. Imports neither scikit-learn nor Numba."""

@@ -1,0 +1,99 @@
+"""Opens a file and hands it to the reader of its format."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import webencodings
+
+from softcut.tabular import limits
+from softcut.tabular.arff import is_arff, read_arff
+from softcut.tabular.cells import RawTable
+from softcut.tabular.delimited import read_delimited
+from softcut.tabular.errors import FileProblem, quoted
+from softcut.tabular.layout import find_table
+
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or has a password. Save it as plain xlsx or CSV",
+    b"\x1f\x8b": "compressed with gzip. Unpack it first",
+    b"%PDF-": "a PDF. Save the table as CSV or xlsx",
+}
+_ENCODINGS = (
+    "Save it as CSV UTF-8, or set the `encoding` option: cp1252 for Western European Windows, "
+    "or cp1250, cp1251, gbk, shift_jis, utf-16-le and so on."
+)
+
+
+def read_cells(
+    path: str | PathLike[str],
+    *,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    expected: Sequence[str] = (),
+) -> RawTable:
+    """The untyped table in a file. `expected` column names help to find its sheet and header."""
+    data, suffix = read_bytes(path), Path(path).suffix.lower()
+    for start, what in _UNREAD.items():
+        if data.startswith(start):
+            raise FileProblem(f"The file is {what}.")
+    # The content decides, since files are often saved under the wrong extension.
+    if data.startswith(b"PK\x03\x04"):
+        from softcut.tabular.workbook import read_workbook
+
+        return find_table(read_workbook(data, sheet, expected), expected)
+    if sheet is not None:
+        raise FileProblem("The file is not an xlsx workbook. Remove the `sheet` option.")
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data):
+        from softcut.tabular.parquet import read_parquet
+
+        return read_parquet(data)
+    if suffix in (".xlsx", ".parquet"):
+        raise FileProblem(
+            f"The file's name ends in {suffix}, but it is damaged or in another format. Save it "
+            "again, or rename it to .csv if it is text."
+        )
+    text = _decode(data, encoding or "utf-8")
+    if suffix == ".arff" or is_arff(text):
+        return read_arff(text)
+    if re.match(r'\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*")', text, re.IGNORECASE):
+        raise FileProblem("The file is HTML, XML or JSON. Save the table as CSV or xlsx.")
+    return find_table(read_delimited(text, separator), expected)
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    file, name = Path(path), quoted(path, 300)
+    try:
+        if file.is_dir():
+            raise FileProblem(f"{name} is a folder. Give the path of a file.")
+        limits.check_bytes(file.stat().st_size)
+        with file.open("rb") as stream:
+            data = stream.read(limits.MAX_BYTES + 1)  # a pipe has no size to check beforehand
+    except FileNotFoundError:
+        raise FileProblem(f"There is no file {name}. Check the path.") from None
+    except OSError as error:
+        raise FileProblem(f"Cannot read {name}: {error.strerror}.") from None
+    limits.check_bytes(len(data))
+    if not data:
+        raise FileProblem(f"The file {name} is empty.")
+    return data
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as zlib
+        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        text: str = webencodings.decode(data, codec, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileProblem(
+            f"The file is not text in the encoding {error.encoding}: line {line} has the byte "
+            f"0x{error.object[error.start]:02X}. {_ENCODINGS}"
+        ) from None
+    except (LookupError, ValueError):
+        raise FileProblem(f"The encoding {quoted(encoding)} is unknown. {_ENCODINGS}") from None
+    if re.search("\0[^\0]\0[^\0]\0", text[:1000]):
+        raise FileProblem(f"The file is not text in the encoding {encoding}. {_ENCODINGS}")
+    return text
