@@ -1,0 +1,69 @@
+"""The command line of `softcut discretize`."""
+
+import argparse
+from typing import Any
+
+from softcut.cli.estimators import METHODS, add_estimator_options
+from softcut.cli.file_options import add_file_options
+
+_DESCRIPTION = """\
+Cut each numeric column into intervals or fuzzy sets. Write the transformed
+table, and the partition as JSON. The rows keep their order, and the target and
+the columns that are not learned from, such as IDs, are copied unchanged."""
+
+_EXAMPLES = """\
+examples:
+  softcut discretize plants.csv --target species
+  softcut discretize plants.csv --target species --encode labels --output bins.xlsx
+  softcut discretize plants.csv --target species --method fcm --param n_sets=4
+  softcut discretize new.csv --partition plants.partition.json"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "discretize",
+        help="cut numeric columns into intervals or fuzzy sets",
+        usage="%(prog)s FILE (--target COLUMN | --partition JSON) [options]",
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add_file_options(parser)
+    parser.add_argument(
+        "--method",
+        metavar="NAME",
+        help=f"one of {', '.join(sorted(METHODS))} (default: mdlp); equalfrequency, fcm and "
+        "kmeans need no target",
+    )
+    add_estimator_options(parser, "n_sets=4 for fcm")
+    parser.add_argument(
+        "--partition", metavar="JSON", help="apply this saved partition, and learn nothing"
+    )
+    parser.add_argument(
+        "--encode",
+        metavar="FORM",
+        type=str.lower,
+        choices=("auto", "ordinal", "labels", "onehot", "memberships"),
+        default="auto",
+        help="ordinal (0, 1, ...), labels (ranges as text), onehot or memberships (a column for "
+        "each set); the default, auto, is ordinal for intervals and memberships for fuzzy sets",
+    )
+    parser.add_argument(
+        "--output",
+        metavar="PATH",
+        help="a .csv, .tsv, .xlsx or .parquet file, or - for standard output (default: "
+        "NAME.discretized.csv in the current folder, for the FILE NAME.csv)",
+    )
+    parser.add_argument(
+        "--save-partition",
+        metavar="JSON",
+        help="where to save the partition (default: NAME.partition.json, named after --output "
+        "or else FILE; not saved with --output -)",
+    )
+    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from softcut.cli.discretizing import discretize_file
+
+    discretize_file(arguments)

@@ -1,0 +1,143 @@
+"""The work of `softcut discretize`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+from sklearn.utils import get_tags
+
+import softcut
+from softcut.cli import estimators
+from softcut.cli.console import CommandError, aligned, remark, say, shell_command
+from softcut.cli.file_options import format_options, required_target, typing_options
+from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
+from softcut.cli.saved_partition import load_partition, matching_columns
+from softcut.cli.tables import replaced_columns
+from softcut.partition._partition import Partition
+from softcut.tabular.cells import RawTable
+from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
+from softcut.tabular.formats import read_cells
+from softcut.tabular.names import ColumnFinder
+from softcut.tabular.reading import labelled_rows, type_columns, type_like
+from softcut.tabular.writing import table_bytes
+
+_SHOWN_COLUMNS = 40
+
+
+def discretize_file(arguments: Namespace) -> None:
+    applying = arguments.partition is not None
+    table_file, partition_file = _destinations(arguments)
+    inputs = [arguments.file, arguments.partition] if applying else [arguments.file]
+    check_outputs([path for path in (table_file, partition_file) if path], inputs, arguments.force)
+    raw, X, partition = _apply(arguments) if applying else _learn(arguments)
+    notes: list[str] = []
+    columns = replaced_columns(raw, _encoded(partition, X, arguments.encode), notes)
+    remark(*notes)
+    files = {partition_file: partition.to_json().encode()} if partition_file else {}
+    if table_file:
+        files[table_file] = table_bytes(columns, table_file.suffix.lower())
+    write_files(files, inputs, arguments.force)
+    report = say if table_file else remark
+    if not applying:
+        report(*_summary(partition))
+    if table_file:
+        size = f"{counted(len(X), 'row')} and {counted(len(columns), 'column')}"
+        report(f"Wrote {size} to {quoted(table_file, 300)}.")
+    else:
+        print_table(columns)
+    if partition_file:
+        report(f"Saved the partition as {quoted(partition_file, 300)}. To apply it to new rows:")
+        report(f"  {_reuse_command(partition_file, arguments)}")
+
+
+def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
+    table: Path | None
+    partition: Path | None
+    if arguments.output is None:
+        stem = Path(arguments.file).stem
+        table, partition = Path(f"{stem}.discretized.csv"), Path(f"{stem}.partition.json")
+    elif arguments.output == STANDARD_OUTPUT:
+        table = partition = None
+    else:
+        table = table_path(arguments.output)
+        partition = table.with_suffix(".partition.json")
+    if arguments.partition is None:
+        return table, Path(arguments.save_partition) if arguments.save_partition else partition
+    for name in ("method", "param", "save_partition"):
+        if getattr(arguments, name):
+            flag = name.replace("_", "-")
+            raise CommandError(f"--partition applies a partition as it is. Remove it or --{flag}.")
+    return table, None
+
+
+def _learn(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
+    estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
+    if supervised := get_tags(estimator).target_tags.required:
+        required_target(arguments)
+    expected = [] if arguments.target is None else [arguments.target]
+    raw = read_cells(arguments.file, **format_options(arguments), expected=expected)
+    options = typing_options(arguments)
+    if expected and not supervised:
+        # The target is only carried along, so it may hold anything.
+        target = ColumnFinder(raw).find(arguments.target, "target")
+        options |= {"target": None, "drop": [*arguments.drop, target]}
+    try:
+        table = type_columns(raw, **options)
+    except ContinuousTarget as problem:
+        raise CommandError(
+            f"{problem.finding} This method needs classes. Choose --method equalfrequency, fcm "
+            "or kmeans, or list the target in --nominal if these are classes."
+        ) from None
+    training = labelled_rows(table, raw)
+    remark(*training.notes)
+    partition = estimators.fit(estimator, training.X, training.y).partition_
+    if not any(map(len, partition.cuts)):
+        remark("Warning: No column was cut. Another --method or more rows may find cuts.")
+    return raw, table.X, partition
+
+
+def _apply(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
+    partition = load_partition(arguments.partition)
+    expected = [*(partition.columns.names or ()), *filter(None, [arguments.target])]
+    raw = read_cells(arguments.file, **format_options(arguments), expected=expected)
+    names = matching_columns(partition, raw, arguments)
+    categories = dict(zip(names, partition.columns.categories, strict=True))
+    table = type_like(raw, categories, missing=arguments.missing, decimal=arguments.decimal)
+    remark(*table.notes)
+    if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
+        remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
+    sets = [partition.sets(j) if categories[name] is None else None for j, name in enumerate(names)]
+    return raw, table.X, Partition(sets, names=names, categories=partition.columns.categories)
+
+
+def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, list[pd.Series]]:
+    """The output columns for each input column."""
+    transformer = softcut.PartitionTransformer(partition, encode=encode).fit(X)
+    values = pd.DataFrame(transformer.transform(X)).to_numpy().T
+    names = transformer.get_feature_names_out().tolist()
+    columns = iter(pd.Series(cells, name=name) for name, cells in zip(names, values, strict=True))
+    counts = [1] * X.shape[1] if names == X.columns.tolist() else partition.n_sets
+    return {name: [next(columns) for _ in range(n)] for name, n in zip(X, counts, strict=True)}
+
+
+def _summary(partition: Partition) -> list[str]:
+    rows = []
+    for column, cuts in enumerate(partition.cuts[:_SHOWN_COLUMNS]):
+        if (categories := partition.columns.categories[column]) is not None:
+            detail = f"nominal: {listed(categories, 6)}"
+        else:
+            detail = listed((f"{cut:.10g}" for cut in cuts), 8, quote=False) or "none"
+        rows.append((partition.columns.name(column), partition.n_sets[column], detail))
+    more = len(partition.columns) - len(rows)
+    rest = [f"and {counted(more, 'more column')}"] if more else []
+    return [*aligned(["column", "sets", "cuts"], rows), *rest]
+
+
+def _reuse_command(partition_file: Path, arguments: Namespace) -> str:
+    # With =, a value that starts with a dash is not taken for an option.
+    words = ["softcut", "discretize", "NEW_FILE", f"--partition={partition_file}"]
+    words += [f"--encode={arguments.encode}"] if arguments.encode != "auto" else []
+    words += [f"--missing={value}" for value in arguments.missing]
+    for name in ("separator", "decimal", "encoding"):
+        words += [f"--{name}={value}"] if (value := getattr(arguments, name)) else []
+    return shell_command(words)

@@ -1,0 +1,102 @@
+"""Parses the command line, runs a subcommand, and turns a user's mistake into a message."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from softcut.cli import discretize, select
+from softcut.cli.console import CommandError, printable, remark
+from softcut.tabular.errors import FileProblem, quoted
+
+# Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
+# exit status or None.
+COMMANDS = (discretize, select)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"Error: {printable(message)}\nSee: {self.prog} --help\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version
+
+        print(f"softcut {version('softcut')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="softcut",
+        description="Fuzzy and rough-set preprocessing of a table in a CSV, TSV, xlsx, Parquet, "
+        "ARFF or KEEL file.",
+        epilog="For a command's options and examples: softcut COMMAND --help",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+        added = list(subparsers.choices.values())[-1]
+        added.set_defaults(run=command.run, parser=added)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _run(argv)
+        finally:
+            sys.stdout.flush()  # here, so that a closed pipe or a full disk is caught below
+    except BrokenPipeError:
+        _discard_output()
+        return 141
+    except (CommandError, FileProblem) as error:
+        remark(f"Error: {error}")
+    except OSError as error:
+        where = f": {quoted(error.filename, 300)}" if error.filename else ""
+        remark(f"Error: {error.strerror or error}{where}.")
+        _discard_output()
+    except MemoryError:
+        remark("Error: Out of memory. Use fewer rows or columns.")
+    except (KeyboardInterrupt, Exception) as error:
+        if not _is_interrupt(error):
+            raise
+        remark("Interrupted.")
+        return 130
+    return 1
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = build_parser()
+    arguments, extra = parser.parse_known_args(argv)
+    # A command that forwards what it does not know sets the default `extra=[]`.
+    if extra and "extra" not in arguments:
+        getattr(arguments, "parser", parser).error(f"unrecognized arguments: {' '.join(extra)}")
+    if "run" not in arguments:
+        parser.print_help(sys.stderr)
+        return 2
+    arguments.extra = extra
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
+        return arguments.run(arguments) or 0
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """Compiled code and imports wrap Ctrl-C in errors of their own."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__ or error.__context__)
+    )
+
+
+def _discard_output() -> None:
+    """Or Python would try to flush it again at exit, and complain."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,0 +1,80 @@
+"""Writes a command's files: whole or not at all, and never over its input."""
+
+import os
+import shutil
+import sys
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from softcut.cli.console import CommandError, printable
+from softcut.tabular.cells import Cell
+from softcut.tabular.errors import quoted
+
+STANDARD_OUTPUT = "-"
+
+
+def table_path(given: str) -> Path:
+    from softcut.tabular.writing import SUFFIXES
+
+    path = Path(given)
+    if path.suffix.lower() not in SUFFIXES or given.endswith(("/", os.sep)):
+        raise CommandError(
+            f"--output is {quoted(given, 300)}. Give the name of a file that ends in "
+            f"{', '.join(SUFFIXES)}, or - for standard output."
+        )
+    return path
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path], force: bool) -> None:
+    """Call this before the work, so that a bad path costs no time."""
+    sources = [source for source in map(Path, inputs) if source.exists()]
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise CommandError(f"Two outputs are both {quoted(outputs[0], 300)}. Rename one.")
+    for path in outputs:
+        name, folder = quoted(path, 300), _real(path).parent
+        # samefile sees through links and other spellings of a path.
+        if any(_real(path).exists() and _real(path).samefile(source) for source in sources):
+            raise CommandError(f"The output {name} is an input of this command. Choose another.")
+        if _real(path).exists() and not _real(path).is_file():
+            raise CommandError(f"The output {name} is a folder or a device. Name a file.")
+        if not force and (_real(path).exists() or path.is_symlink()):
+            raise CommandError(f"{name} exists. Choose another name, or add --force to replace it.")
+        if not folder.is_dir():
+            raise CommandError(f"There is no folder {quoted(folder, 300)} for {name}. Create it.")
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise CommandError(f"The folder of {name} is read-only. Choose another with --output.")
+
+
+def write_files(files: Mapping[Path, bytes], inputs: Iterable[str | Path], force: bool) -> None:
+    """All are written under temporary names before any takes its own."""
+    staged = {path: _real(path).with_name(f".softcut-{uuid.uuid4().hex}.part") for path in files}
+    try:
+        for path, temporary in staged.items():
+            temporary.write_bytes(files[path])
+            if path.is_file():
+                shutil.copymode(path, temporary)
+        check_outputs(list(files), inputs, force)  # a file may have appeared during the work
+        for path, temporary in staged.items():
+            temporary.replace(_real(path))
+    except OSError as error:
+        raise CommandError(f"Cannot write {quoted(path, 300)}: {error.strerror}.") from None
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
+
+
+def print_table(columns: Mapping[str, Sequence[Cell]]) -> None:
+    """CSV on standard output: UTF-8 for a pipe, and without control characters for a terminal."""
+    from softcut.tabular.writing import table_text
+
+    lines = table_text(columns).split("\n")[:-1]
+    if sys.stdout.isatty():
+        sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

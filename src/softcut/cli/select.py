@@ -1,0 +1,108 @@
+"""`softcut select`."""
+
+import argparse
+from typing import Any
+
+import softcut
+from softcut.cli import estimators
+from softcut.cli.console import aligned, remark, say
+from softcut.cli.file_options import (
+    add_file_options,
+    format_options,
+    required_target,
+    typing_options,
+)
+from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
+from softcut.tabular.errors import counted, listed, quoted
+
+_DESCRIPTION = """\
+Choose the columns that decide the target, by fuzzy-rough selection. Print them
+in the order of choice, and the score at each level of the search."""
+
+_EXAMPLES = """\
+examples:
+  softcut select plants.csv --target species
+  softcut select houses.xlsx --target price --regression --output chosen.csv
+  softcut select plants.csv --target species --param partitioner=mdlp"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "select",
+        help="choose the columns that decide the target",
+        usage="%(prog)s FILE --target COLUMN [options]",
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add_file_options(parser)
+    parser.add_argument(
+        "--regression", action="store_true", help="the target is a number, not a class"
+    )
+    estimators.add_estimator_options(parser, "algorithm=bhatt")
+    parser.add_argument(
+        "--output",
+        metavar="PATH",
+        help="also write the table without the rejected columns: a .csv, .tsv, .xlsx or .parquet "
+        "file, or - for standard output",
+    )
+    parser.add_argument("--force", action="store_true", help="replace the output if it exists")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from softcut.cli.tables import replaced_columns
+    from softcut.tabular.formats import read_cells
+    from softcut.tabular.reading import labelled_rows, type_columns
+    from softcut.tabular.writing import table_bytes
+
+    target, output = required_target(arguments), arguments.output
+    path = None if output in (None, STANDARD_OUTPUT) else table_path(output)
+    check_outputs([path] if path else [], [arguments.file], arguments.force)
+    raw = read_cells(arguments.file, **format_options(arguments), expected=[target])
+    table = type_columns(raw, **typing_options(arguments), regression=arguments.regression)
+    training = labelled_rows(table, raw)
+    remark(*training.notes)
+    task = "regression" if arguments.regression else "classification"
+    selector = estimators.configure(softcut.FuzzyRoughSelector(task=task), arguments)
+    estimators.fit(selector, training.X, training.y)
+    chosen = table.X.columns[selector.selected_].tolist()
+    report = remark if output == STANDARD_OUTPUT else say
+    lines = _result(chosen, table.X.shape[1], selector)
+    if output is not None:
+        kept = {name: [table.X[name]] if name in chosen else [] for name in table.X}
+        if arguments.regression and table.y is not None:
+            kept[table.y.name] = [table.y]
+        notes: list[str] = []
+        columns = replaced_columns(raw, kept, notes)
+        remark(*notes)
+    if path:
+        content = table_bytes(columns, path.suffix.lower())
+        write_files({path: content}, [arguments.file], arguments.force)
+        lines.append(f"Wrote {counted(len(columns), 'column')} to {quoted(path, 300)}.")
+    report(*lines)
+    if output == STANDARD_OUTPUT:
+        print_table(columns)
+
+
+def _result(chosen: list[str], n_columns: int, selector: Any) -> list[str]:
+    # Without the seconds, the same file always prints the same text.
+    trace = selector.trace_.drop(columns="seconds", errors="ignore").reset_index()
+    rows = [map(_shown, row) for row in trace.itertuples(index=False)]
+    return [
+        f"Chose {len(chosen):,} of {counted(n_columns, 'column')}{':' if chosen else '.'}",
+        *(f"  {name}" for name in chosen),
+        "",
+        *aligned(list(trace.columns), map(list, rows)),
+        "",
+        selector.stop_reason_,
+    ]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return listed(value, 3) or "-"
+    if value is None or value != value:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4f}"
+    return str(value)

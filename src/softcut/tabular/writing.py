@@ -1,0 +1,106 @@
+"""Turns columns of cells into the bytes of a file, in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from softcut.tabular.cells import Cell, as_text
+from softcut.tabular.errors import FileProblem
+from softcut.tabular.numerals import is_quantity
+
+Columns = Mapping[str, Sequence[Cell]]
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+_EXACT_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?", re.ASCII)
+# What XML cannot hold, and the underscore of text that looks like Excel's escape for it.
+_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def table_bytes(columns: Columns, suffix: str) -> bytes:
+    """The table in the format of one of `SUFFIXES`."""
+    if suffix == ".xlsx":
+        return _workbook(columns)
+    if suffix == ".parquet":
+        return _parquet(columns)
+    text = table_text(columns, "\t" if suffix == ".tsv" else ",")
+    # Without the byte-order mark, Excel garbles accents.
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def table_text(columns: Columns, separator: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    rows = chain([list(columns)], zip(*columns.values(), strict=True))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return text.getvalue()
+
+
+def _guarded(cell: Cell) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if not isinstance(cell, str):
+        return as_text(cell)
+    cell = cell.replace("\r", "\n")
+    is_formula = len(cell) > 1 and cell[0] in "=+-@" and not is_quantity(cell)
+    return f"'{cell}" if is_formula else cell
+
+
+def _numbers_if_all(cells: Sequence[Cell]) -> Sequence[Cell]:
+    """Numbers that were read as text become numbers, unless that loses a digit, as in 007."""
+    if all(_EXACT_NUMBER.fullmatch(cell) for cell in cells if cell and isinstance(cell, str)):
+        return [_number(cell) if cell and isinstance(cell, str) else cell for cell in cells]
+    return cells
+
+
+def _number(text: str) -> int | float:
+    return float(text) if "." in text else int(text)
+
+
+def _workbook(columns: Columns) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    n_rows = len(next(iter(columns.values())))
+    longest = max(len(str(cell)) for cell in chain(columns, *columns.values()))
+    if len(columns) > 16_384 or n_rows >= 1_048_576 or longest > 32_767:
+        raise FileProblem(
+            f"A sheet cannot hold this table: it has {n_rows:,} rows, {len(columns):,} columns "
+            f"and a cell of {longest:,} characters. Write it as .csv or .parquet."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Data")
+
+    def stored(cell: Cell) -> object:
+        if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
+            return cell
+        if cell == "":
+            return None
+        text = WriteOnlyCell(sheet, _NOT_XML.sub(lambda m: f"_x{ord(m[0]):04X}_", str(cell)))
+        text.data_type = "s"  # or a leading = would make it a formula
+        return text
+
+    for row in chain([list(columns)], zip(*map(_numbers_if_all, columns.values()), strict=True)):
+        sheet.append(list(map(stored, row)))
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def _parquet(columns: Columns) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    arrays = {}
+    for name, cells in columns.items():
+        typed = _numbers_if_all(cells)
+        if any(cell and (isinstance(cell, str) or _is_long(cell)) for cell in typed):
+            typed = list(map(as_text, cells))
+        arrays[name] = pa.array([None if cell == "" else cell for cell in typed])
+    content = io.BytesIO()
+    pq.write_table(pa.table(arrays), content)
+    return content.getvalue()
+
+
+def _is_long(cell: Cell) -> bool:
+    return isinstance(cell, int) and abs(cell) >= 2**63
