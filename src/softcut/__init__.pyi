@@ -2,6 +2,7 @@ from .c45._classifier import C45Classifier as C45Classifier
 from .crisp._caim import CAIMDiscretizer as CAIMDiscretizer
 from .crisp._chimerge import ChiMergeDiscretizer as ChiMergeDiscretizer
 from .crisp._dsm import DSMDiscretizer as DSMDiscretizer
+from .crisp._equal_frequency import EqualFrequencyDiscretizer as EqualFrequencyDiscretizer
 from .crisp._kmeans import KMeansDiscretizer as KMeansDiscretizer
 from .crisp._mdlp import MDLPDiscretizer as MDLPDiscretizer
 from .fcm._fuzzifier import FCMFuzzifier as FCMFuzzifier
@@ -11,6 +12,7 @@ from .inputs._imprecise import FuzzyNumber as FuzzyNumber
 from .ofp._bagofp import BagOFPDiscretizer as BagOFPDiscretizer
 from .ofp._ofp import OFPDiscretizer as OFPDiscretizer
 from .partition._partition import Partition as Partition
+from .partition._transformer import PartitionTransformer as PartitionTransformer
 from .rough._forda import FORDADiscretizer as FORDADiscretizer
 from .rough._modified_chi2 import ModifiedChi2Discretizer as ModifiedChi2Discretizer
 from .rough._smd import SMDDiscretizer as SMDDiscretizer

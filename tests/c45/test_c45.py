@@ -66,3 +66,51 @@ def test_a_partitioner_replaces_numbers_by_their_codes():
     expected = C45Classifier().fit(codes, y).predict_proba(codes)
     found = C45Classifier(partitioner=MDLPDiscretizer()).fit(X, y).predict_proba(X)
     np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_weight_counts_as_so_many_rows(seed):
+    X, y = messy_table(seed, n_rows=150)
+    weights = np.random.default_rng(seed).integers(4, size=len(y))
+    rows = np.repeat(np.arange(len(y)), weights)
+    weighted, repeated = (
+        C45Classifier().fit(X, y, weights),
+        C45Classifier().fit(X.iloc[rows], y[rows]),
+    )
+    np.testing.assert_allclose(weighted.predict_proba(X), repeated.predict_proba(X))
+
+
+def test_weights_that_sum_to_1_still_grow_a_tree_and_a_weightless_class_keeps_its_column():
+    X, y = datasets.load_iris(return_X_y=True)
+    assert C45Classifier().fit(X, y, np.full(150, 1 / 150)).n_leaves_ == 5
+    assert C45Classifier().fit(X, y, y != 1).predict_proba(X[[0, -1]]).tolist() == [
+        [1, 0, 0],
+        [0, 0, 1],
+    ]
+
+
+@pytest.mark.parametrize("weights", [[1, -1], [0, 0], [1, np.nan], [1], ["a", "b"]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(ValueError, match="sample_weight"):
+        C45Classifier().fit([[0], [1]], [0, 1], weights)
+
+
+def test_the_text_of_the_iris_tree():
+    iris = datasets.load_iris()
+    X, y = (
+        pd.DataFrame(iris.data, columns=[*"ab", "length", "width"]),
+        iris.target_names[iris.target],
+    )
+    assert C45Classifier().fit(X, y).to_text().splitlines() == [
+        "width <= 0.6: setosa (50)",
+        "width > 0.6",
+        "|   width <= 1.7",
+        "|   |   length <= 4.9: versicolor (48/1)",
+        "|   |   length > 4.9",
+        "|   |   |   width <= 1.5: virginica (3)",
+        "|   |   |   width > 1.5: versicolor (3/1)",
+        "|   width > 1.7: virginica (46/1)",
+    ]
+    coded = C45Classifier(partitioner=MDLPDiscretizer()).fit(X[["width"]], y)
+    assert coded.to_text().splitlines()[0] == "width <= 0.8: setosa (50)"
+    assert C45Classifier().fit([[0]] * 3, [*"aab"]).to_text() == "a (3/1)"

@@ -1,6 +1,5 @@
 import json
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -135,4 +134,3 @@ def test_the_plot_has_a_panel_for_each_divided_column_and_a_line_for_each_set():
     figure = Partition.from_cuts([[1, 2], [], [0]], names=names).plot()
     figure.canvas.draw()
     assert [(ax.get_xlabel(), len(ax.lines)) for ax in figure.axes] == [(names[0], 3), ("b", 2)]
-    plt.close(figure)

@@ -6,7 +6,7 @@ from reference import as_lists, cells, midpoints, positive, small_table
 from sklearn.datasets import load_iris, load_wine
 
 from softcut import FORDADiscretizer
-from softcut.crisp._base import Problem, SortedColumn
+from softcut.crisp._columns import Problem
 from softcut.rough._cut_sets import Candidates
 from softcut.rough._forest_search import seasons
 from softcut.rough._regions import find_cells, positive_size
@@ -31,7 +31,7 @@ def test_full_and_incremental_dependency_match_a_slow_version(seed):
     rng, percent = np.random.default_rng(seed), [0, 15, 25, 40][seed % 4]
     X, y = small_table(seed, n_rows=60, n_columns=5)
     X[:, seed % 5], X[:, (seed + 2) % 5] = 1.0, np.nan
-    problem = Problem([SortedColumn.of(x) for x in X.T], [], y)
+    problem = Problem(X.T, [], y)
     candidates = Candidates(problem, percent / 100)
     tree = candidates.evaluate(np.flatnonzero(rng.random(candidates.count) < 0.2))
     for _ in range(25):
@@ -75,7 +75,7 @@ def test_the_literal_search_ends_after_two_rounds_with_about_half_the_cuts(objec
 
 def test_the_history_never_falls_and_ends_by_patience_or_budget():
     X, y = load_wine(return_X_y=True)
-    fitted = FORDADiscretizer(patience=10, random_state=0).fit(X, y)
+    fitted = FORDADiscretizer(objective="product", patience=10, random_state=0).fit(X, y)
     best = fitted.history_["best_fitness"]
     assert best.is_monotonic_increasing
     assert best.iloc[0] < best.iloc[-11] == best.iloc[-1]
@@ -89,9 +89,27 @@ def test_the_history_never_falls_and_ends_by_patience_or_budget():
 def test_it_finds_xor_among_noise():
     X = np.random.default_rng(0).random((300, 4))
     cuts = as_lists(
-        FORDADiscretizer(random_state=0).fit(X, (X[:, 0] > 0.5) ^ (X[:, 1] > 0.5)).cuts_
+        FORDADiscretizer(objective="product", random_state=0)
+        .fit(X, (X[:, 0] > 0.5) ^ (X[:, 1] > 0.5))
+        .cuts_
     )
     assert cuts == [pytest.approx([0.5], abs=0.02)] * 2 + [[], []]
+
+
+@pytest.mark.parametrize(
+    ("search", "objective", "expected"),
+    [
+        ("literal", "product", (586, 44605.933)),
+        ("literal", "sum", (586, 44605.933)),
+        ("converged", "product", (6, 1343.86)),
+        ("converged", "sum", (6, 1343.86)),
+    ],
+)
+def test_the_papers_readings_keep_their_cuts(search, objective, expected):
+    """The study's scores rest on these random streams."""
+    fitted = FORDADiscretizer(search=search, objective=objective, random_state=0)
+    cuts = np.concatenate(fitted.fit(*load_wine(return_X_y=True)).cuts_)
+    assert (len(cuts), round(cuts.sum(), 3)) == expected
 
 
 def test_a_round_follows_the_four_steps():

@@ -5,10 +5,12 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from softcut._types import Data, Floats, Seed
+from softcut.c45._text import tree_text
 from softcut.c45._tree import Builder, class_shares
-from softcut.inputs._estimator import TableClassifier, read_classes
+from softcut.inputs._estimator import TableClassifier, read_classes, read_weights
 from softcut.inputs._parameters import check_choice, check_real, make_generator
 from softcut.inputs._table import Table, learn_columns, read_table
 from softcut.partition._consumer import check_partitioner, obtain_partition
@@ -86,10 +88,19 @@ class C45Classifier(TableClassifier):
         check_choice("subtree_raising", self.subtree_raising, (False, True))
         check_partitioner(self.partitioner)
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Learn the tree from X, of shape (n_rows, n_columns), and the classes y."""
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
+
+        A row of weight w counts as w rows. Weights that average under 1, as boosting's do, are
+        scaled up to average 1. A partitioner sees each row of positive weight once.
+        """
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
+        weights = read_weights(sample_weight, len(frame))
+        if not (counted := weights > 0).all():
+            frame, labels, weights = frame.iloc[counted], labels[counted], weights[counted]
+        weights /= min(weights.mean(), 1)
+        present, labels = np.unique(labels, return_inverse=True)
         self.partition_: Partition | None = None
         if self.partitioner is None:
             self.columns_ = learn_columns(frame, self.categorical_features)
@@ -99,11 +110,14 @@ class C45Classifier(TableClassifier):
             self.columns_ = self.partition_.columns
         values = self._values(read_table(frame, self.columns_))
         sizes = [-1 if values is None else len(values) for values in self.columns_.categories]
-        builder = Builder(values, np.array(sizes), labels, float(self.min_leaf_weight))
+        builder = Builder(values, np.array(sizes), labels, weights, float(self.min_leaf_weight))
         builder.grow()
         if self.prune:
             builder.prune(self.confidence, self.subtree_raising)
         self.tree_ = builder.tree()
+        if len(present) < len(self.classes_):
+            for node in self.tree_:
+                node.counts = np.bincount(present, node.counts, len(self.classes_)).astype(float)
         self.n_nodes_ = len(self.tree_)
         self.n_leaves_ = sum(not node.children for node in self.tree_)
         return self
@@ -117,3 +131,14 @@ class C45Classifier(TableClassifier):
         """Class probabilities, of shape (n_rows, n_classes)."""
         values = self._values(self._read_fitted(X))
         return class_shares(self.tree_, values)
+
+    def to_text(self) -> str:
+        """A line for each branch. A leaf shows its class, then its training weight / errors.
+
+        >>> print(C45Classifier().fit([[x] for x in range(9)], [*"aaaabbbbb"]).to_text())
+        x0 <= 3: a (4)
+        x0 > 3: b (5)
+        """
+        check_is_fitted(self, "tree_")
+        cuts = None if self.partition_ is None else self.partition_.cuts
+        return tree_text(self.tree_, self.columns_, self.classes_.tolist(), cuts)

@@ -79,13 +79,15 @@ def _extra_errors(n: float, errors: float, confidence: float) -> float:
 class Builder:
     """`values[column, row]` is a number or a category's code; `n_categories` is -1 for numbers."""
 
-    def __init__(self, values: Floats, n_categories: Ints, labels: Ints, min_leaf: float) -> None:
+    def __init__(
+        self, values: Floats, n_categories: Ints, labels: Ints, weights: Floats, min_leaf: float
+    ) -> None:
         self.values, self.n_categories, self.labels = values, n_categories, labels
         self.min_leaf, self.n_classes = min_leaf, int(labels.max()) + 1
-        self.everything = Sample(np.arange(len(labels)), np.ones(len(labels)))
+        self.everything = Sample(np.arange(len(labels)), weights)
         self.sorted_values = np.sort(values, axis=1)
         # A column with nearly a category for each row would drag up the average gain.
-        self.sets_average = n_categories < 0.3 * len(labels) - SMALL
+        self.sets_average = n_categories < 0.3 * weights.sum() - SMALL
         if not self.sets_average.any():
             self.sets_average[:] = True
         self.nodes = [Node(self._counts(self.everything))]

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from sklearn.utils import get_tags
@@ -24,12 +25,19 @@ from softcut.tabular.writing import table_bytes
 _SHOWN_COLUMNS = 40
 
 
+class _Outcome(NamedTuple):
+    raw: RawTable
+    X: pd.DataFrame
+    partition: Partition
+    summary: list[str]
+
+
 def discretize_file(arguments: Namespace) -> None:
     applying = arguments.partition is not None
     table_file, partition_file = _destinations(arguments)
     inputs = [arguments.file, arguments.partition] if applying else [arguments.file]
     check_outputs([path for path in (table_file, partition_file) if path], inputs, arguments.force)
-    raw, X, partition = _apply(arguments) if applying else _learn(arguments)
+    raw, X, partition, summary = _apply(arguments) if applying else _learn(arguments)
     notes: list[str] = []
     columns = replaced_columns(raw, _encoded(partition, X, arguments.encode), notes)
     remark(*notes)
@@ -38,8 +46,7 @@ def discretize_file(arguments: Namespace) -> None:
         files[table_file] = table_bytes(columns, table_file.suffix.lower())
     write_files(files, inputs, arguments.force)
     report = say if table_file else remark
-    if not applying:
-        report(*_summary(partition))
+    report(*summary)
     if table_file:
         size = f"{counted(len(X), 'row')} and {counted(len(columns), 'column')}"
         report(f"Wrote {size} to {quoted(table_file, 300)}.")
@@ -70,7 +77,7 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
     return table, None
 
 
-def _learn(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
+def _learn(arguments: Namespace) -> _Outcome:
     estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
     if supervised := get_tags(estimator).target_tags.required:
         required_target(arguments)
@@ -93,10 +100,10 @@ def _learn(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
     partition = estimators.fit(estimator, training.X, training.y).partition_
     if not any(map(len, partition.cuts)):
         remark("Warning: No column was cut. Another --method or more rows may find cuts.")
-    return raw, table.X, partition
+    return _Outcome(raw, table.X, partition, _summary(estimator.summary()))
 
 
-def _apply(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
+def _apply(arguments: Namespace) -> _Outcome:
     partition = load_partition(arguments.partition)
     expected = [*(partition.columns.names or ()), *filter(None, [arguments.target])]
     raw = read_cells(arguments.file, **format_options(arguments), expected=expected)
@@ -107,7 +114,8 @@ def _apply(arguments: Namespace) -> tuple[RawTable, pd.DataFrame, Partition]:
     if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
         remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
     sets = [partition.sets(j) if categories[name] is None else None for j, name in enumerate(names)]
-    return raw, table.X, Partition(sets, names=names, categories=partition.columns.categories)
+    renamed = Partition(sets, names=names, categories=partition.columns.categories)
+    return _Outcome(raw, table.X, renamed, [])
 
 
 def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, list[pd.Series]]:
@@ -120,15 +128,12 @@ def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, li
     return {name: [next(columns) for _ in range(n)] for name, n in zip(X, counts, strict=True)}
 
 
-def _summary(partition: Partition) -> list[str]:
-    rows = []
-    for column, cuts in enumerate(partition.cuts[:_SHOWN_COLUMNS]):
-        if (categories := partition.columns.categories[column]) is not None:
-            detail = f"nominal: {listed(categories, 6)}"
-        else:
-            detail = listed((f"{cut:.10g}" for cut in cuts), 8, quote=False) or "none"
-        rows.append((partition.columns.name(column), partition.n_sets[column], detail))
-    more = len(partition.columns) - len(rows)
+def _summary(columns: pd.DataFrame) -> list[str]:
+    rows = [
+        (c.Index, c.sets, listed((f"{cut:.10g}" for cut in c.cuts), 8, quote=False) or c.reason)
+        for c in columns.head(_SHOWN_COLUMNS).itertuples()
+    ]
+    more = len(columns) - len(rows)
     rest = [f"and {counted(more, 'more column')}"] if more else []
     return [*aligned(["column", "sets", "cuts"], rows), *rest]
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut._types import Bools, Floats, Ints
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
 
 _TIE = 1e-12
 
@@ -22,12 +23,14 @@ def _term(below: Ints, start: int, end: int) -> float:
     return largest * largest / size
 
 
-@njit(cache=True, nogil=True)
-def _caim_gaps(below: Ints) -> Ints:
+@njit(cache=True)
+def _cut_column(below: Ints, is_cut: Bools) -> None:
     """`below[v, k]` counts the rows of class k before the v-th distinct value."""
-    n_values, n_classes = len(below) - 1, np.count_nonzero(below[-1])
+    n_values, n_classes = len(below) - 1, 0
+    for label in range(below.shape[1]):
+        n_classes += below[-1, label] > below[0, label]
     if n_values < 2 or n_classes < 2:
-        return np.empty(0, np.int64)
+        return
     # What a split before each value would add to the sum of terms; -inf where there is one.
     gains = np.full(n_values + 1, -np.inf)
     total, n_intervals, fresh = _term(below, 0, n_values), 1, [(0, n_values)]
@@ -51,7 +54,16 @@ def _caim_gaps(below: Ints) -> Ints:
         while gains[end] > -np.inf:
             end += 1
         gains[best], fresh = -np.inf, [(start, best), (best, end)]
-    return np.flatnonzero(gains[1:-1] == -np.inf)
+        is_cut[best - 1] = True
+
+
+@njit(cache=True, nogil=True)
+def _caim_cuts(below: Ints, starts: Ints) -> Bools:
+    """A kernel for `Problem.cut_each`."""
+    is_cut = np.zeros(len(below), np.bool_)
+    for column in range(len(starts) - 1):
+        _cut_column(below[starts[column] : starts[column + 1] + 1], is_cut[starts[column] :])
+    return is_cut
 
 
 class CAIMDiscretizer(CrispDiscretizer):
@@ -61,7 +73,7 @@ class CAIMDiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -89,7 +101,8 @@ class CAIMDiscretizer(CrispDiscretizer):
         self.encode = encode
         self.categorical_features = categorical_features
 
+    def _no_cut_reason(self, column: int) -> str:
+        return "its known values are all of one class"
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return problem.midpoints(
-            [_caim_gaps(column.counts_below(problem.labels)) for column in problem.numeric]
-        )
+        return problem.cut_each(_caim_cuts)

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import chdtri
 
 from softcut._types import Floats
-from softcut.crisp._base import CrispDiscretizer, Problem
-from softcut.crisp._merging import merge_intervals
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
+from softcut.crisp._merging import merge_columns
 from softcut.inputs._parameters import check_real
 
 
@@ -19,7 +20,7 @@ class ChiMergeDiscretizer(CrispDiscretizer):
     alpha : float, default=0.05
         The significance level, with one degree of freedom fewer than there are classes. The test
         is repeated for every pair, so a long column keeps many cuts by chance; lower it for fewer.
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -56,11 +57,9 @@ class ChiMergeDiscretizer(CrispDiscretizer):
         super().check_parameters()
         check_real("alpha", self.alpha, 0, 1)
 
+    def _no_cut_reason(self, column: int) -> str:
+        return "no neighbouring intervals differ at level alpha"
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         critical = np.full(problem.n_classes + 1, chdtri(problem.n_classes - 1, float(self.alpha)))
-        return problem.midpoints(
-            [
-                merge_intervals(column.class_counts(problem.labels), column.gaps, critical)
-                for column in problem.numeric
-            ]
-        )
+        return problem.cut_each(merge_columns, critical)

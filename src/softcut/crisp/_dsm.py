@@ -11,7 +11,8 @@ from numba import njit
 from scipy.special import chdtri
 
 from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem, SortedColumn
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem, SortedColumn
 from softcut.inputs._parameters import check_integer, check_real
 
 
@@ -61,7 +62,7 @@ class DSMDiscretizer(CrispDiscretizer):
     alpha : float, default=0.01
         The significance level of both tests.
     max_bins : int, default=20
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -113,9 +114,15 @@ class DSMDiscretizer(CrispDiscretizer):
                 return _Binning(g, cuts, column.codes(ends - 1))
         return None
 
+    def _no_cut_reason(self, column: int) -> str:
+        if self.columns_.categories[:column].count(None) in self._relevant:
+            return "it adds no significant information to the kept columns"
+        return "no equal-width bins carry significant information"
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         found = (self._fewest_bins(column, problem.labels) for column in problem.numeric)
         relevant = {position: binning for position, binning in enumerate(found) if binning}
+        self._relevant = set(relevant)
         cuts = [np.empty(0)] * len(problem.numeric)
         kept: list[Ints] = []
         for position, binning in sorted(relevant.items(), key=lambda item: -round(item[1].g, 9)):

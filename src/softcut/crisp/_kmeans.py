@@ -7,7 +7,8 @@ from numba import njit
 from sklearn.utils import Tags
 
 from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem, SortedColumn
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem, SortedColumn
 from softcut.inputs._parameters import check_integer
 
 
@@ -95,7 +96,7 @@ class KMeansDiscretizer(CrispDiscretizer):
     ----------
     max_clusters : int, default=10
         The silhouette chooses from 2 up to this many.
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.

@@ -6,8 +6,9 @@ import numpy as np
 from numba import njit
 from scipy.special import xlogy
 
-from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut._types import Bools, Floats, Ints
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
 
 
 @njit(cache=True, inline="always")
@@ -23,10 +24,10 @@ def _entropy(below: Ints, start: int, end: int, xlogx: Floats) -> tuple[float, i
 
 
 @njit(cache=True, nogil=True)
-def _mdlp_gaps(below: Ints, xlogx: Floats) -> Ints:
-    """`below[v, k]` counts the rows of class k before the v-th distinct value."""
+def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
+    """A kernel for `Problem.cut_each`."""
     is_cut = np.zeros(len(below), np.bool_)
-    waiting = [(0, len(below) - 1)]
+    waiting = [(starts[column], starts[column + 1]) for column in range(len(starts) - 1)]
     while waiting:
         start, end = waiting.pop()
         whole, n, k = _entropy(below, start, end, xlogx)
@@ -45,7 +46,7 @@ def _mdlp_gaps(below: Ints, xlogx: Floats) -> Ints:
             is_cut[best - 1] = True
             waiting.append((start, best))
             waiting.append((best, end))
-    return np.flatnonzero(is_cut)
+    return is_cut
 
 
 class MDLPDiscretizer(CrispDiscretizer):
@@ -53,7 +54,7 @@ class MDLPDiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -82,9 +83,9 @@ class MDLPDiscretizer(CrispDiscretizer):
         self.encode = encode
         self.categorical_features = categorical_features
 
+    def _no_cut_reason(self, column: int) -> str:
+        return "no cut paid for itself"
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         counts = np.arange(len(problem.labels) + 1.0)
-        xlogx = xlogy(counts, counts)
-        return problem.midpoints(
-            [_mdlp_gaps(column.counts_below(problem.labels), xlogx) for column in problem.numeric]
-        )
+        return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))

@@ -1,64 +1,100 @@
-"""The kernel that merges neighbouring intervals by their χ²."""
-
-import heapq
+"""The kernels that merge neighbouring intervals by their χ²."""
 
 import numpy as np
 from numba import njit
 
-from softcut._types import Floats, Ints
+from softcut._types import Bools, Floats, Ints
 
 
-@njit(cache=True)
-def _excess(counts: Ints, left: int, right: int, critical: Floats) -> float:
-    """χ² of two intervals against the class, less the critical value for their classes."""
+@njit(cache=True, inline="always")
+def _excess(below: Ints, start: int, split: int, end: int, critical: Floats) -> float:
+    """χ² of the values before and from `split`, less the critical value for their classes."""
     n_left = n_right = n_present = 0
-    for label in range(counts.shape[1]):
-        n_left += counts[left, label]
-        n_right += counts[right, label]
+    for label in range(below.shape[1]):
+        n_left += below[split, label] - below[start, label]
+        n_right += below[end, label] - below[split, label]
     chi2 = 0.0
-    for label in range(counts.shape[1]):
-        total = counts[left, label] + counts[right, label]
-        if total:
-            imbalance = float(counts[left, label] * n_right - counts[right, label] * n_left)
-            chi2 += imbalance * imbalance / total
+    for label in range(below.shape[1]):
+        left = below[split, label] - below[start, label]
+        right = below[end, label] - below[split, label]
+        if left + right:
+            imbalance = float(left * n_right - right * n_left)
+            chi2 += imbalance * imbalance / (left + right)
             n_present += 1
     # Rounded, so that equal statistics tie whatever the order of their terms.
     return np.rint(1e9 * chi2 / (n_left * n_right)) / 1e9 - critical[n_present]
 
 
-@njit(cache=True, nogil=True)
-def merge_intervals(value_counts: Ints, gaps: Ints, critical: Floats) -> Ints:
-    """The gaps that remain once every pair of neighbours exceeds its critical χ².
+@njit(cache=True, inline="always")
+def _replay(winners: Ints, excess: Floats, node: int) -> None:
+    """A node of the tournament takes the lower of its children, and of equals the left."""
+    left, right = winners[2 * node], winners[2 * node + 1]
+    winners[node] = right if excess[right] < excess[left] else left
 
-    The pair furthest below it merges first, and of equals the leftmost. `critical[k]` applies to a
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def merge_intervals(below: Ints, gaps: Ints, critical: Floats) -> Bools:
+    """Which of the gaps remain once every pair of neighbours exceeds its critical χ².
+
+    `below[v, k]` counts the rows of class k before the v-th distinct value. The pair furthest
+    below its critical value merges first, and of equals the leftmost. `critical[k]` applies to a
     pair that holds k classes.
     """
-    counts, interval = np.zeros((len(gaps) + 1, value_counts.shape[1]), np.int64), 0
-    for value in range(len(value_counts)):
-        for label in range(counts.shape[1]):
-            counts[interval, label] += value_counts[value, label]
-        if interval < len(gaps) and gaps[interval] == value:
-            interval += 1
-    # Gap g parts the interval that starts after gap `before[g]` from interval g + 1.
-    before, after = np.arange(len(gaps)) - 1, np.arange(len(gaps)) + 1
-    kept, excess = np.ones(len(gaps), np.bool_), np.empty(len(gaps))
-    for gap in range(len(gaps)):
-        excess[gap] = _excess(counts, gap, gap + 1, critical)
-    heap = [(excess[gap], gap) for gap in range(len(gaps))]
-    heapq.heapify(heap)
-    while heap and heap[0][0] <= 0:
-        noted, gap = heapq.heappop(heap)
-        if not kept[gap] or noted != excess[gap]:
-            continue
-        kept[gap], lower, upper = False, before[gap], after[gap]
-        for label in range(counts.shape[1]):
-            counts[lower + 1, label] += counts[gap + 1, label]
-        if lower >= 0:
-            after[lower] = upper
-        if upper < len(gaps):
-            before[upper] = lower
-        for neighbour in lower, upper:
-            if 0 <= neighbour < len(gaps):
-                excess[neighbour] = _excess(counts, before[neighbour] + 1, neighbour + 1, critical)
-                heapq.heappush(heap, (excess[neighbour], neighbour))
-    return gaps[kept]
+    # Pairs that cannot be undercut, such as runs of one class, go in one sweep from the left.
+    floor = 0.0
+    for value in critical:
+        floor = min(floor, -value)
+    edges, sources = np.zeros(len(gaps) + 2, np.int64), np.zeros(len(gaps) + 2, np.int64)
+    last = 0
+    for position in range(len(gaps) + 1):
+        end = gaps[position] + 1 if position < len(gaps) else len(below) - 1
+        while last and _excess(below, edges[last - 1], edges[last], end, critical) <= floor:
+            last -= 1
+        last += 1
+        edges[last], sources[last] = end, position
+
+    # Edges 1 to last − 1 are left. A tournament tree finds the next to go.
+    size = 2
+    while size <= last:
+        size *= 2
+    excess, winners = np.full(size, np.inf), np.zeros(2 * size, np.int64)
+    before, after = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    for edge in range(size):
+        winners[size + edge], before[edge], after[edge] = edge, edge - 1, edge + 1
+        if 0 < edge < last:
+            excess[edge] = _excess(below, edges[edge - 1], edges[edge], edges[edge + 1], critical)
+    for node in range(size - 1, 0, -1):
+        _replay(winners, excess, node)
+    while excess[winners[1]] <= 0:
+        gone = winners[1]
+        lower, upper = before[gone], after[gone]
+        excess[gone], after[lower], before[upper] = np.inf, upper, lower
+        for edge in lower, upper:
+            if 0 < edge < last:
+                start, end = edges[before[edge]], edges[after[edge]]
+                excess[edge] = _excess(below, start, edges[edge], end, critical)
+        lower, gone, upper = (size + lower) >> 1, (size + gone) >> 1, (size + upper) >> 1
+        while gone:
+            if lower != upper:
+                _replay(winners, excess, lower)
+                _replay(winners, excess, upper)
+            _replay(winners, excess, gone)
+            lower, gone, upper = lower >> 1, gone >> 1, upper >> 1
+
+    kept = np.zeros(len(gaps), np.bool_)
+    for edge in range(1, last):
+        kept[sources[edge]] = excess[edge] < np.inf
+    return kept
+
+
+@njit(cache=True, nogil=True)
+def merge_columns(below: Ints, starts: Ints, critical: Floats) -> Bools:
+    """A kernel for `Problem.cut_each`, which starts from an interval for each value."""
+    is_cut, gaps = np.zeros(len(below), np.bool_), np.arange(len(below))
+    for column in range(len(starts) - 1):
+        start, end = starts[column], starts[column + 1]
+        if end - start > 1:
+            kept = merge_intervals(below[start : end + 1], gaps[: end - start - 1], critical)
+            for gap in range(len(kept)):
+                is_cut[start + gap] = kept[gap]
+    return is_cut

@@ -1,5 +1,6 @@
 """The part of scikit-learn's input contract that all estimators share."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from softcut._types import Data, Ints
+from softcut._types import Data, Floats, Ints
 from softcut.inputs._parameters import check_seed
 from softcut.inputs._table import Columns, Table, as_frame, check_names, check_order, read_table
 
@@ -36,8 +37,9 @@ class TableEstimator(BaseEstimator):
         check_is_fitted(self, "columns_")
         frame = as_frame(X)
         check_names(frame, self.columns_)
-        if frame is X and not frame.columns.equals(self._column_labels):
-            check_order(frame.columns.tolist(), self._column_labels.tolist())
+        fitted = getattr(self, "_column_labels", None)
+        if frame is X and fitted is not None and not frame.columns.equals(fitted):
+            check_order(frame.columns.tolist(), fitted.tolist())
         validate_data(self, frame, reset=False, skip_check_array=True)
         return read_table(frame, self.columns_)
 
@@ -56,15 +58,54 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
 def read_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
     """The sorted classes, and each row's position among them. Rows pair up by position."""
-    # Checked first, since NumPy would turn a NaN in a list of words into the class "nan".
-    if missing := int(np.sum(pd.isna(np.asarray(y, dtype=object)))):
-        raise ValueError(f"y contains NaN: {missing} rows have no class. Drop them first.")
-    labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
-    if len(labels) != n_rows:
-        raise ValueError(f"X has {n_rows} rows but y has {len(labels)}.")
-    if type_of_target(labels, input_name="y", raise_unknown=True) == "continuous":
-        raise ValueError("Unknown label type: y is continuous, and this method needs classes.")
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes, codes = code_classes(y, n_rows)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed.")
-    return classes, codes.astype(np.int64)
+    if n_rows > 20 and len(classes) > n_rows / 2:
+        warnings.warn(
+            f"y has {len(classes)} classes in {n_rows} rows. If it is continuous, this method "
+            "does not apply: it needs classes.",
+            stacklevel=3,
+        )
+    return classes, codes
+
+
+def code_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
+    """`read_classes` for rows that nothing is learned from, which may all be of one class."""
+    cells = y.to_numpy() if isinstance(y, pd.Series) else y
+    is_array = isinstance(cells, np.ndarray)
+    # Checked first, since NumPy would turn a NaN in a list of words into the class "nan".
+    if missing := int(np.sum(pd.isna(cells if is_array else np.asarray(cells, dtype=object)))):
+        raise ValueError(f"y contains NaN: {missing} rows have no class. Drop them first.")
+    labels = cells if is_array and cells.ndim == 1 else column_or_1d(cells, warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"X has {n_rows} rows but y has {len(labels)}.")
+    codes, distinct = pd.factorize(labels)
+    if labels.dtype == object and len({isinstance(label, str) for label in distinct}) > 1:
+        raise ValueError("y mixes text and numbers. Make all the classes one or the other.")
+    if labels.dtype.kind not in "iubU":
+        # Repeated, or scikit-learn would warn that most rows have a class of their own.
+        kind = type_of_target(np.repeat(distinct, 2), input_name="y", raise_unknown=True)
+        if kind == "continuous":
+            raise ValueError("Unknown label type: y is continuous, and this method needs classes.")
+    classes, positions = np.unique(distinct.astype(labels.dtype), return_inverse=True)
+    return classes, positions[codes].astype(np.int64, copy=False)
+
+
+def read_weights(sample_weight: Data, n_rows: int) -> Floats:
+    """A weight for each row; 1 if none are given."""
+    if sample_weight is None:
+        return np.ones(n_rows)
+    try:
+        weights = np.array(np.asarray(sample_weight), dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"sample_weight must hold numbers: {error}.") from None
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight must have shape ({n_rows},), got {weights.shape}.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("sample_weight must be finite and not negative.")
+    if not weights.any():
+        raise ValueError("sample_weight is zero for every row; some weight must be positive.")
+    return weights

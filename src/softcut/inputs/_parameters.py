@@ -28,6 +28,12 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}.")
 
 
+def check_verbose(verbose: object) -> None:
+    # scikit-learn's users also write levels, such as verbose=2.
+    if not isinstance(verbose, Integral | np.bool_):
+        raise ValueError(f"verbose must be True or False, got {verbose!r}.")
+
+
 def check_seed(random_state: object) -> None:
     if not isinstance(random_state, np.random.RandomState | np.random.Generator | None):
         check_integer("random_state", random_state, 0)

@@ -75,7 +75,7 @@ def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str]
     untyped = Columns(_names(frame), (None,) * frame.shape[1])
     listed = _listed_positions(untyped, categorical_features)
     categories: list[tuple[Category, ...] | None] = []
-    for column, dtype in enumerate(frame.dtypes):
+    for column, dtype in enumerate(frame.dtypes.tolist()):
         if column in listed or (
             dtype.kind not in "iuf" and _is_nominal(frame.iloc[:, column], untyped.name(column))
         ):
@@ -98,10 +98,11 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
     plain = np.array(
         [
             dtype.kind in "iufb" and categories is None
-            for dtype, categories in zip(frame.dtypes, columns.categories, strict=True)
+            for dtype, categories in zip(frame.dtypes.tolist(), columns.categories, strict=True)
         ]
     )
-    values[plain] = frame.loc[:, plain].to_numpy(dtype=float, na_value=np.nan).T
+    numbers = frame if plain.all() else frame.loc[:, plain]
+    values[plain] = numbers.to_numpy(dtype=float, na_value=np.nan).T
     for column in np.flatnonzero(~plain).tolist():
         cells, categories = frame.iloc[:, column], columns.categories[column]
         if categories is not None:
@@ -171,14 +172,16 @@ def _listed_positions(columns: Columns, listed: Iterable[int | str] | None) -> s
 
 
 def _is_nominal(cells: pd.Series, name: str) -> bool:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
+    if cells.dtype.type is pd.CategoricalDtype.type:  # Arrow's dictionaries too
         return True
-    known = cells.dropna().astype(object)
+    known = cells.dropna()
+    # Objects may be unhashable, or equal across types, as True and 1 are.
+    known = (known if cells.dtype == object else known.drop_duplicates()).astype(object)
     if len(known) and all(isinstance(cell, bool | np.bool_) for cell in known):
         return True
     text = pd.Series([cell for cell in known if isinstance(cell, str)], dtype=object)
     if text.empty:
-        return isinstance(cells.dtype, pd.StringDtype)
+        return cells.dtype.type is str or cells.dtype.kind == "b"
     # Numbers that were read as text, or one stray word among them, must not become categories.
     words = text[pd.to_numeric(text.str.replace(",", ""), errors="coerce").isna()]
     n_numbers = known.nunique() - words.nunique()

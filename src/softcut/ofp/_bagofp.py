@@ -53,6 +53,7 @@ class BagOFPDiscretizer(OFPDiscretizer):
         fixed_partition: Partition | None = None,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
         super().__init__(
@@ -65,6 +66,7 @@ class BagOFPDiscretizer(OFPDiscretizer):
             fixed_partition=fixed_partition,
             encode=encode,
             categorical_features=categorical_features,
+            verbose=verbose,
             random_state=random_state,
         )
         self.delta = delta
@@ -76,6 +78,9 @@ class BagOFPDiscretizer(OFPDiscretizer):
         check_integer("delta", self.delta, 1)
         check_integer("beta", self.beta, 1, MAX_LANES)
         check_choice("resample", self.resample, ("once", "each_call"))
+
+    def _n_trees(self) -> int:
+        return self.delta
 
     def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
         return (_bootstraps(n_rows, 1, rng).ravel() for _ in range(self.delta))

@@ -152,6 +152,7 @@ def evolve(
     crossover_rate: float,
     mutation_rate: float,
     rng: np.random.Generator,
+    on_generation: Callable[[], object] = lambda: None,
 ) -> tuple[Floats, Floats]:
     """The best individual of the last generation, and the best fitness in each generation."""
     population = random_population(population_size, genes, rng)
@@ -161,4 +162,5 @@ def evolve(
         population = breed(population, fitness, genes, crossover_rate, mutation_rate, rng)
         fitness = score(population)
         history.append(fitness.max())
+        on_generation()
     return population[fitness.argmax()], np.array(history)

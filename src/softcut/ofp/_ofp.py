@@ -7,9 +7,16 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Tags
 
+from softcut._progress import progress_bar
 from softcut._types import Data, Floats, Ints, Seed
 from softcut.inputs._estimator import read_classes
-from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
+from softcut.inputs._parameters import (
+    check_choice,
+    check_integer,
+    check_real,
+    check_verbose,
+    make_generator,
+)
 from softcut.inputs._table import Table, learn_columns, read_table
 from softcut.ofp._candidates import CandidateTree
 from softcut.ofp._fitness import Fitness
@@ -43,10 +50,12 @@ class OFPDiscretizer(Partitioner):
     fixed_partition : Partition, optional
         A partition of the same columns. Those to which it gives sets keep them, and take part in
         both phases as they are. Its categories say which columns are nominal.
-    encode : {"auto", "memberships", "ordinal", "onehot"}, default="auto"
+    encode : {"auto", "memberships", "ordinal", "onehot", "labels"}, default="auto"
         What `transform` returns. "auto" is memberships, or ordinal codes if `crisp`.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
+    verbose : bool, default=False
+        Show the trees and the generations on standard error.
     random_state : int, RandomState or Generator, optional
 
     Attributes
@@ -83,6 +92,7 @@ class OFPDiscretizer(Partitioner):
         fixed_partition: Partition | None = None,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
         self.population_size = population_size
@@ -94,6 +104,7 @@ class OFPDiscretizer(Partitioner):
         self.fixed_partition = fixed_partition
         self.encode = encode
         self.categorical_features = categorical_features
+        self.verbose = verbose
         self.random_state = random_state
 
     def check_parameters(self) -> None:
@@ -104,6 +115,7 @@ class OFPDiscretizer(Partitioner):
         check_real("mutation_rate", self.mutation_rate, 0, 1)
         check_real("min_node_weight", self.min_node_weight, 1)
         check_choice("crisp", self.crisp, (False, True))
+        check_verbose(self.verbose)
         if not isinstance(self.fixed_partition, Partition | None):
             raise ValueError(f"fixed_partition must be a Partition, got {self.fixed_partition!r}.")
         if self.fixed_partition is not None and self.categorical_features is not None:
@@ -115,6 +127,7 @@ class OFPDiscretizer(Partitioner):
         given = self._given_partition(frame)
         self.columns_ = given.columns
         table = read_table(frame, self.columns_)
+        self._note_training(table)
         _, labels = read_classes(y, table.n_rows)
         tree_rng, sample_rng, search_rng = make_generator(self.random_state).spawn(3)
 
@@ -124,9 +137,11 @@ class OFPDiscretizer(Partitioner):
         cells = branch_shares(given, table, others)
         tree = CandidateTree(table, labels, free, cells, float(self.min_node_weight))
         found: dict[int, set[float]] = {}
-        for weights in self._tree_samples(table.n_rows, tree_rng):
-            for column, cut in tree.cuts(weights, tree_rng):
-                found.setdefault(column, set()).add(cut)
+        with progress_bar(self, self._n_trees(), "tree") as bar:
+            for weights in self._tree_samples(table.n_rows, tree_rng):
+                for column, cut in tree.cuts(weights, tree_rng):
+                    found.setdefault(column, set()).add(cut)
+                bar.update()
         candidates = {column: np.array(sorted(found[column])) for column in sorted(found)}
 
         def with_sets(sets: dict[int, Floats | None]) -> Partition:
@@ -140,15 +155,17 @@ class OFPDiscretizer(Partitioner):
         self.partition_, self.fitness_history_ = self.candidates_, np.empty(0)
         if candidates and not self.crisp:
             genes, fitness = _search_problem(table, labels, candidates, free, cells)
-            best, self.fitness_history_ = evolve(
-                genes,
-                self._scorer(fitness, table.n_rows, sample_rng),
-                population_size=int(self.population_size),
-                n_generations=self.n_generations,
-                crossover_rate=float(self.crossover_rate),
-                mutation_rate=float(self.mutation_rate),
-                rng=search_rng,
-            )
+            with progress_bar(self, self.n_generations, "generation") as bar:
+                best, self.fitness_history_ = evolve(
+                    genes,
+                    self._scorer(fitness, table.n_rows, sample_rng),
+                    population_size=int(self.population_size),
+                    n_generations=self.n_generations,
+                    crossover_rate=float(self.crossover_rate),
+                    mutation_rate=float(self.mutation_rate),
+                    rng=search_rng,
+                    on_generation=bar.update,
+                )
             by_column = zip(candidates.items(), np.split(best, genes.starts[1:-1]), strict=True)
             self.partition_ = with_sets(
                 {j: around_cuts(cuts[d != OFF], d[d != OFF]) for (j, cuts), d in by_column}
@@ -161,6 +178,9 @@ class OFPDiscretizer(Partitioner):
         columns = learn_columns(frame, self.categorical_features)
         return Partition([None] * len(columns), names=columns.names, categories=columns.categories)
 
+    def _n_trees(self) -> int:
+        return 1
+
     def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
         return [np.ones(n_rows)]
 
@@ -169,6 +189,13 @@ class OFPDiscretizer(Partitioner):
     ) -> Callable[[Floats], Floats]:
         fitness.use_samples(np.ones((n_rows, 1)))
         return fitness
+
+    def _no_cut_reason(self, column: int) -> str:
+        if len(self.candidates_.sets(column)) > 1:
+            return "the genetic algorithm kept none of its candidate cuts"
+        if self.fixed_partition is not None and np.isfinite(self.partition_.sets(column)).any():
+            return "fixed_partition gives it one set"
+        return "no tree split on it"
 
     def _is_fuzzy(self) -> bool:
         return not self.crisp

@@ -1,29 +1,30 @@
 """The stored form of a partition."""
 
 import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from softcut._types import Floats
+from softcut._types import Floats, Ints
 from softcut.inputs._table import Columns
-from softcut.partition._sets import WHOLE_LINE
 
 FORMAT = "softcut.partition"
 VERSION = 1
+_WHOLE_LINE = [["-inf", "-inf", "inf", "inf"]]
 
 
-def encode(columns: Columns, sets: Sequence[Floats]) -> dict[str, Any]:
-    entries = []
-    for column, (categories, corners) in enumerate(zip(columns.categories, sets, strict=True)):
+def encode(columns: Columns, corners: Floats, offsets: Ints) -> dict[str, Any]:
+    cells = corners.astype(object)
+    cells[corners == -np.inf], cells[corners == np.inf] = "-inf", "inf"  # JSON has no infinity
+    rows, entries = cells.tolist(), []
+    for column, (start, end) in enumerate(pairwise(offsets.tolist())):
         entry: dict[str, Any] = {} if columns.names is None else {"name": columns.names[column]}
-        if categories is not None:
+        if (categories := columns.categories[column]) is not None:
             entry["categories"] = [v.item() if isinstance(v, np.generic) else v for v in categories]
-        elif (rows := corners.tolist()) != WHOLE_LINE.tolist():
-            # JSON has no infinite numbers.
-            entry["sets"] = [[x if math.isfinite(x) else str(x) for x in row] for row in rows]
+        elif rows[start:end] != _WHOLE_LINE:
+            entry["sets"] = rows[start:end]
         entries.append(entry)
     return {"format": FORMAT, "version": VERSION, "columns": entries}
 

@@ -20,6 +20,11 @@ class Memberships(NamedTuple):
     degrees: Floats
     n_sets: Ints
 
+    def places(self) -> tuple[Ints, Ints]:
+        """For each degree, the position of its column among the chosen ones, and its row."""
+        sizes = np.diff(self.starts)
+        return np.divmod(np.repeat(np.arange(sizes.size), sizes.ravel()), sizes.shape[1])
+
 
 @njit(cache=True)
 def _degree(x: float, a: float, b: float, c: float, d: float) -> float:
@@ -59,42 +64,83 @@ def _overlap(value: Floats, corners: Floats) -> float:
     return area
 
 
-@njit(cache=True, nogil=True)
-def column_memberships(shapes: Floats, sets: Floats, normalise: bool) -> tuple[Ints, Ints, Floats]:
-    """The non-zero degrees of one column's values, as (starts, sets, degrees).
+@njit(cache=True, inline="always")
+def _count_below(ascending: Floats, start: int, end: int, x: float, or_equal: bool) -> int:
+    """The position of the first entry from `start` up to `end` that is not below `x`."""
+    while start < end:
+        middle = (start + end) // 2
+        if ascending[middle] < x or (or_equal and ascending[middle] == x):
+            start = middle + 1
+        else:
+            end = middle
+    return start
 
-    `shapes` has a row per value: its four corners, or just the value. An interval or fuzzy value
-    is shared out by its overlap with each set. `normalise` makes a crisp value's degrees sum to
-    1 too.
+
+@njit(cache=True, nogil=True)
+def table_codes(values: Floats, columns: Ints, cuts: Floats, starts: Ints, codes: Floats) -> None:
+    """For these columns, put each known value's bin among its cuts in `codes[row, column]`."""
+    for column in columns:
+        start, end = starts[column], starts[column + 1]
+        for row, x in enumerate(values[column]):
+            if not np.isnan(x):
+                codes[row, column] = _count_below(cuts, start, end, x, False) - start
+
+
+@njit(cache=True, nogil=True)
+def table_memberships(
+    values: Floats,
+    shapes: Floats,
+    shape_of: Ints,
+    columns: Ints,
+    corners: Floats,
+    offsets: Ints,
+    normalise: bool,
+) -> tuple[Ints, Ints, Floats]:
+    """The non-zero degrees of some columns' values, as (starts, sets, degrees).
+
+    `shapes[shape_of[column]]` has four corners for each value, unless `shape_of[column]` is -1.
+    An interval or fuzzy value is shared out by its overlap with each set. `normalise` makes a
+    crisp value's degrees sum to 1 too.
     """
+    n_rows = values.shape[1]
     # Feet need not be in order, so the sets to try are found from their running extremes.
-    reach, onset = sets[:, 3].copy(), sets[:, 0].copy()
-    for s in range(1, len(sets)):
-        reach[s] = max(reach[s], reach[s - 1])
-        onset[-s - 1] = min(onset[-s - 1], onset[-s])
-    first = np.searchsorted(reach, shapes[:, 0])
-    last = np.searchsorted(onset, shapes[:, -1], side="right")
-    starts = np.zeros(len(shapes) + 1, np.int64)
-    found = np.empty((last - first).sum(), np.int64)
-    degrees = np.empty(len(found))
-    size = 0
-    for row in range(len(shapes)):
-        x = shapes[row, 0]
-        imprecise = x < shapes[row, -1]
-        total = 0.0
-        for s in range(first[row], last[row]):
-            if imprecise:
-                degree = _overlap(shapes[row], sets[s])
-            elif s > 0 and x == sets[s, 0] == sets[s - 1, 2] == sets[s - 1, 3]:
-                degree = 0.0  # a value on a crisp cut belongs to the lower set
-            else:
-                degree = _degree(x, sets[s, 0], sets[s, 1], sets[s, 2], sets[s, 3])
-            if degree > 0:
-                found[size], degrees[size] = s, degree
-                size += 1
-                total += degree
-        if imprecise or normalise:
-            for entry in range(starts[row], size):
-                degrees[entry] /= total
-        starts[row + 1] = size
+    reach, onset = corners[:, 3].copy(), corners[:, 0].copy()
+    firsts = np.zeros((len(columns), n_rows), np.int32)
+    lasts, most = np.zeros((len(columns), n_rows), np.int32), 0
+    for k, column in enumerate(columns):
+        start, end = offsets[column], offsets[column + 1]
+        for s in range(1, end - start):
+            reach[start + s] = max(reach[start + s], reach[start + s - 1])
+            onset[end - s - 1] = min(onset[end - s - 1], onset[end - s])
+        for row in range(n_rows):
+            low = high = values[column, row]
+            if shape_of[column] >= 0:
+                low, high = shapes[shape_of[column], row, 0], shapes[shape_of[column], row, 3]
+            if not np.isnan(low):
+                firsts[k, row] = _count_below(reach, start, end, low, False)
+                lasts[k, row] = _count_below(onset, start, end, high, True)
+                most += lasts[k, row] - firsts[k, row]
+
+    starts = np.empty((len(columns), n_rows + 1), np.int64)
+    found, degrees, size = np.empty(most, np.int64), np.empty(most), 0
+    for k, column in enumerate(columns):
+        starts[k, 0], start, shape = size, offsets[column], shape_of[column]
+        for row in range(n_rows):
+            x, total = values[column, row], 0.0
+            imprecise = shape >= 0 and shapes[shape, row, 0] < shapes[shape, row, 3]
+            for s in range(firsts[k, row], lasts[k, row]):
+                if imprecise:
+                    degree = _overlap(shapes[shape, row], corners[s])
+                elif s > start and x == corners[s, 0] == corners[s - 1, 2] == corners[s - 1, 3]:
+                    degree = 0.0  # a value on a crisp cut belongs to the lower set
+                else:
+                    degree = _degree(x, corners[s, 0], corners[s, 1], corners[s, 2], corners[s, 3])
+                if degree > 0:
+                    found[size], degrees[size] = s - start, degree
+                    size += 1
+                    total += degree
+            if imprecise or normalise:
+                for entry in range(starts[k, row], size):
+                    degrees[entry] /= total
+            starts[k, row + 1] = size
     return starts, found[:size], degrees[:size]

@@ -1,6 +1,7 @@
 """`Partition`: ordered trapezoids for each column of a table."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from softcut._types import Data, Floats, Ints
+from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._table import Category, Columns, Table, as_frame, read_table
 from softcut.partition import _json, _sets
-from softcut.partition._memberships import Memberships, column_memberships
+from softcut.partition._memberships import Memberships, table_codes, table_memberships
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 
@@ -70,11 +72,16 @@ class Partition:
             ),
         )
         blocks = [
-            _sets.checked(given, self.columns.categories[column], self.columns.name(column))
+            _sets.as_corners(given, self.columns.categories[column], self.columns.name(column))
             for column, given in enumerate(sets)
         ]
         self.corners: Floats = np.concatenate(blocks)
         self.offsets: Ints = np.cumsum([0, *map(len, blocks)], dtype=np.int64)
+        _sets.check_corners(self.corners, self.offsets, self.columns)
+        self.corners.flags.writeable = self.offsets.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
         self.corners.flags.writeable = self.offsets.flags.writeable = False
 
     @classmethod
@@ -91,8 +98,10 @@ class Partition:
         A cut p with half-width d is a linear crossover from p − d to p + d. Without
         `half_widths` the sets are intervals. A nominal column has no cuts.
         """
-        widths: Sequence[ArrayLike] = [0.0] * len(cuts) if half_widths is None else half_widths
-        sets = [_sets.around_cuts(*pair) for pair in zip(cuts, widths, strict=True)]
+        if half_widths is None:
+            sets = _sets.intervals(cuts)
+        else:
+            sets = [_sets.around_cuts(*pair) for pair in zip(cuts, half_widths, strict=True)]
         return cls(sets, names=names, categories=categories)
 
     @property
@@ -103,10 +112,8 @@ class Partition:
     @property
     def cuts(self) -> list[Floats]:
         """For each column, where neighbouring sets cross, or the middle of the gap between them."""
-        return [
-            _sets.crossings(self.sets(column)) if categories is None else np.empty(0)
-            for column, categories in enumerate(self.columns.categories)
-        ]
+        cuts, starts = _flat_cuts(self)
+        return [cuts[start:end] for start, end in pairwise(starts.tolist())]
 
     def sets(self, column: int | str) -> Floats:
         """The corners of one column's sets, of shape (n_sets, 4)."""
@@ -117,7 +124,7 @@ class Partition:
         """A distinct name for each set: its category, or the range in which it is strongest."""
         categories = self.columns.categories[self.columns.position(column)]
         if categories is not None:
-            return [str(category) for category in categories]
+            return _sets.distinct([str(category) for category in categories])
         return _sets.range_labels(_sets.crossings(self.sets(column)))
 
     def select(self, columns: Sequence[int | str]) -> "Partition":
@@ -147,7 +154,7 @@ class Partition:
 
     def to_dict(self) -> dict[str, Any]:
         """The content of `to_json`, as plain Python objects."""
-        return _json.encode(self.columns, np.split(self.corners, self.offsets[1:-1]))
+        return _json.encode(self.columns, self.corners, self.offsets)
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> "Partition":
@@ -171,11 +178,35 @@ class Partition:
         """Read a file that `save` wrote."""
         return cls.from_json(Path(path).read_bytes())
 
-    def plot(self, columns: Sequence[int | str] | None = None) -> "Figure":
-        """Draw the sets of some numeric columns: by default, the first 12 that are divided."""
+    def summary(self, X: Data = None, y: Data = None) -> "pd.DataFrame":
+        """A row for each set: its label and corners; with X its rows, and with y their classes.
+
+        A row counts by its membership, so a missing value counts nowhere.
+
+        >>> Partition.from_cuts([[2.5]]).summary([[1], [2], [3]], ["no", "yes", "yes"]).iloc[:, 5:]
+        ... # doctest: +NORMALIZE_WHITESPACE
+                    rows  class no  class yes
+        column set
+        x0     0       2         1          1
+               1       1         0          1
+        """
+        from softcut.partition._summary import describe_sets
+
+        _check_pair(X, y)
+        return describe_sets(self, X, y)
+
+    def plot(
+        self, X: Data = None, y: Data = None, columns: Sequence[int | str] | None = None
+    ) -> "Figure":
+        """Draw the sets of some numeric columns, over the histograms of X's classes if given.
+
+        By default the columns are the first 12 that are divided. pyplot does not hold the figure,
+        so it needs no closing: call its `savefig`, or let a notebook display it.
+        """
         from softcut.partition._plot import plot_partition
 
-        return plot_partition(self, columns)
+        _check_pair(X, y)
+        return plot_partition(self, X, y, columns)
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -192,12 +223,21 @@ class Partition:
         return f"Partition({len(self.columns)} columns, {len(self.corners)} sets)"
 
 
-def _column_memberships(
-    partition: Partition, table: Table, column: int, normalise: bool
-) -> tuple[Ints, Ints, Floats]:
-    shapes = table.shapes.get(column, table.values[column].reshape(-1, 1))
-    # A copy, because Numba would compile again for a read-only array.
-    return column_memberships(shapes, partition.sets(column).copy(), normalise)
+def _check_pair(X: Data, y: Data) -> None:
+    if X is None and y is not None:
+        raise ValueError("y needs X: give the rows whose classes it holds.")
+
+
+def _is_numeric(partition: Partition) -> Bools:
+    return np.array([categories is None for categories in partition.columns.categories])
+
+
+def _flat_cuts(partition: Partition) -> tuple[Floats, Ints]:
+    """The cuts of all columns in one array, and where each column's start."""
+    sizes = np.where(_is_numeric(partition), partition.n_sets - 1, 0)
+    starts = np.append(0, sizes.cumsum())
+    lower = np.arange(starts[-1]) + np.repeat(partition.offsets[:-1] - starts[:-1], sizes)
+    return _sets.crossings_between(partition.corners[lower], partition.corners[lower + 1]), starts
 
 
 def branch_shares(partition: Partition, table: Table, columns: Ints) -> Memberships:
@@ -208,33 +248,27 @@ def branch_shares(partition: Partition, table: Table, columns: Ints) -> Membersh
 def sparse_memberships(
     partition: Partition, table: Table, columns: Ints, *, normalise: bool
 ) -> Memberships:
-    starts = np.empty((len(columns), table.n_rows + 1), np.int64)
-    sets, degrees, size = [np.empty(0, np.int64)], [np.empty(0)], 0
-    for k, column in enumerate(columns):
-        cell_starts, found, shares = _column_memberships(partition, table, column, normalise)
-        starts[k] = size + cell_starts
-        size += len(found)
-        sets.append(found)
-        degrees.append(shares)
-    return Memberships(
-        starts, np.concatenate(sets), np.concatenate(degrees), partition.n_sets[columns]
-    )
+    shape_of = np.full(len(table.values), -1)
+    shape_of[list(table.shapes)] = np.arange(len(table.shapes))
+    shapes = np.array(list(table.shapes.values())).reshape(-1, table.n_rows, 4)
+    # Copies, because Numba would compile again for a read-only array.
+    chosen, sets = np.array(columns, np.int64), (partition.corners.copy(), partition.offsets.copy())
+    values = np.ascontiguousarray(table.values)
+    found = table_memberships(values, shapes, shape_of, chosen, *sets, bool(normalise))
+    return Memberships(*found, partition.n_sets[chosen])
 
 
 def dense_memberships(partition: Partition, table: Table) -> Floats:
+    cells = sparse_memberships(partition, table, np.arange(len(table.values)), normalise=False)
+    columns, rows = cells.places()
     result = np.zeros((table.n_rows, len(partition.corners)))
-    for column, values in enumerate(table.values):
-        starts, sets, degrees = _column_memberships(partition, table, column, False)
-        block = result[:, partition.offsets[column] : partition.offsets[column + 1]]
-        block[np.repeat(np.arange(table.n_rows), np.diff(starts)), sets] = degrees
-        block[np.isnan(values)] = np.nan
+    result[rows, partition.offsets[columns] + cells.sets] = cells.degrees
+    if (is_missing := np.isnan(table.values)).any():
+        result[np.repeat(is_missing.T, partition.n_sets, axis=1)] = np.nan
     return result
 
 
 def set_codes(partition: Partition, table: Table) -> Floats:
-    result = table.values.T.copy()
-    for column, cuts in enumerate(partition.cuts):
-        if partition.columns.categories[column] is None:
-            values = table.values[column]
-            result[:, column] = np.where(np.isnan(values), np.nan, np.searchsorted(cuts, values))
-    return result
+    values, codes = np.ascontiguousarray(table.values), table.values.T.copy()
+    table_codes(values, np.flatnonzero(_is_numeric(partition)), *_flat_cuts(partition), codes)
+    return codes

@@ -1,9 +1,10 @@
 """What every discretizer and fuzzifier does once it has its partition."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
@@ -11,9 +12,15 @@ from sklearn.utils.validation import check_is_fitted
 from softcut._types import Data, Floats
 from softcut.inputs._estimator import TableEstimator
 from softcut.inputs._parameters import check_choice
+from softcut.inputs._table import Table
 from softcut.partition._partition import Partition, dense_memberships, set_codes
+from softcut.partition._sets import distinct
+from softcut.partition._summary import describe_columns
 
-ENCODINGS = ("auto", "memberships", "ordinal", "onehot")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ENCODINGS = ("auto", "memberships", "ordinal", "onehot", "labels")
 
 
 class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
@@ -25,6 +32,15 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     def check_parameters(self) -> None:
         super().check_parameters()
         check_choice("encode", self.encode, ENCODINGS)
+
+    def _note_training(self, table: Table) -> None:
+        """Remember which columns are empty or constant, for `summary`."""
+        low, high = np.fmin.reduce(table.values, axis=1), np.fmax.reduce(table.values, axis=1)
+        self._is_empty, self._is_constant = np.isnan(low), low == high
+
+    def _no_cut_reason(self, column: int) -> str:
+        """Why the method left this numeric column whole, though it has several values."""
+        return "the method found no cut"
 
     def _is_fuzzy(self) -> bool:
         return False
@@ -41,7 +57,7 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         check_is_fitted(self, "partition_")
         return self.partition_.cuts
 
-    def transform(self, X: Data) -> Floats:
+    def transform(self, X: Data) -> NDArray[Any]:
         """Encode X as `encode` says. A missing value or an unknown category stays NaN."""
         table, encoding = self._read_fitted(X), self._encoding()
         if encoding == "memberships":
@@ -49,18 +65,53 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         codes = set_codes(self.partition_, table)
         if encoding == "ordinal":
             return codes
+        if encoding == "labels":
+            return self._labels(codes)
         n_sets = self.partition_.n_sets
         position = np.arange(n_sets.sum()) - np.repeat(self.partition_.offsets[:-1], n_sets)
         spread = np.repeat(codes, n_sets, axis=1)
         return np.where(np.isnan(spread), np.nan, spread == position)
 
+    def _labels(self, codes: Floats) -> NDArray[Any]:
+        labels = np.empty(codes.shape, dtype=object)
+        positions = np.nan_to_num(codes, nan=-1).astype(np.int64)
+        for column, categories in enumerate(self.partition_.columns.categories):
+            names = self.partition_.labels(column) if categories is None else categories
+            # A missing value picks the last entry.
+            labels[:, column] = np.array([*names, np.nan], dtype=object)[positions[:, column]]
+        return labels
+
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[Any]:
-        """The input names for ordinal codes; otherwise `name_label` for each set."""
+        """The input names for ordinal codes and labels; otherwise `name_label` for each set."""
         names = super().get_feature_names_out(input_features)
-        if self._encoding() == "ordinal":
+        if self._encoding() in ("ordinal", "labels"):
             return names
         labels = self.partition_.labels
-        return np.array(
-            [f"{name}_{label}" for column, name in enumerate(names) for label in labels(column)],
-            dtype=object,
-        )
+        joined = [f"{name}_{label}" for j, name in enumerate(names) for label in labels(j)]
+        return np.array(distinct(joined), dtype=object)
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each column: its type, number of sets and cuts, or why it has no cut."""
+        check_is_fitted(self, "partition_")
+        summary = describe_columns(self.partition_)
+        unknown = np.zeros(len(summary), bool)
+        is_empty, is_constant = (getattr(self, n, unknown) for n in ("_is_empty", "_is_constant"))
+
+        def reason(column: int, kind: str, n_sets: int) -> str:
+            if kind == "numeric" and n_sets > 1:
+                return ""
+            if is_empty[column] or n_sets == 0:
+                return "all values are missing"
+            if kind == "nominal":
+                return "nominal: each category is a set"
+            return "constant" if is_constant[column] else self._no_cut_reason(column)
+
+        rows = zip(range(len(summary)), summary["type"], summary["sets"], strict=True)
+        return summary.assign(reason=[reason(*row) for row in rows])
+
+    def plot(
+        self, X: Data = None, y: Data = None, columns: Sequence[int | str] | None = None
+    ) -> "Figure":
+        """Draw the sets over the class histograms of X, as `Partition.plot` does."""
+        check_is_fitted(self, "partition_")
+        return self.partition_.plot(X, y, columns)

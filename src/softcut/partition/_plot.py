@@ -1,52 +1,155 @@
-"""Draws the sets of a partition."""
+"""Draws the sets of a partition over the histograms of the classes."""
 
+import io
 import math
 from collections.abc import Sequence
+from typing import Any
 
-import matplotlib.pyplot as plt
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.patches import Patch
 
-from softcut._types import Floats
+from softcut._types import Data, Floats, Ints
+from softcut.inputs._estimator import code_classes
+from softcut.inputs._table import as_frame, read_table
 from softcut.partition._partition import Partition
 
 DEFAULT_PANELS = 12
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"]
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
+GREY, INK = "#AAAAAA", "#222222"
+BARS = 40
+# Matplotlib's own font has no Chinese, Japanese or Korean. Those of these that exist fill in.
+WIDE_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
+    *("Hiragino Sans", "PingFang SC", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic"),
+)
 
 
-def plot_partition(partition: Partition, columns: Sequence[int | str] | None) -> Figure:
-    numeric = [j for j, values in enumerate(partition.columns.categories) if values is None]
-    if columns is None:
-        available = [j for j in numeric if len(partition.sets(j)) > 1] or numeric
-        chosen = available[:DEFAULT_PANELS]
-    else:
-        available = chosen = [partition.columns.position(column) for column in columns]
-    if not chosen or not set(chosen) <= set(numeric):
-        raise ValueError("Only numeric columns have sets to draw; choose at least one of them.")
+class NotebookFigure(Figure):
+    """A figure that a notebook displays even if pyplot was never loaded."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def plot_partition(
+    partition: Partition, X: Data, y: Data, columns: Sequence[int | str] | None
+) -> Figure:
+    chosen, n_available = _choose(partition, columns)
+    values = np.empty((len(partition.columns), 0))
+    if X is not None:
+        values = read_table(as_frame(X), partition.columns).values
+    labels, legend = np.zeros(values.shape[1], np.int64), {}
+    if y is not None:
+        labels, legend = _colour_classes(y, len(labels))
+
     across = min(len(chosen), 2)
-    down = math.ceil(len(chosen) / across)
-    figure = plt.figure(figsize=(4.5 * across, 1.7 * down + 0.3), layout="constrained")
+    down, per_line = math.ceil(len(chosen) / across), 3 * across
+    height = 1.8 * down + 0.3 + 0.25 * math.ceil(len(legend) / per_line)
+    figure, text = NotebookFigure(figsize=(4.8 * across, height), layout="constrained"), _plain()
     for panel, column in enumerate(chosen):
-        axes = figure.add_subplot(down, across, panel + 1)
-        _draw_sets(axes, partition.sets(column))
-        axes.set_xlabel(partition.columns.name(column), parse_math=False)
+        axes, sets = figure.add_subplot(down, across, panel + 1), partition.sets(column)
+        is_known = ~np.isnan(values[column])
+        known = values[column, is_known]
+        low, high = _limits(sets, known)
+        _draw_sets(axes, sets, low, high, is_filled=X is None)
+        if len(known):
+            _draw_rows(axes, known, labels[is_known], list(legend.values()) or [GREY], low, high)
+        axes.set_xlabel(partition.columns.name(column), **text)
         if panel % across == 0:
             axes.set_ylabel("Membership")
-    if len(available) > len(chosen):
-        figure.suptitle(f"The first {len(chosen)} of {len(available)} columns")
+    if legend:
+        patches = [Patch(color=colour, alpha=0.7) for colour in legend.values()]
+        # The names are set afterwards, since a legend hides those that start with "_".
+        box = figure.legend(
+            patches, [""] * len(legend), loc="outside lower center", ncols=per_line, frameon=False
+        )
+        for entry, name in zip(box.get_texts(), legend, strict=True):
+            entry.set(text=name, **text)
+    if n_available > len(chosen):
+        figure.suptitle(f"The first {len(chosen)} of {n_available} columns")
     return figure
 
 
-def _draw_sets(axes: Axes, sets: Floats) -> None:
-    finite = sets[np.isfinite(sets)]
-    low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
-    margin = 0.15 * (high - low or abs(low) or 1.0)
+def _choose(partition: Partition, columns: Sequence[int | str] | None) -> tuple[list[int], int]:
+    numeric = [j for j, values in enumerate(partition.columns.categories) if values is None]
+    if columns is None:
+        n_sets = partition.n_sets
+        available = [j for j in numeric if n_sets[j] > 1] or numeric
+        chosen = available[:DEFAULT_PANELS]
+    else:
+        listed = [columns] if isinstance(columns, str | int) else columns
+        available = chosen = [partition.columns.position(column) for column in listed]
+    if not chosen or not set(chosen) <= set(numeric):
+        raise ValueError("Only numeric columns have sets to draw; choose at least one of them.")
+    return chosen, len(available)
+
+
+def _colour_classes(y: Data, n_rows: int) -> tuple[Ints, dict[str, str]]:
+    """Each row's place in the legend, and the legend. Classes beyond the colours are pooled."""
+    classes, labels = code_classes(y, n_rows)
+    largest = np.sort(np.argsort(-np.bincount(labels), kind="stable")[: len(COLOURS)])
+    places = np.full(len(classes), len(largest))
+    places[largest] = np.arange(len(largest))
+    legend = dict(zip(map(str, classes[largest]), COLOURS, strict=False))
+    if n_others := len(classes) - len(largest):
+        legend[f"{n_others} more"] = GREY
+    return places[labels], legend
+
+
+def _plain() -> dict[str, Any]:
+    """Text properties that show a user's name as it is."""
+    installed = {font.name for font in fontManager.ttflist}
+    families = [*mpl.rcParams["font.family"], *(name for name in WIDE_FONTS if name in installed)]
+    return {"parse_math": False, "usetex": False, "fontfamily": families}
+
+
+def _limits(sets: Floats, known: Floats) -> tuple[float, float]:
+    points = np.append(sets[np.isfinite(sets)], known)
+    low, high = (points.min(), points.max()) if points.size else (0.0, 0.0)
+    margin = (0.04 if len(known) else 0.15) * (high - low or abs(low) or 1.0)
+    return low - margin, high + margin
+
+
+def _draw_sets(axes: Axes, sets: Floats, low: float, high: float, *, is_filled: bool) -> None:
+    """Colours tell the sets apart, unless the classes need them."""
     for position, corners in enumerate(sets):
-        x = np.clip(corners, low - 2 * margin, high + 2 * margin)
-        colour = COLOURS[position % len(COLOURS)]
+        x = np.clip(corners, 2 * low - high, 2 * high - low)
+        colour = COLOURS[position % 5] if is_filled else INK
         axes.plot(x, [0, 1, 1, 0], color=colour, linewidth=1.2)
-        axes.fill_between(x, [0, 1, 1, 0], color=colour, alpha=0.15, linewidth=0)
-    axes.set(xlim=(low - margin, high + margin), ylim=(0, 1.08), yticks=[0, 0.5, 1])
+        if is_filled:
+            axes.fill_between(x, [0, 1, 1, 0], color=colour, alpha=0.15, linewidth=0)
+    axes.set(xlim=(low, high), ylim=(0, 1.08), yticks=[0, 0.5, 1])
     axes.locator_params(axis="x", nbins=5)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _draw_rows(
+    axes: Axes, known: Floats, labels: Ints, colours: list[str], low: float, high: float
+) -> None:
+    """Stacked histograms behind the sets, with their own scale on the right."""
+    edges = _bar_edges(np.unique(known), (high - low) / BARS)
+    behind, bottom = axes.twinx(), np.zeros(len(edges) - 1)
+    for label, colour in enumerate(colours):
+        top = bottom + np.histogram(known[labels == label], edges)[0]
+        behind.stairs(top, edges, baseline=bottom, fill=True, color=colour, alpha=0.7, linewidth=0)
+        bottom = top
+    behind.set(xlim=(low, high), ylim=(0, 1.15 * bottom.max()), ylabel="Rows")
+    behind.locator_params(axis="y", nbins=3, integer=True)
+    behind.spines["top"].set_visible(False)
+    axes.set_zorder(behind.get_zorder() + 1)
+    axes.patch.set_visible(False)
+
+
+def _bar_edges(distinct: Floats, width: float) -> Floats:
+    """Bars span whole steps of rounded data. Otherwise some would hold more values than others."""
+    step = float(np.diff(distinct).min()) if len(distinct) > 1 else width
+    step = max(step, width / 1000)
+    width = step * math.ceil(width / step)
+    n_bars = int((distinct[-1] - distinct[0] + step / 2) / width) + 1
+    return distinct[0] - step / 2 + width * np.arange(n_bars + 1)

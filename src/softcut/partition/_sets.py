@@ -1,18 +1,21 @@
 """The geometry of one column's sets: an array with a row (a, b, c, d) for each."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import count, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from softcut._types import Floats
-from softcut.inputs._table import Category
+from softcut._types import Floats, Ints
+from softcut.inputs._table import Category, Columns
 
 WHOLE_LINE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 
 
-def checked(sets: ArrayLike | None, categories: tuple[Category, ...] | None, name: str) -> Floats:
-    """Valid corners for a column. The set of a category is the single point at its code."""
+def as_corners(
+    sets: ArrayLike | None, categories: tuple[Category, ...] | None, name: str
+) -> Floats:
+    """A column's corners. The set of a category is the single point at its code."""
     if categories is not None:
         if sets is not None:
             raise ValueError(f"Column {name!r} is nominal, so it cannot also have sets or cuts.")
@@ -22,19 +25,43 @@ def checked(sets: ArrayLike | None, categories: tuple[Category, ...] | None, nam
     if sets is None:
         return WHOLE_LINE
     try:
-        corners = np.array(sets, dtype=float)
+        corners = np.asarray(sets, dtype=float)
     except (TypeError, ValueError):
         corners = np.empty(0)
     if corners.ndim != 2 or corners.shape[1] != 4 or len(corners) == 0:
         raise ValueError(f"Column {name!r} needs one or more sets of four numbers each.")
-    a, b, c, d = corners.T
-    if not np.all((a <= b) & (b <= c) & (c <= d)):
-        raise ValueError(f"Column {name!r} has a set whose corners are not ascending numbers.")
-    if np.any((np.isinf(a) & (b > -np.inf)) | (np.isinf(d) & (c < np.inf))):
-        raise ValueError(f"Column {name!r} has an endless slope: an open side has two infinities.")
-    if np.any(c[:-1] > b[1:]):
-        raise ValueError(f"Column {name!r} has sets whose cores overlap or are out of order.")
     return corners
+
+
+def check_corners(corners: Floats, offsets: Ints, columns: Columns) -> None:
+    """Checks all columns at once, since there may be thousands."""
+    a, b, c, d = corners.T
+    owners = np.repeat(np.arange(len(columns)), np.diff(offsets))
+    faults = {
+        "a set whose corners are not ascending numbers": ~((a <= b) & (b <= c) & (c <= d)),
+        "an endless slope: an open side has two infinities": (
+            (np.isinf(a) & (b > -np.inf)) | (np.isinf(d) & (c < np.inf))
+        ),
+        "sets whose cores overlap or are out of order": (c[:-1] > b[1:]) & (np.diff(owners) == 0),
+    }
+    for fault, found in faults.items():
+        if found.any():
+            raise ValueError(f"Column {columns.name(owners[found.argmax()])!r} has {fault}.")
+
+
+def intervals(cuts: Sequence[ArrayLike]) -> list[Floats | None]:
+    """`around_cuts` without widths, for all columns at once."""
+    arrays = [np.asarray(each, dtype=float) for each in cuts]
+    if any(each.ndim != 1 for each in arrays):
+        return [around_cuts(each, 0.0) for each in arrays]
+    sizes = np.array([len(each) for each in arrays], dtype=np.int64)
+    points, ends = np.concatenate([np.empty(0), *arrays]), sizes.cumsum()
+    lows, highs = np.insert(points, ends - sizes, -np.inf), np.insert(points, ends, np.inf)
+    if not (lows < highs).all():
+        return [around_cuts(each, 0.0) for each in arrays]  # raises, and shows the column's cuts
+    corners = np.column_stack([lows, lows, highs, highs])
+    offsets = [0, *(sizes + 1).cumsum().tolist()]
+    return [corners[start:end] if end - start > 1 else None for start, end in pairwise(offsets)]
 
 
 def around_cuts(cuts: ArrayLike, half_widths: ArrayLike) -> Floats | None:
@@ -53,16 +80,34 @@ def around_cuts(cuts: ArrayLike, half_widths: ArrayLike) -> Floats | None:
 
 
 def crossings(sets: Floats) -> Floats:
-    if len(sets) < 2:
-        return np.empty(0)
-    (c, d), (a, b) = sets[:-1, 2:].T, sets[1:, :2].T
+    return crossings_between(sets[:-1], sets[1:])
+
+
+def crossings_between(lower: Floats, upper: Floats) -> Floats:
+    (c, d), (a, b) = lower[:, 2:].T, upper[:, :2].T
     fall, rise = d - c, b - a
     share = np.divide(rise, fall + rise, out=np.full(len(a), 0.5), where=d > a)
     return a + (d - a) * share
 
 
+def distinct(names: list[str]) -> list[str]:
+    """The names, with ' (2)', ' (3)' and so on after those that repeat an earlier one."""
+    taken, seen, result = set(names), set(), []
+    if len(taken) == len(names):
+        return names
+    for name in names:
+        if name in seen:
+            name = next(new for n in count(2) if (new := f"{name} ({n})") not in taken)
+            taken.add(name)
+        seen.add(name)
+        result.append(name)
+    return result
+
+
 def range_labels(cuts: Floats) -> list[str]:
     """'(low, high]' for each range, with the fewest digits that keep the cuts apart and close."""
+    if len(cuts) == 0:
+        return ["(-inf, inf)"]
     gaps = np.diff(cuts)
     tolerance = gaps.min() / 100 if len(gaps) else np.inf
     # Large numbers, such as timestamps, keep all their whole digits and two more.
@@ -72,4 +117,4 @@ def range_labels(cuts: Floats) -> list[str]:
         if np.all(np.abs(np.array(texts, dtype=float) - cuts) <= tolerance):
             break
     ranges = pairwise(["-inf", *texts, "inf"])
-    return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in ranges]
+    return distinct([f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in ranges])

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from softcut._types import Ints
-from softcut.crisp._base import Problem
+from softcut.crisp._columns import Problem
 from softcut.rough._regions import as_ratio, cell_majorities, find_cells, positive_size
 
 

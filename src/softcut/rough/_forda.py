@@ -1,40 +1,58 @@
-"""FORDA: forest optimization of cuts, scored by variable-precision rough sets."""
+"""FORDA: forest optimization of the cuts of all columns together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from softcut._progress import progress_bar
 from softcut._types import Floats, Ints, Seed
-from softcut.crisp._base import CrispDiscretizer, Problem
-from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
+from softcut.inputs._parameters import (
+    check_choice,
+    check_integer,
+    check_real,
+    check_verbose,
+    make_generator,
+)
+from softcut.rough._cut_moves import CutMoves
 from softcut.rough._cut_sets import Candidates, CutSet
-from softcut.rough._forest_search import seasons
+from softcut.rough._forest_search import Solution, seasons
+from softcut.rough._grids import GridMoves, make_coder
 
 # The paper's forest fitness before the first round.
 PRESET_FOREST_FITNESS = 2.0
-HISTORY = ["best_fitness", "forest_fitness", "dependency", "n_cuts"]
+_COUNTS = "n_grids", "n_trees", "area_limit", "life_time", "lsc", "gsc", "top_m", "patience"
 
 
 class FORDADiscretizer(CrispDiscretizer):
-    """Search for few cuts that, over all numeric columns together, nearly decide the class.
+    """Search for few cuts that, over several columns together, tell the classes apart.
 
-    The dependency λ is the share of rows in cells whose minority classes make up at most `beta`.
-    It also rises when cells shrink to single rows, so a better optimum need not generalise better.
-    The paper's fitness formula is lost and its moves cannot drop a cut, so both are our own;
-    docs/methods.md has the details.
+    The default objective is ours. A grid of cuts must shorten the description of the classes by
+    more than it takes to name the cuts, so memorising gains nothing. The search is repeated on the
+    columns that are left, while it finds a grid that pays. docs/discretizers.md has the details.
+
+    `objective="product"` is the paper's: the dependency λ, which is the share of rows in cells
+    whose minority classes make up at most `beta`. It also rises when cells shrink to single rows.
+    The paper's formula is lost and its moves cannot drop a cut, so both are reconstructions.
 
     Parameters
     ----------
     search : {"converged", "literal"}, default="converged"
-        "literal" follows the paper: trees start with a random half of the candidates, and it
+        "converged" ends after `patience` rounds without a gain. "literal" follows the paper, and
         ends when the forest's fitness changes by at most `eta`, which takes about two rounds.
-        "converged" starts with one cut a column, and ends after `patience` rounds without a gain.
-    objective : {"product", "sum"}, default="product"
-        A tree's fitness: λ times, or plus, the share of the candidate cuts that it drops.
+        With the paper's objective, its trees start with a random half of the candidates.
+    objective : {"mdl", "product", "sum"}, default="mdl"
+        A tree's fitness: the share of the classes' description length that it saves; or λ times,
+        or plus, the share of the candidate cuts that it drops.
+    n_grids : int, default=10
+        With "mdl", the most grids to keep. 1 gives the fewest cuts.
     beta : float, default=0.15
-        From 0 up to, but not including, 0.5.
+        From 0 up to, but not including, 0.5. "mdl" does not use it.
     n_trees : int, default=30
         The size of the first forest.
     area_limit : int, default=30
@@ -51,11 +69,13 @@ class FORDADiscretizer(CrispDiscretizer):
     eta : float, default=0.1
     patience : int, default=50
     max_rounds : int, default=1000
-        A work budget for either search.
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+        A work budget for either search; with "mdl", for each grid.
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
+    verbose : bool, default=False
+        Show the rounds on standard error.
     random_state : int, RandomState or Generator, optional
 
     Attributes
@@ -66,7 +86,8 @@ class FORDADiscretizer(CrispDiscretizer):
     n_candidates_ : int
         The midpoints between distinct values, over all numeric columns.
     history_ : DataFrame
-        For each round: the best tree's fitness, the forest's, and the best tree's λ and cuts.
+        For each round: the best tree's fitness, the forest's, and the best tree's cuts; also its
+        λ or, with "mdl", the number of the grid that is being sought.
     n_rounds_ : int
     converged_ : bool
         False if `max_rounds` ended the search before its own rule did.
@@ -77,17 +98,17 @@ class FORDADiscretizer(CrispDiscretizer):
 
     Examples
     --------
-    >>> from sklearn.datasets import load_iris
-    >>> forda = FORDADiscretizer(random_state=0).fit(*load_iris(return_X_y=True))
-    >>> sum(map(len, forda.cuts_)), float(forda.history_["dependency"].iloc[-1])
-    (2, 1.0)
+    >>> X = [[a, b, a % 2] for a in range(10) for b in range(10)]
+    >>> FORDADiscretizer(random_state=0).fit(X, [(a < 5) ^ (b < 5) for a, b, _ in X]).cuts_
+    [array([4.5]), array([4.5]), array([], dtype=float64)]
     """
 
     def __init__(
         self,
         *,
         search: str = "converged",
-        objective: str = "product",
+        objective: str = "mdl",
+        n_grids: int = 10,
         beta: float = 0.15,
         n_trees: int = 30,
         area_limit: int = 30,
@@ -101,10 +122,12 @@ class FORDADiscretizer(CrispDiscretizer):
         max_rounds: int = 1000,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
         self.search = search
         self.objective = objective
+        self.n_grids = n_grids
         self.beta = beta
         self.n_trees = n_trees
         self.area_limit = area_limit
@@ -118,59 +141,62 @@ class FORDADiscretizer(CrispDiscretizer):
         self.max_rounds = max_rounds
         self.encode = encode
         self.categorical_features = categorical_features
+        self.verbose = verbose
         self.random_state = random_state
 
     def check_parameters(self) -> None:
         super().check_parameters()
         check_choice("search", self.search, ("converged", "literal"))
-        check_choice("objective", self.objective, ("product", "sum"))
+        check_choice("objective", self.objective, ("mdl", "product", "sum"))
         check_real("beta", self.beta, 0, 0.5)
         if self.beta == 0.5:
             raise ValueError("beta must be below 0.5, or every cell of two classes would count.")
-        for name in (
-            "n_trees",
-            "area_limit",
-            "life_time",
-            "lsc",
-            "gsc",
-            "top_m",
-            "patience",
-            "max_rounds",
-        ):
+        for name in *_COUNTS, "max_rounds":
             check_integer(name, getattr(self, name), 1)
         check_real("transfer_rate", self.transfer_rate, 0, 1)
         check_real("eta", self.eta, 0)
+        check_verbose(self.verbose)
+
+    def _no_cut_reason(self, column: int) -> str:
+        if self.objective != "mdl":
+            return "the fittest set of cuts has none here"
+        if self._ran_out_of_grids:
+            return "the n_grids best grids did not need it"
+        return "no cut paid for itself, alone or with other columns"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        rng, candidates = make_generator(self.random_state), Candidates(problem, self.beta)
-        self.n_candidates_, self.converged_ = candidates.count, True
-        history: list[tuple[float, float, float, int]] = []
-        cuts = self._search(candidates, history, rng) if candidates.count else np.empty(0, np.int64)
+        self.n_candidates_ = int(np.maximum(np.diff(problem.starts) - 1, 0).sum())
+        self.converged_, self._ran_out_of_grids = True, False
+        history: list[tuple[float, ...]] = []
+        with progress_bar(self, None, "round") as bar:
+
+            def record(*row: float) -> None:
+                history.append(row)
+                bar.update()
+
+            search = self._shortest_grids if self.objective == "mdl" else self._fittest_cuts
+            positions = np.empty(0, np.int64)
+            if self.n_candidates_:
+                positions = search(problem, record, make_generator(self.random_state))
         self.n_rounds_ = len(history)
-        rounds = pd.RangeIndex(1, len(history) + 1, name="round")
-        self.history_ = pd.DataFrame(history, index=rounds, columns=HISTORY)
-        return problem.midpoints(candidates.gaps(cuts))
+        third = "grid" if self.objective == "mdl" else "dependency"
+        self.history_ = pd.DataFrame(
+            history,
+            index=pd.RangeIndex(1, len(history) + 1, name="round"),
+            columns=["best_fitness", "forest_fitness", third, "n_cuts"],
+        )
+        return problem.cuts_above(positions)
 
-    def _search(
+    def _rounds(
         self,
-        candidates: Candidates,
-        history: list[tuple[float, float, float, int]],
+        start: list[Solution],
+        rank: Callable[[Solution], tuple[float, int]],
+        moves: Any,
         rng: np.random.Generator,
-    ) -> Ints:
-        n_rows, moves = len(candidates.problem.labels), _Moves(candidates, self.gsc, rng)
-
-        def rank(tree: CutSet) -> tuple[float, int]:
-            """The fitness. λ is flat over wide ranges of a cut, so ties go to the purer cells."""
-            # Over one denominator, so that equal fitnesses are equal floats.
-            count = candidates.count
-            dropped = count - len(tree.cuts)
-            if self.objective == "product":
-                return tree.positive * dropped / (n_rows * count), tree.majority
-            return (tree.positive * count + dropped * n_rows) / (n_rows * count), tree.majority
-
-        first = moves.random_half if self.search == "literal" else moves.one_cut_a_column
+    ) -> Iterator[tuple[Solution, float]]:
+        """The best tree and the forest's fitness after each round, until the search ends."""
         forests = seasons(
-            [candidates.evaluate(first()) for _ in range(self.n_trees)],
+            start,
             rank=rank,
             seed_locally=moves.seed_locally,
             seed_globally=moves.seed_globally,
@@ -179,59 +205,66 @@ class FORDADiscretizer(CrispDiscretizer):
             area_limit=self.area_limit,
             transfer_rate=self.transfer_rate,
             rng=rng,
+            distinct=self.objective == "mdl",
         )
         previous, record, stalled = PRESET_FOREST_FITNESS, None, 0
-        self.converged_ = False
-        while not self.converged_ and len(history) < self.max_rounds:
-            forest = next(forests)
+        for _, forest in zip(range(self.max_rounds), forests, strict=False):
             best = forest[0].solution
             mean = fmean(rank(tree.solution)[0] for tree in forest[: self.top_m])
-            history.append((rank(best)[0], mean, best.positive / n_rows, len(best.cuts)))
+            yield best, mean
             stalled = stalled + 1 if rank(best) == record else 0
-            if self.search == "literal":
-                self.converged_ = bool(abs(mean - previous) <= self.eta)
-            else:
-                self.converged_ = bool(stalled >= self.patience)
+            is_settled = abs(mean - previous) <= self.eta
+            if is_settled if self.search == "literal" else stalled >= self.patience:
+                return
             previous, record = mean, rank(best)
-        return best.cuts
+        self.converged_ = False
 
+    def _fittest_cuts(
+        self, problem: Problem, record: Callable[..., None], rng: np.random.Generator
+    ) -> Ints:
+        """The paper's search. Cuts are given by the position of the value below them."""
+        candidates, n_rows = Candidates(problem, self.beta), len(problem.labels)
+        moves, total = CutMoves(candidates, self.gsc, rng), candidates.count
 
-class _Moves:
-    """The random starts and changes of a tree."""
+        def rank(tree: CutSet) -> tuple[float, int]:
+            """The fitness. λ is flat over wide ranges of a cut, so ties go to the purer cells."""
+            # Over one denominator, so that equal fitnesses are equal floats.
+            dropped = total - len(tree.cuts)
+            if self.objective == "product":
+                return tree.positive * dropped / (n_rows * total), tree.majority
+            return (tree.positive * total + dropped * n_rows) / (n_rows * total), tree.majority
 
-    def __init__(self, candidates: Candidates, gsc: int, rng: np.random.Generator) -> None:
-        self.candidates, self.gsc, self.rng = candidates, gsc, rng
-        sizes = np.diff(candidates.starts)
-        self.firsts, self.sizes = candidates.starts[:-1][sizes > 0], sizes[sizes > 0]
+        first = moves.random_half if self.search == "literal" else moves.one_cut_a_column
+        start = [candidates.evaluate(first()) for _ in range(self.n_trees)]
+        for best, mean in self._rounds(start, rank, moves, rng):
+            record(rank(best)[0], mean, best.positive / n_rows, len(best.cuts))
+        return problem.positions(candidates.gaps(best.cuts))
 
-    def random_half(self) -> Ints:
-        return np.flatnonzero(self.rng.random(self.candidates.count) < 0.5)
-
-    def one_cut_a_column(self) -> Ints:
-        return self.firsts + self.rng.integers(self.sizes)
-
-    def _any_candidate(self) -> int:
-        """Columns are equally likely, so that one with many values does not take all the tries."""
-        column = int(self.rng.random() * len(self.sizes))
-        return int(self.firsts[column] + self.rng.random() * self.sizes[column])
-
-    def seed_locally(self, tree: CutSet) -> CutSet:
-        """With equal chance: switch any candidate, drop a cut, or shift a cut."""
-        move = int(self.rng.random() * 3)
-        if move == 0 or len(tree.cuts) == 0:
-            return self.candidates.toggle(tree, self._any_candidate())
-        cut = int(tree.cuts[int(self.rng.random() * len(tree.cuts))])
-        without = self.candidates.toggle(tree, cut)
-        if move == 1:
-            return without
-        column = self.candidates.column_of(cut)
-        first, end = self.candidates.starts[column : column + 2].tolist()
-        # Log-uniform, so that short and long steps are both tried in a column of any length.
-        step = int((end - first) ** self.rng.random()) * (1 if self.rng.random() < 0.5 else -1)
-        target = min(max(cut + step, first), end - 1)
-        return without if target in without.cuts else self.candidates.toggle(without, target)
-
-    def seed_globally(self, tree: CutSet) -> CutSet:
-        for _ in range(self.gsc):
-            tree = self.candidates.toggle(tree, self._any_candidate())
-        return tree
+    def _shortest_grids(
+        self, problem: Problem, record: Callable[..., None], rng: np.random.Generator
+    ) -> Ints:
+        """Our search. One grid holds few cuts, as each thins out its cells; so it takes several."""
+        coder, n_kept, positions = make_coder(problem), 0, []
+        is_free = np.diff(coder.starts) > 0
+        for number in count(1):
+            if not (is_free & ~coder.is_nominal).any():
+                break
+            if n_kept == self.n_grids:
+                self._ran_out_of_grids = True
+                break
+            moves = GridMoves(coder, np.flatnonzero(is_free), self.gsc, rng)
+            for best, mean in self._rounds(
+                moves.first_forest(self.n_trees), moves.rank, moves, rng
+            ):
+                record(moves.rank(best)[0], mean, number, len(moves.positions(best, problem)))
+            best = moves.polish(best)
+            if best.length >= moves.empty.length:
+                break
+            is_free[[moves.column_of(cut) for cut in best.cuts]] = False
+            if found := moves.positions(best, problem):
+                positions += found
+                n_kept += 1
+            else:
+                # Nominal columns need no cuts, and must not keep the search from the others.
+                is_free &= ~coder.is_nominal
+        return np.array(sorted(positions), dtype=np.int64)

@@ -27,8 +27,13 @@ def seasons(
     area_limit: int,
     transfer_rate: float,
     rng: np.random.Generator,
+    distinct: bool = False,
 ) -> Iterator[list[Tree[Solution]]]:
-    """The forest after each round, best tree first, without end."""
+    """The forest after each round, best tree first, without end.
+
+    With `distinct`, a child that equals another tree is discarded, so that copies of the best
+    cannot crowd out the rest.
+    """
 
     def best_first(trees: list[Tree[Solution]]) -> list[Tree[Solution]]:
         return sorted(trees, key=lambda tree: rank(tree.solution), reverse=True)
@@ -37,6 +42,10 @@ def seasons(
     while True:
         parents = [tree for tree in forest if tree.age == 0]
         children = [Tree(seed_locally(tree.solution)) for tree in parents for _ in range(lsc)]
+        if distinct:
+            known = {tree.solution for tree in forest}
+            new = dict.fromkeys(tree.solution for tree in children)
+            children = [Tree(solution) for solution in new if solution not in known]
         # Children come first, so that they replace equally good elders and the search can drift.
         ranked = best_first(children + [Tree(tree.solution, tree.age + 1) for tree in forest])
         young = [tree for tree in ranked if tree.age <= life_time]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import chdtri
 
 from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
 from softcut.crisp._merging import merge_intervals
 from softcut.rough._regions import (
     boundary_gaps,
@@ -30,7 +31,7 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -54,9 +55,12 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
         self.encode = encode
         self.categorical_features = categorical_features
 
+    def _no_cut_reason(self, column: int) -> str:
+        return "the table is as consistent with its intervals merged"
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         labels, columns = problem.labels, problem.numeric
-        counts = [column.class_counts(labels) for column in columns]
+        below = [column.counts_below(labels) for column in columns]
         # A pair has one degree of freedom fewer than its classes, and at least one.
         freedom = np.maximum(np.arange(problem.n_classes + 1) - 1, 1)
         critical = [chdtri(freedom, level) for level in LEVELS]
@@ -64,7 +68,7 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
         consistent = positive_size(table_cells(problem, gaps), labels)
 
         def merged(position: int, step: int) -> Ints:
-            return merge_intervals(counts[position], gaps[position], critical[step])
+            return gaps[position][merge_intervals(below[position], gaps[position], critical[step])]
 
         first_step = 0
         while first_step < len(LEVELS):

@@ -12,7 +12,7 @@ import pandas as pd
 from numba import njit
 
 from softcut._types import Ints
-from softcut.crisp._base import Problem, SortedColumn
+from softcut.crisp._columns import Problem, SortedColumn
 
 _MIXED = -1
 

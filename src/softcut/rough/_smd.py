@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from softcut._types import Floats
-from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
 from softcut.rough._regions import boundary_gaps, drop_redundant, each_with_the_rest, positive_size
 
 
@@ -17,7 +18,7 @@ class SMDDiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -40,6 +41,9 @@ class SMDDiscretizer(CrispDiscretizer):
     ) -> None:
         self.encode = encode
         self.categorical_features = categorical_features
+
+    def _no_cut_reason(self, column: int) -> str:
+        return "the positive region needs no cut here"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         gaps = [boundary_gaps(column, problem.labels) for column in problem.numeric]

@@ -7,7 +7,8 @@ from numba import njit
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer, Problem
+from softcut.crisp._base import CrispDiscretizer
+from softcut.crisp._columns import Problem
 from softcut.inputs._parameters import check_integer
 from softcut.rough._regions import (
     cell_majorities,
@@ -100,7 +101,7 @@ class TSDDiscretizer(CrispDiscretizer):
     ----------
     n_local_cuts : int, default=10
         The most cuts that the first stage takes from a column.
-    encode : {"auto", "ordinal", "onehot", "memberships"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -134,6 +135,9 @@ class TSDDiscretizer(CrispDiscretizer):
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("n_local_cuts", self.n_local_cuts, 1)
+
+    def _no_cut_reason(self, column: int) -> str:
+        return "the positive region needs none of its candidate cuts"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         labels, columns = problem.labels, problem.numeric

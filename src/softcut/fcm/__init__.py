@@ -1,0 +1,1 @@
+"""Fuzzy c-means on one column at a time."""

@@ -1,0 +1,141 @@
+"""Triangular fuzzy sets from fuzzy c-means."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from softcut._types import Data, Floats
+from softcut.fcm._cmeans import find_centres, memberships
+from softcut.inputs._parameters import check_choice, check_integer, check_real
+from softcut.inputs._table import learn_columns, read_table
+from softcut.partition._partition import Partition
+from softcut.partition._partitioner import Partitioner
+
+
+class FCMFuzzifier(Partitioner):
+    """Cluster each numeric column by fuzzy c-means, and put a triangle on each centre.
+
+    It ignores y and draws no random numbers: the centres start at evenly spaced quantiles of the
+    distinct values. The two outer sets are open. To fuzzify a regression target, fit it on that
+    one column, or pass it as a `target_partitioner`.
+
+    Parameters
+    ----------
+    n_sets : int, default=3
+        A column with fewer distinct values gets a set for each.
+    shape : {"neighbours", "hull"}, default="neighbours"
+        Where a triangle's feet lie. "neighbours" puts them at the neighbouring centres, so
+        memberships sum to 1. "hull" puts them at the cluster's extreme rows, which is our reading
+        of Bhatt and Gopal; it may leave gaps.
+    hull_level : float, default=0.2
+        For "hull", the c-means membership from which a row is in a cluster.
+    m : float, default=2.0
+        The fuzziness of c-means: above 1, and up to 10.
+    tol : float, default=1e-6
+        It ends when no centre moves by more than this share of the column's range.
+    max_iter : int, default=1000
+    encode : {"auto", "memberships", "ordinal", "onehot", "labels"}, default="auto"
+        What `transform` returns; "auto" is memberships.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        Where each column's sets cross.
+    centres_ : list of ndarray
+        The ascending centres of each column; none for a nominal one.
+    n_iter_ : int
+        The most rounds that a column took.
+
+    References
+    ----------
+    Bezdek (1981), "Pattern recognition with fuzzy objective function algorithms".
+
+    Examples
+    --------
+    >>> fuzzifier = FCMFuzzifier(n_sets=2).fit([[0.0], [0.0], [4.0]])
+    >>> fuzzifier.transform([[1.0]]).round(2)
+    array([[0.75, 0.25]])
+    """
+
+    def __init__(
+        self,
+        *,
+        n_sets: int = 3,
+        shape: str = "neighbours",
+        hull_level: float = 0.2,
+        m: float = 2.0,
+        tol: float = 1e-6,
+        max_iter: int = 1000,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+    ) -> None:
+        self.n_sets = n_sets
+        self.shape = shape
+        self.hull_level = hull_level
+        self.m = m
+        self.tol = tol
+        self.max_iter = max_iter
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("n_sets", self.n_sets, 2, 1000)
+        check_choice("shape", self.shape, ("neighbours", "hull"))
+        check_real("hull_level", self.hull_level, 0, 1)
+        check_real("m", self.m, 1, 10)
+        if self.m == 1:
+            raise ValueError("m must be above 1; KMeansDiscretizer is the crisp method.")
+        check_real("tol", self.tol, 0)
+        check_integer("max_iter", self.max_iter, 1)
+
+    def _is_fuzzy(self) -> bool:
+        return True
+
+    def fit(self, X: Data, y: Data = None) -> Self:
+        """Learn the sets from X, of shape (n_rows, n_columns)."""
+        frame = self._start_fit(X, y)
+        self.columns_ = learn_columns(frame, self.categorical_features)
+        names, categories = self.columns_.names, self.columns_.categories
+        self.centres_, self.n_iter_, sets = [], 1, []
+        for cells, listed in zip(read_table(frame, self.columns_).values, categories, strict=True):
+            known = cells[~np.isnan(cells)] if listed is None else np.empty(0)
+            values, counts = np.unique(known, return_counts=True)
+            self.centres_.append(self._cluster(values, counts.astype(float)))
+            sets.append(self._triangles(values, self.centres_[-1]))
+        self.partition_ = Partition(sets, names=names, categories=categories)
+        return self
+
+    def _cluster(self, values: Floats, counts: Floats) -> Floats:
+        if len(values) <= self.n_sets:
+            return values
+        scaled = _scaled(values, values)
+        places = (np.arange(self.n_sets) + 0.5) / self.n_sets * (len(values) - 1)
+        start = np.interp(places, np.arange(len(values)), scaled)
+        settings = float(self.m), float(self.tol), int(self.max_iter)
+        centres, n_iter = find_centres(scaled, counts, start, *settings)
+        self.n_iter_ = max(self.n_iter_, n_iter)
+        return np.unique(values[0] + centres * (values[-1] - values[0]))
+
+    def _triangles(self, values: Floats, centres: Floats) -> Floats | None:
+        if len(centres) < 2:
+            return None
+        sets = np.repeat(centres, 4).reshape(-1, 4)
+        if self.shape == "neighbours":
+            sets[1:, 0], sets[:-1, 3] = centres[:-1], centres[1:]
+        else:
+            degrees = np.empty((len(centres), len(values)))
+            memberships(_scaled(values, values), _scaled(centres, values), float(self.m), degrees)
+            members = np.where(degrees >= self.hull_level, values, centres[:, None])
+            sets[:, 0] = np.minimum(members.min(axis=1), centres)
+            sets[:, 3] = np.maximum(members.max(axis=1), centres)
+        sets[0, :2], sets[-1, 2:] = -np.inf, np.inf
+        return sets
+
+
+def _scaled(points: Floats, values: Floats) -> Floats:
+    return (points - values[0]) / (values[-1] - values[0])

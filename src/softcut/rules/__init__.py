@@ -1,0 +1,1 @@
+"""Fuzzy rule models, and the genetic algorithm that tunes their sets."""

@@ -1,0 +1,116 @@
+"""What the rule models share: premises from the rows, tuning, and text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from softcut._types import Data, Floats, Ints
+from softcut.inputs._estimator import TableEstimator
+from softcut.inputs._parameters import check_choice, check_integer, check_real
+from softcut.inputs._table import Table, read_table
+from softcut.partition._consumer import check_partitioner, obtain_partition
+from softcut.partition._partition import Partition, set_codes
+from softcut.partition._sets import WHOLE_LINE
+from softcut.rules._inference import Rules, Tuning, nearest_rules, rule_votes, tune
+from softcut.rules._text import describe_premise
+
+MOST_TUNING_BYTES = 8 * 2**30
+
+
+class RuleModel(TableEstimator):
+    """A model with a rule for each term that is some training row's strongest."""
+
+    partitioner: BaseEstimator | Partition | None
+    tune: bool
+    population_size: int
+    n_generations: int
+    crossover_rate: float
+    mutation_rate: float
+    categorical_features: Sequence[int | str] | None
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_partitioner(self.partitioner)
+        check_choice("tune", self.tune, (False, True))
+        check_integer("population_size", self.population_size, 2)
+        check_integer("n_generations", self.n_generations, 1)
+        check_real("crossover_rate", self.crossover_rate, 0, 1)
+        check_real("mutation_rate", self.mutation_rate, 0, 1)
+
+    def _propose(
+        self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator
+    ) -> tuple[Table, Floats, Ints]:
+        """The table, the distinct premises, and the one that each row proposes, or -1."""
+        self.partitioner_, self.partition_ = obtain_partition(
+            given, self.categorical_features, frame, y, rng
+        )
+        partition, self.columns_ = self.partition_, self.partition_.columns
+        table = read_table(frame, self.columns_)
+        spans = np.fmax.reduce(table.values, axis=1) - np.fmin.reduce(table.values, axis=1)
+        self._spans = np.where(self._is_numeric() & (spans > 0), spans, 1.0)
+
+        # A missing value sets no condition, which the last entry of `sets` stands for.
+        places = set_codes(partition, table) + partition.offsets[:-1]
+        places = np.where(partition.n_sets > 1, np.nan_to_num(places, nan=-1), -1).astype(np.int64)
+        sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
+        # A rule without any condition would outvote the others everywhere.
+        speaks = (places >= 0).any(axis=1) | (places < 0).all()
+        proposed = np.full(table.n_rows, -1)
+        distinct, proposed[speaks] = np.unique(places[speaks], axis=0, return_inverse=True)
+        self._untuned_premises = sets[distinct]
+        return table, self._untuned_premises, proposed
+
+    def _is_numeric(self) -> Any:
+        return np.array([categories is None for categories in self.columns_.categories])
+
+    def _adopt(self, rules: Rules, table: Table, y: Floats, rng: np.random.Generator) -> None:
+        """Keep the rules, after tuning them if that is asked for."""
+        self.rules_, self.n_rules_, self.tuning_losses_ = rules, len(rules.premises), np.empty(0)
+        movable = np.flatnonzero(self._is_numeric() & (self.partition_.n_sets > 1))
+        if rules.n_classes == 0:
+            movable = np.append(movable, len(self.columns_))
+        if not self.tune or len(movable) == 0:
+            return
+        cells = table.n_rows + 4 * len(self.columns_)
+        if 8 * (2 * self.population_size + 1) * self.n_rules_ * cells > MOST_TUNING_BYTES:
+            raise ValueError(
+                f"Tuning {self.n_rules_} rules on {table.n_rows} rows could take over 8 GiB. "
+                "Select fewer columns, use fewer sets, or set tune=False."
+            )
+        tuning = Tuning(
+            int(self.population_size),
+            int(self.n_generations),
+            float(self.crossover_rate),
+            float(self.mutation_rate),
+        )
+        nearest, spans = self._nearest(table.values), np.append(self._spans, np.ptp(y))
+        self.rules_, self.tuning_losses_ = tune(
+            rules, table.values, y, nearest, movable, spans, tuning, rng
+        )
+
+    def _nearest(self, values: Floats) -> Ints:
+        """Judged by the untuned sets, so that tuning cannot move a row between rules unseen."""
+        return nearest_rules(self._untuned_premises, np.ascontiguousarray(values), self._spans)
+
+    def _votes(self, X: Data) -> tuple[Floats, Floats]:
+        values = self._read_fitted(X).values
+        return values, rule_votes(self.rules_, values)
+
+    def _lines(self, outcomes: Sequence[str]) -> str:
+        return "\n".join(
+            f"IF {describe_premise(premise, self.columns_)} THEN {outcome}"
+            for premise, outcome in zip(self.rules_.premises, outcomes, strict=True)
+        )
+
+
+def _apart_at_cuts(partition: Partition) -> Floats:
+    """The sets, with each that starts at a crisp cut moved just past it."""
+    sets = partition.corners.copy()
+    at_cut = np.append(False, (sets[1:, 0] == sets[:-1, 2]) & (sets[1:, 0] == sets[:-1, 3]))
+    at_cut[partition.offsets[:-1][partition.n_sets > 0]] = False
+    at_cut &= (sets[:, 0] == sets[:, 1]) & (sets[:, 1] < sets[:, 2])
+    sets[at_cut, :2] = np.nextafter(sets[at_cut, :2], np.inf)
+    return sets

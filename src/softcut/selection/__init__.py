@@ -1,0 +1,1 @@
+"""Fuzzy-rough approximations, and feature selection by them."""

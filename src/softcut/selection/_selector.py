@@ -1,0 +1,223 @@
+"""Feature selection by fuzzy-rough sets."""
+
+import time
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from softcut._progress import progress_bar
+from softcut._types import Bools, Data, Seed
+from softcut.fcm._fuzzifier import FCMFuzzifier
+from softcut.fcm._target import check_target_partitioner, partition_target
+from softcut.inputs._estimator import TableEstimator, read_classes
+from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
+from softcut.inputs._table import as_frame, read_table
+from softcut.inputs._target import TASKS, is_regression, read_numbers
+from softcut.partition._consumer import check_partitioner, obtain_partition
+from softcut.partition._memberships import Memberships
+from softcut.partition._partition import Partition
+from softcut.selection._measures import (
+    AveragedLikelihood,
+    Budget,
+    CompactDependency,
+    FullDependency,
+    OverBudget,
+)
+from softcut.selection._memberships import (
+    class_memberships,
+    quantity_memberships,
+    table_memberships,
+)
+from softcut.selection._search import Search, dependency_search, shuffle_search
+
+ALGORITHMS = ("averaged", "bhatt", "bhatt_listing", "frsar")
+TRACE = ["column", "score", "nodes", "rejected", "work", "seconds"]
+
+
+class FuzzyRoughSelector(SelectorMixin, TableEstimator):
+    """Add columns one at a time, by how well the fuzzy sets of those chosen decide the target.
+
+    The search is greedy, so it misses columns that tell nothing until they are taken together.
+    A missing value is a set of its own.
+
+    Parameters
+    ----------
+    algorithm : {"averaged", "bhatt", "bhatt_listing", "frsar"}, default="averaged"
+        "averaged" is ours: a leave-one-out measure, which stops when the best column gains no more
+        than shuffled ones do. The others maximise the dependency degree γ, which also rises with
+        noise. "frsar" is Jensen and Shen's search. "bhatt" is Bhatt and Gopal's, which drops for
+        good a column that lowers γ. "bhatt_listing" follows their pseudocode instead of their
+        prose, and also drops a column that scores below an earlier one of its level.
+    partitioner : estimator or Partition, optional
+        An estimator is cloned and fitted on the training rows. A `Partition` is used as it is.
+        The default is `FCMFuzzifier`, with 3 sets for classes and 5 for regression.
+    target_partitioner : estimator or Partition, default=FCMFuzzifier()
+        The fuzzy classes of a regression target.
+    task : {"auto", "classification", "regression"}, default="auto"
+        "auto" takes floats as a quantity if they have fractions or over 20 distinct values. It
+        refuses integers with over 20 distinct values, which could be either.
+    domain : {"compact", "full"}, default="compact"
+        For γ: only the terms that hold a row, or the full Cartesian product. γ is the same.
+    ties : {"first", "lookahead"}, default="first"
+        For γ: of equal columns take the first, or the one that does best a level later.
+    n_shuffles : int, default=19
+        For "averaged". Among columns of noise, a level adds one with chance 1 / (n_shuffles + 1).
+    max_work : float, default=1e10
+        A budget, in pairs of a term and a row. The search warns and keeps what it has when the
+        next level would pass it. The default takes a minute or two.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Passed on to the partitioner.
+    verbose : bool, default=False
+        Show progress.
+    random_state : int, RandomState, Generator or None, default=0
+        Seeds the shuffles, and a partitioner that has no `random_state` of its own.
+
+    Attributes
+    ----------
+    selected_ : ndarray of int
+        The positions of the chosen columns, in the order of choice.
+    trace_ : DataFrame
+        For each level: the column added, if any; the best score; the nodes (sets of columns)
+        evaluated; the columns rejected; the work; and the CPU seconds.
+    status_ : {"no_gain", "shuffled", "complete", "exhausted", "budget"}
+    stop_reason_ : str
+        The status, in words.
+    partition_ : Partition
+    partitioner_ : estimator, or None if a `Partition` was given
+    target_partition_ : Partition, or None for classes
+
+    References
+    ----------
+    Bhatt & Gopal (2005), "On fuzzy-rough sets approach to feature selection".
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).random((200, 6))
+    >>> selector = FuzzyRoughSelector().fit(X, X[:, 1] > X[:, 4])
+    >>> selector.get_support(indices=True)
+    array([1, 4])
+    >>> selector.stop_reason_
+    'Stopped because no column raises the leave-one-out score.'
+    """
+
+    def __init__(
+        self,
+        *,
+        algorithm: str = "averaged",
+        partitioner: BaseEstimator | Partition | None = None,
+        target_partitioner: BaseEstimator | Partition | None = None,
+        task: str = "auto",
+        domain: str = "compact",
+        ties: str = "first",
+        n_shuffles: int = 19,
+        max_work: float = 1e10,
+        categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
+        random_state: Seed = 0,
+    ) -> None:
+        self.algorithm = algorithm
+        self.partitioner = partitioner
+        self.target_partitioner = target_partitioner
+        self.task = task
+        self.domain = domain
+        self.ties = ties
+        self.n_shuffles = n_shuffles
+        self.max_work = max_work
+        self.categorical_features = categorical_features
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
+        check_partitioner(self.partitioner)
+        check_target_partitioner(self.target_partitioner)
+        check_choice("task", self.task, TASKS)
+        check_choice("domain", self.domain, ("compact", "full"))
+        check_choice("ties", self.ties, ("first", "lookahead"))
+        if self.algorithm == "averaged" and (self.domain, self.ties) != ("compact", "first"):
+            raise ValueError("domain and ties apply to γ: set algorithm to 'bhatt' or 'frsar'.")
+        check_integer("n_shuffles", self.n_shuffles, 0)
+        check_real("max_work", self.max_work, 1)
+        check_choice("verbose", self.verbose, (False, True))
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Choose among the columns of X, of shape (n_rows, n_columns), for the target y."""
+        frame, rng = self._start_fit(X, y), make_generator(self.random_state)
+        shares, self.target_partition_ = self.algorithm == "averaged", None
+        if regression := is_regression(y, self.task):
+            target: Any = read_numbers(y, len(frame))
+            self.target_partition_ = partition_target(
+                self.target_partitioner or FCMFuzzifier(), target
+            )
+            classes = quantity_memberships(self.target_partition_, target, shares=shares)
+        else:
+            target = read_classes(y, len(frame))[1]
+            classes = class_memberships(target)
+        given = self.partitioner or FCMFuzzifier(n_sets=5 if regression else 3)
+        self.partitioner_, self.partition_ = obtain_partition(
+            given, self.categorical_features, frame, target, rng
+        )
+        self.columns_ = self.partition_.columns
+        cells = table_memberships(self.partition_, read_table(frame, self.columns_), shares=shares)
+        budget = Budget(self.max_work)
+        self._follow(self._search(cells, classes, budget, rng), budget)
+        return self
+
+    def _search(
+        self, cells: Memberships, classes: Memberships, budget: Budget, rng: np.random.Generator
+    ) -> Search:
+        if self.algorithm == "averaged":
+            return shuffle_search(AveragedLikelihood(cells, classes, budget), self.n_shuffles, rng)
+        measure = (FullDependency if self.domain == "full" else CompactDependency)(
+            cells, classes, budget
+        )
+        return dependency_search(measure, self.algorithm, self.ties == "lookahead")
+
+    def _follow(self, search: Search, budget: Budget) -> None:
+        chosen, rows, name = [], [], self.columns_.name
+        with progress_bar(self, None, "level") as bar:
+            while True:
+                spent, start = budget.spent, time.thread_time()
+                try:
+                    column, score, nodes, rejected = next(search)
+                except StopIteration as end:
+                    self.status_, reason = end.value
+                    break
+                except OverBudget as error:
+                    self.status_, reason = "budget", str(error)
+                    warnings.warn(f"Stopped early: {reason}.", ConvergenceWarning, stacklevel=3)
+                    break
+                cost = budget.spent - spent, time.thread_time() - start
+                chosen += [] if column is None else [column]
+                added = None if column is None else name(column)
+                rows.append((added, score, nodes, [*map(name, rejected.tolist())], *cost))
+                bar.update()
+        self.selected_ = np.array(chosen, dtype=np.int64)
+        self.stop_reason_ = f"Stopped because {reason}."
+        self.trace_ = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="level"), TRACE)
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self, "selected_")
+        return np.isin(np.arange(len(self.columns_)), self.selected_)
+
+    def transform(self, X: Data) -> Data:
+        """The chosen columns, in their order in X. A DataFrame keeps its column types."""
+        self._read_fitted(X)
+        if len(self.selected_) == 0:
+            warnings.warn(f"No column was selected. {self.stop_reason_}", stacklevel=2)
+        kept = as_frame(X).loc[:, self.get_support()]
+        return kept if isinstance(X, pd.DataFrame) else kept.infer_objects().to_numpy(copy=True)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

@@ -1,0 +1,259 @@
+"""Inputs that break other libraries, with the right result, for the discretizers and C4.5.
+
+The base case is x = 0..59 with y = (x ≥ 30).
+"""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from reference import as_lists, small_table
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+import softcut
+from softcut import C45Classifier, Partition, PartitionTransformer
+
+QUICK = {"population_size": 20, "n_generations": 30, "random_state": 0}
+SUPERVISED_CRISP = {
+    "caim": softcut.CAIMDiscretizer(),
+    "chimerge": softcut.ChiMergeDiscretizer(),
+    "dsm": softcut.DSMDiscretizer(),
+    "forda": softcut.FORDADiscretizer(patience=10, random_state=0),
+    "forda_product": softcut.FORDADiscretizer(objective="product", patience=10, random_state=0),
+    "mdlp": softcut.MDLPDiscretizer(),
+    "modified_chi2": softcut.ModifiedChi2Discretizer(),
+    "ofp_crisp": softcut.OFPDiscretizer(crisp=True, random_state=0),
+    "smd": softcut.SMDDiscretizer(),
+    "tsd": softcut.TSDDiscretizer(),
+}
+SUPERVISED = SUPERVISED_CRISP | {
+    "ofp": softcut.OFPDiscretizer(**QUICK),
+    "bagofp": softcut.BagOFPDiscretizer(delta=3, beta=3, **QUICK),
+}
+PARTITIONERS = SUPERVISED | {
+    "equal_frequency": softcut.EqualFrequencyDiscretizer(),
+    "kmeans": softcut.KMeansDiscretizer(),
+}
+ALL = PARTITIONERS | {"c45": C45Classifier()}
+X = np.arange(60.0).reshape(-1, 1)
+Y = np.arange(60) >= 30
+GAPS_FIRST = np.vstack([np.full((20, 1), np.nan), X])
+
+
+def each(methods, but=()):
+    return pytest.mark.parametrize("name", [name for name in methods if name not in but])
+
+
+def make(name, encode="ordinal"):
+    return clone(ALL[name]) if name == "c45" else clone(ALL[name]).set_params(encode=encode)
+
+
+def output(fitted, X):
+    return fitted.predict_proba(X) if isinstance(fitted, C45Classifier) else fitted.transform(X)
+
+
+@each(SUPERVISED_CRISP)
+def test_the_base_case_has_one_cut_and_no_row_on_the_wrong_side(name):
+    fitted = make(name).fit(X, Y)
+    assert as_lists(fitted.cuts_) == [[29.5]]
+    np.testing.assert_array_equal(fitted.transform(X)[:, 0], Y)
+
+
+@each(PARTITIONERS)
+@pytest.mark.parametrize("ones", [30, 8])
+def test_a_0_1_column_gets_two_bins(name, ones):
+    y = np.arange(60) < ones
+    if name == "forda_product" and ones == 8:
+        pytest.skip("the paper's objective tolerates a minority of 15%")
+    fitted = make(name).fit(y[:, None].astype(int), y)
+    assert as_lists(fitted.cuts_) == [[0.5]]
+
+
+@each(ALL)
+@pytest.mark.parametrize(
+    "moved", [X * 1e-10, X + 1.7e9, (X - 30) * 1e300, X.astype(np.int64) + 1_700_000_000]
+)
+@pytest.mark.filterwarnings("error")
+def test_scale_and_offset_leave_the_codes_alone(name, moved):
+    expected = output(make(name).fit(X, Y), X)
+    np.testing.assert_array_equal(output(make(name).fit(moved, Y), moved), expected)
+
+
+@each(PARTITIONERS)
+def test_far_values_go_to_the_outermost_set(name):
+    fitted, far = make(name).fit(X, Y), [[-999], [999]]
+    last = len(fitted.cuts_[0])
+    assert fitted.transform(far).tolist() == [[0], [last]]
+    for encode in "memberships", "onehot":
+        found = fitted.set_params(encode=encode).transform(far)
+        np.testing.assert_array_equal(found, np.eye(last + 1)[[0, last]])
+
+
+@each(PARTITIONERS, but=["bagofp"])  # more rows make other bootstrap samples
+@pytest.mark.parametrize("labels", [[0] * 20, [1] * 20, [0, 1] * 10])
+def test_missing_rows_in_front_leave_the_cut_alone(name, labels):
+    fitted = make(name).fit(GAPS_FIRST, np.append(labels, Y))
+    np.testing.assert_allclose(fitted.cuts_, make(name).fit(X, Y).cuts_)
+    codes = fitted.transform(GAPS_FIRST)
+    assert np.isnan(codes[:20]).all()
+    np.testing.assert_array_equal(codes[20:], fitted.transform(X))
+
+
+@each(PARTITIONERS)
+@pytest.mark.parametrize("encode", ["ordinal", "onehot", "memberships", "labels"])
+def test_an_empty_column_and_a_new_gap_stay_missing(name, encode):
+    table = np.column_stack([X, np.full(60, np.nan), np.full(60, 7)])
+    fitted = make(name, encode).fit(table, Y)
+    assert pd.isna(fitted.transform([[np.nan] * 3])).all()
+    assert pd.isna(fitted.transform(table)).sum(axis=1).tolist() == [1] * 60
+    assert fitted.summary()["reason"].tolist() == ["", "all values are missing", "constant"]
+
+
+@each(ALL)
+@pytest.mark.parametrize("cells", [np.full(60, np.nan), np.ones(60), np.where(Y, "a", "b")])
+def test_a_table_with_nothing_to_cut(name, cells):
+    table = pd.DataFrame({"only": cells})
+    fitted = make(name).fit(table, Y)
+    assert len(output(fitted, table)) == 60
+    assert name == "c45" or as_lists(fitted.cuts_) == [[]]
+
+
+def test_c45_on_the_base_case_with_far_and_missing_values():
+    for table, y in (X, Y), (GAPS_FIRST, np.append([False, True] * 10, Y)):
+        fitted = C45Classifier().fit(table, y)
+        np.testing.assert_array_equal(fitted.predict(X), Y)
+        assert fitted.predict([[-999], [999]]).tolist() == [False, True]
+        assert fitted.predict_proba([[np.nan]]).tolist() == [[0.5, 0.5]]
+    assert C45Classifier().fit(X >= 30, Y).n_leaves_ == 2
+
+
+@each(ALL, but=["bagofp"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_order_of_tied_rows_does_not_matter(name, seed):
+    table, y = small_table(seed)
+    order = np.random.default_rng(seed).permutation(len(y))
+    one, other = make(name).fit(table, y), make(name).fit(table[order], y[order])
+    np.testing.assert_allclose(output(one, table), output(other, table), atol=1e-12)
+    for cuts, same in zip(*(getattr(each, "cuts_", []) for each in (one, other)), strict=True):
+        np.testing.assert_allclose(cuts, same)
+
+
+# DSM takes the fewest bins, and the paper's FORDA objective is 0 with every candidate kept.
+@each(SUPERVISED_CRISP, but=["dsm", "forda_product"])
+def test_cuts_closer_than_the_print_precision_keep_their_labels_and_survive_json(name):
+    y = np.arange(90) // 30
+    table = 1 + y[:, None] * 2.0**-50
+    fitted = make(name, "labels").fit(table, y)
+    labels = fitted.transform(table)
+    np.testing.assert_array_equal(pd.factorize(labels[:, 0])[0], y)
+    stored = Partition.from_json(fitted.partition_.to_json())
+    assert stored == fitted.partition_
+    np.testing.assert_array_equal(PartitionTransformer(stored, "labels").transform(table), labels)
+
+
+@each(ALL)
+def test_swapped_columns_are_named(name):
+    table = pd.DataFrame({"a": X[:, 0], "b": -X[:, 0], "c": 1.0})
+    with pytest.raises(ValueError, match="Out of place: 'b', 'a'"):
+        output(make(name).fit(table, Y), table[["b", "a", "c"]])
+
+
+@each([*SUPERVISED, "c45"])
+def test_a_continuous_target_is_refused_or_if_whole_is_warned_of(name):
+    for y in X[:, 0] / 7, pd.Series(X[:, 0] / 7, dtype="Float64"):
+        with pytest.raises(ValueError, match="y is continuous"):
+            make(name).fit(X, y)
+    with pytest.warns(UserWarning, match="60 classes in 60 rows"):
+        make(name).fit(X, np.arange(60) * 1000)
+
+
+# CAIM always cuts, and the paper's FORDA objective gains by memorising.
+@each(SUPERVISED, but=["caim", "forda_product"])
+def test_a_weak_column_gets_no_cut_and_the_summary_says_why(name):
+    fitted = make(name).fit(pd.DataFrame({"x": X[:, 0], "weak": np.arange(60) % 3}), Y)
+    assert len(fitted.cuts_[1]) == 0
+    words = {
+        "chimerge": "no neighbouring intervals differ",
+        "dsm": "no equal-width bins",
+        "forda": "no cut paid for itself",
+        "mdlp": "no cut paid for itself",
+        "modified_chi2": "as consistent",
+        "smd": "positive region",
+        "tsd": "positive region",
+    }
+    assert words.get(name, "no tree split on it") in fitted.summary().loc["weak", "reason"]
+
+
+WORDS = np.where(Y, "yes", "no")
+
+
+@each(ALL)
+def test_any_kind_of_label_gives_the_same_result(name):
+    expected = output(make(name).fit(X, Y.astype(int)), X)
+    shuffled = np.random.default_rng(0).permutation(60)
+    texts = [object, "string", "category", pd.ArrowDtype(pa.string())]
+    for y in (
+        WORDS,
+        WORDS.tolist(),
+        pd.Categorical(WORDS),
+        *(pd.Series(WORDS, shuffled, dtype) for dtype in texts),
+        *(pd.Series(Y, shuffled).astype(dtype) for dtype in ("boolean", "Int64", "float32")),
+    ):
+        np.testing.assert_array_equal(output(make(name).fit(pd.DataFrame(X), y), X), expected)
+
+
+def test_labels_of_mixed_kinds_are_refused():
+    with pytest.raises(ValueError, match="mixes text and numbers"):
+        C45Classifier().fit(X, pd.Series(["a", 1] * 30))
+
+
+ARROW = pd.ArrowDtype
+NUMBERS = ["Int64", "UInt8", "Float64", "Float32", "int64[pyarrow]", "double[pyarrow]", object]
+NUMBERS += [ARROW(pa.decimal128(21, 2)), pd.SparseDtype(float)]
+TEXTS = ["category", "string[python]", "string[pyarrow]", ARROW(pa.string()), "str"]
+TEXTS += [ARROW(pa.dictionary(pa.int8(), pa.string()))]
+
+
+@each(ALL)
+def test_pandas_and_arrow_types_go_in_as_they_are(name):
+    def column(values, dtype):
+        return pd.Series([None, *values[1:]], dtype=dtype)
+
+    numbers, words, flags = list(range(60)), [*"abc"] * 20, [True, False] * 30
+    codes = ARROW(pa.dictionary(pa.int8(), pa.int64()))
+    pairs = [
+        *((column(numbers, dtype), column(numbers, float)) for dtype in NUMBERS),
+        *((column(words, dtype), column(words, object)) for dtype in TEXTS),
+        *((column(flags, dtype), column(flags, object)) for dtype in ("boolean", "bool[pyarrow]")),
+        (column([5, 7] * 30, codes), column([5, 7] * 30, "category")),
+    ]
+    typed, plain = (pd.concat(side, axis=1) for side in zip(*pairs, strict=True))
+    fitted, expected = make(name).fit(typed, Y), make(name).fit(plain, Y)
+    assert fitted.columns_ == expected.columns_
+    assert fitted.columns_.categories.count(None) == len(NUMBERS)
+    np.testing.assert_array_equal(output(fitted, typed), output(expected, plain))
+
+
+@each(PARTITIONERS)
+def test_it_works_in_a_searched_pipeline_of_column_transformers(name):
+    table = pd.DataFrame({"x": X[:, 0], "kind": [*"abc"] * 20, "other": 1.0}, index=range(5, 65))
+    columns = make_column_transformer((make(name), ["x", "kind"]), remainder="passthrough")
+    pipeline = make_pipeline(columns, DecisionTreeClassifier()).set_output(transform="pandas")
+    grid = {f"columntransformer__{columns.transformers[0][0]}__encode": ["ordinal", "onehot"]}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(table, Y)
+    best = pickle.loads(pickle.dumps(search.best_estimator_))
+    assert best.score(table, Y) >= 0.9
+    assert best[0].transform(table).index.equals(table.index)
+
+
+def test_c45_works_in_a_searched_pipeline_after_labels():
+    pipeline = make_pipeline(make("mdlp", "labels"), C45Classifier()).set_output(transform="pandas")
+    search = GridSearchCV(pipeline, {"c45classifier__prune": [False, True]}, error_score="raise")
+    text = search.fit(X, Y).best_estimator_[-1].to_text()
+    assert text == "x0 = (-inf, 29.5]: False (30)\nx0 = (29.5, inf): True (30)"
