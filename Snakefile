@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from softcut.study.planning.run import Run
 ROOT = Path(str(workflow.current_basedir)).absolute()
 SCRIPTS = ROOT / "scripts"
 PYTHON = sys.executable
+# What a job asks of a cluster. No job of the default run takes half of it.
+MEMORY_MB = 2000
 
 
 configfile: ROOT / "data" / "catalogue.yaml"
@@ -34,8 +37,11 @@ wildcard_constraints:
     key=r"\w+-[0-9a-f]+",
 
 
+include: "rules/common.smk"
 include: "rules/data.smk"
-include: "rules/partition.smk"
+include: "rules/compile.smk"
+include: "rules/fuzzify.smk"
+include: "rules/discretize.smk"
 include: "rules/select.smk"
 include: "rules/evaluate.smk"
 include: "rules/statistics.smk"
@@ -57,6 +63,8 @@ rule all:
     localrule: True
     input:
         [getattr(rules, study).input for study in PLAN.studies],
+        layout.CLAIMS,
+        layout.REPORT,
 
 
 onsuccess:

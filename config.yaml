@@ -11,6 +11,9 @@ strict: false
 # Python package that is already installed, and a wheel that pip downloads.
 sources: [mirror, url, installed, wheel]
 
+# The papers' claims, with the rules that decide them.
+claims: data/claims.yaml
+
 # Resampling plans: any scikit-learn splitter.
 plans:
   cv3x5:
@@ -22,10 +25,16 @@ plans:
   holdout3:
     path: sklearn.model_selection.ShuffleSplit
     params: {n_splits: 3, test_size: 0.2}
+  halves20:
+    path: sklearn.model_selection.ShuffleSplit
+    params: {n_splits: 20, test_size: 0.5}
 
 # The parts of methods. A paper's settings are spelled out, so they outlast the library's defaults.
+# A title names an estimator in the benchmark, where † marks a reconstruction.
 estimators:
+  # Cadenas 2013
   ofp:
+    title: OFP
     path: softcut.OFPDiscretizer
     params:
       population_size: 100
@@ -34,6 +43,7 @@ estimators:
       mutation_rate: 0.1
       min_node_weight: 2  # not in the paper; 2 grows the tree in full
   bagofp:
+    title: BAGOFP
     path: softcut.BagOFPDiscretizer
     params:
       delta: 20
@@ -47,6 +57,8 @@ estimators:
   fuzzy_forest:
     path: softcut.FuzzyForestClassifier
     params:
+      splits: multiway
+      bootstrap: true
       n_estimators: 500
       max_features: sqrt
       min_node_weight: 2
@@ -58,7 +70,10 @@ estimators:
   random_forest:
     path: sklearn.ensemble.RandomForestClassifier
     params: {n_estimators: 500}
+
+  # Xu 2020
   forda:
+    title: FORDA† (paper)
     path: softcut.FORDADiscretizer
     params:
       beta: 0.15
@@ -75,23 +90,60 @@ estimators:
       area_limit: 30
       patience: 50
       max_rounds: 1000
-  modified_chi2: {path: softcut.ModifiedChi2Discretizer}
-  caim: {path: softcut.CAIMDiscretizer}
-  tsd: {path: softcut.TSDDiscretizer, params: {n_local_cuts: 10}}
-  smd: {path: softcut.SMDDiscretizer}
-  kmeans: {path: softcut.KMeansDiscretizer, params: {max_clusters: 10}}
-  dsm: {path: softcut.DSMDiscretizer, params: {alpha: 0.01, max_bins: 20}}
-  mdlp: {path: softcut.MDLPDiscretizer}
-  chimerge: {path: softcut.ChiMergeDiscretizer, params: {alpha: 0.05}}
+  modified_chi2: {title: Modified Chi2†, path: softcut.ModifiedChi2Discretizer}
+  caim: {title: CAIM, path: softcut.CAIMDiscretizer}
+  tsd: {title: TSD†, path: softcut.TSDDiscretizer, params: {n_local_cuts: 10}}
+  smd: {title: SMD†, path: softcut.SMDDiscretizer}
+  kmeans: {title: K-means†, path: softcut.KMeansDiscretizer, params: {max_clusters: 10}}
+  dsm: {title: DSM†, path: softcut.DSMDiscretizer, params: {alpha: 0.01, max_bins: 20}}
+  mdlp: {title: MDLP, path: softcut.MDLPDiscretizer}
+  chimerge: {title: ChiMerge, path: softcut.ChiMergeDiscretizer, params: {alpha: 0.05}}
   # Xu et al. give no settings for their classifiers, so these are common ones, untuned.
-  svm: {path: sklearn.svm.SVC, params: {kernel: rbf, C: 1, gamma: scale}}
-  linear_svm: {path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
-  cart: {path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
-  c45: {path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2}}
+  svm: {title: SVM, path: sklearn.svm.SVC, params: {kernel: rbf, C: 1, gamma: scale}}
+  linear_svm: {title: SVM, path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
+  cart: {title: CART, path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
+  c45: {title: C4.5, path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2}}
   network:
     path: sklearn.neural_network.MLPClassifier
     params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}
-  gradient_boosting: {path: sklearn.ensemble.HistGradientBoostingClassifier}
+  gradient_boosting: {title: Gradient boosting, path: sklearn.ensemble.HistGradientBoostingClassifier}
+
+  # Bhatt & Gopal 2005
+  fcm_hull: {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: hull, hull_level: 0.2}}
+  fcm_neighbours: {title: FCM, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
+  proposed: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, domain: compact, ties: first}}
+  proposed_full: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, domain: full}}
+  proposed_lookahead: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, ties: lookahead}}
+  proposed_listing: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt_listing}}
+  frsar: {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: full, max_work: 1.0e+10}}
+  frsar_compact: {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: compact}}
+  rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: lower}}
+  confidence_rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence}}
+  wang_mendel: {path: softcut.WangMendelRegressor}
+  tuned_rules:
+    path: softcut.FuzzyRuleClassifier
+    params:
+      weighting: lower
+      <<: &tuning
+        {tune: true, n_generations: 3000, population_size: 30, crossover_rate: 0.5, mutation_rate: 0.5}
+    first_splits: 5  # tuning is the costly part
+  tuned_wang_mendel: {path: softcut.WangMendelRegressor, params: {<<: *tuning}, first_splits: 5}
+  # `raw` hands a model the table as it is.
+  majority: {path: sklearn.dummy.DummyClassifier, raw: true}
+  mean: {path: sklearn.dummy.DummyRegressor, raw: true}
+  persistence: {path: softcut.study.bhatt2005.persistence.Persistence, params: {column: A1}, raw: true}
+
+  # The benchmark: defaults throughout.
+  equal_frequency: {title: Equal frequency, path: softcut.EqualFrequencyDiscretizer}
+  forda_default: {title: FORDA (ours), path: softcut.FORDADiscretizer}
+  selector: {title: Selection (ours), path: softcut.FuzzyRoughSelector}
+  bhatt_selector: {title: Selection (paper), path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt}}
+  forest: {title: Fuzzy forest, path: softcut.FuzzyForestClassifier, params: {n_estimators: 100}}
+  reference_forest:
+    title: Random forest
+    path: sklearn.ensemble.RandomForestClassifier
+    params: {n_estimators: 100}
+  tree: {title: CART, path: sklearn.tree.DecisionTreeClassifier}
 
 # A method is an optional partitioner, an optional selector and a model.
 methods:
@@ -143,9 +195,13 @@ methods:
   forda_converged_network: {partitioner: forda, model: network}
   gradient_boosting: {model: gradient_boosting}
 
+  constant: {model: majority}
+  persistence: {model: persistence}
+
 # Each study is a target of its own. The default target runs them all.
 studies:
   cadenas2013:
+    title: Cadenas 2013
     published: data/published/cadenas2013.yaml
     blocks:
       main:
@@ -206,6 +262,7 @@ studies:
       figure5: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: false}}
 
   xu2020:
+    title: Xu 2020
     published: data/published/xu2020.yaml
     blocks:
       svm:
@@ -312,3 +369,129 @@ studies:
       figure4: {path: softcut.study.xu2020.figures.svm_accuracy}
       figure5: {path: softcut.study.xu2020.figures.lsc_sweep}
       figure6: {path: softcut.study.xu2020.figures.cart_time}
+
+  # A grid runs every combination, as a method named PARTITIONER+SELECTOR+MODEL.
+  bhatt2005:
+    title: Bhatt & Gopal 2005
+    published: data/published/bhatt2005.yaml
+    datasets: [operator, gas_furnace, synthetic, new_thyroid, pima, veteran]
+    plan: halves20
+    batch_by: dataset
+    blocks:
+      selection:
+        grid:
+          partitioners: [fcm_hull, fcm_neighbours]
+          selectors:
+            - none
+            - proposed
+            - frsar
+            - proposed_full
+            - frsar_compact
+            - proposed_lookahead
+            - proposed_listing
+            - selector
+          models: [rules]
+      tuning:
+        grid: {partitioners: [fcm_hull], selectors: [proposed, frsar], models: [tuned_rules]}
+      weighting:
+        datasets: [new_thyroid, pima, veteran]
+        grid: {partitioners: [fcm_hull, fcm_neighbours], selectors: [proposed], models: [confidence_rules]}
+      baseline: {methods: [constant]}
+      forecast: {datasets: [gas_furnace], methods: [persistence]}
+    overrides:
+      operator:
+        replace: &regressors {rules: wang_mendel, tuned_rules: tuned_wang_mendel, majority: mean}
+        params: {fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6}}
+      gas_furnace:
+        replace: *regressors
+        params: {fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4}}
+      synthetic:
+        replace: *regressors
+        params: {fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9}}
+    comparisons:
+      - [fcm_hull+proposed+rules, fcm_hull+frsar+rules]
+      - [fcm_hull+proposed+rules, fcm_hull+rules]
+      - [fcm_hull+proposed+rules, constant]
+      - [fcm_hull+proposed+rules, persistence]
+      - [fcm_hull+proposed+tuned_rules, fcm_hull+proposed+rules]
+    tables:
+      table1: {path: softcut.study.bhatt2005.tables.datasets}
+      table2: {path: softcut.study.bhatt2005.tables.selected}
+      table3: {path: softcut.study.bhatt2005.tables.search}
+      table4: {path: softcut.study.bhatt2005.tables.literature, params: {regression: false}}
+      table5: {path: softcut.study.bhatt2005.tables.literature, params: {regression: true}}
+      baselines: {path: softcut.study.bhatt2005.evidence.baselines}
+      speed_up: {path: softcut.study.bhatt2005.evidence.speed_up}
+      readings: {path: softcut.study.bhatt2005.evidence.readings}
+    figures:
+      cost: {path: softcut.study.bhatt2005.figures.cost_by_level}
+
+  # The three papers' stages, chained. examples/whole_grid.yaml runs all of them on all datasets.
+  benchmark:
+    title: Benchmark
+    # The classification datasets with under 40 attributes and under 1,000 rows, except Flags and
+    # Veteran, which have few numeric attributes.
+    datasets:
+      - appendicitis
+      - australian
+      - breast_cancer_wisconsin
+      - glass
+      - heart_statlog
+      - ionosphere
+      - iris
+      - new_thyroid
+      - pima
+      - vehicle
+      - wdbc
+      - wine
+    plan: cv3x5
+    batch_by: dataset
+    # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
+    keep_going: true
+    budgets:
+      ofp: {rows: 5000}
+      bagofp: {rows: 5000}
+      svm: {rows: 20000}
+      gradient_boosting: {attributes: 3000}
+    blocks:
+      partitions:
+        grid:
+          partitioners:
+            - none
+            - equal_frequency
+            - fcm_neighbours
+            - ofp
+            - bagofp
+            - forda_default
+            - forda
+            - mdlp
+            - caim
+            - chimerge
+            - modified_chi2
+            - smd
+            - tsd
+            - dsm
+            - kmeans
+          models: [svm, tree]
+      forests:
+        grid: {partitioners: [none, fcm_neighbours, bagofp, mdlp], models: [forest]}
+      selection:
+        grid:
+          partitioners: [fcm_neighbours]
+          selectors: [selector, bhatt_selector]
+          models: [forest, svm, tree]
+      references:
+        grid: {models: [reference_forest, gradient_boosting]}
+    tables:
+      ranking: {path: softcut.study.benchmark.tables.ranking}
+      families: {path: softcut.study.benchmark.tables.families}
+      against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}
+      pairs: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: false}}
+      by_dataset: {path: softcut.study.benchmark.tables.by_dataset}
+      failures: {path: softcut.study.benchmark.tables.failures}
+      datasets: {path: softcut.study.benchmark.tables.datasets}
+    figures:
+      ranks: {path: softcut.study.benchmark.ranks.ranks}
+      cuts: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: cuts}}
+      time: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: seconds}}
+    advice: {path: softcut.study.benchmark.advice.which_method}

@@ -6,7 +6,13 @@ rule evaluate:
         job_inputs(layout.EVALUATION_BATCH),
     output:
         layout.EVALUATION_BATCH,
+    log:
+        log_of(layout.EVALUATION_BATCH),
+    threads: 1
+    resources:
+        mem_mb=MEMORY_MB,
+        runtime=60,
     params:
         batch("evaluate"),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/evaluate.py {params[0]:q} {output:q}"
+        command("evaluate")

@@ -1,4 +1,4 @@
-# Feature selectors: the stored columns for each split.
+# Feature selectors: the stored columns and search for each split.
 
 
 rule select:
@@ -6,7 +6,13 @@ rule select:
         job_inputs(layout.SELECTION_BATCH),
     output:
         layout.SELECTION_BATCH,
+    log:
+        log_of(layout.SELECTION_BATCH),
+    threads: 1
+    resources:
+        mem_mb=MEMORY_MB,
+        runtime=60,
     params:
         batch("select"),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/select_columns.py {params[0]:q} {output:q}"
+        command("select_columns")

@@ -1,32 +1,4 @@
-# A study's own files have fixed names. Each is made from an order: a file that holds the job's
-# settings and is named after their hash. New settings make a new order, which is newer than the
-# output. Older orders are removed, so that going back to them is noticed too.
-
-
-def orders(study):
-    return PLAN.orders(study, tuple(missing_datasets(study)))
-
-
-def ordered(name):
-    """An input function that gives a job its order, and then the files that the order names."""
-
-    def inputs(wildcards):
-        order = orders(wildcards.study)[name.format(**wildcards)]
-        # Snakemake does not make a missing input for an output that exists, unless another is newer.
-        overdue = [] if Path(order.path).exists() else [layout.STARTED]
-        return [order.path, *order.inputs, *overdue]
-
-    return inputs
-
-
-rule order:
-    output:
-        layout.ORDER,
-    params:
-        lambda wildcards: json.dumps(orders(wildcards.study)[wildcards.name].settings),
-    localrule: True
-    shell:
-        """rm -f "$(dirname {output:q})"/*; printf %s {params[0]:q} > {output:q}"""
+# A study's scores, their tests, and the verdicts.
 
 
 rule scores:
@@ -35,8 +7,14 @@ rule scores:
     output:
         layout.SCORES,
         layout.SUMMARY,
+    log:
+        log_of(layout.SCORES),
+    threads: 1
+    resources:
+        mem_mb=MEMORY_MB,
+        runtime=10,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/scores.py {input[0]:q} {output:q}"
+        command("scores", "{input[0]:q} {output:q}")
 
 
 rule significance:
@@ -44,5 +22,26 @@ rule significance:
         ordered("tests"),
     output:
         layout.TESTS,
+    log:
+        log_of(layout.TESTS),
+    threads: 1
+    resources:
+        mem_mb=MEMORY_MB,
+        runtime=10,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/significance.py {input[0]:q} {output:q}"
+        command("significance", "{input[0]:q} {output:q}")
+
+
+rule claims:
+    input:
+        ordered("claims", "all"),
+    output:
+        report(layout.CLAIMS, caption="claims.rst", category="Verdicts"),
+    log:
+        log_of(layout.CLAIMS),
+    threads: 1
+    resources:
+        mem_mb=MEMORY_MB,
+        runtime=10,
+    shell:
+        command("claims", "{input[0]:q} {output:q}")

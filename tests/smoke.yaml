@@ -18,6 +18,8 @@ plans:
     params: {n_splits: 3, n_repeats: 1}
   holdout10:
     params: {n_splits: 3}
+  halves20:
+    params: {n_splits: 3}
 
 estimators:
   ofp:
@@ -33,6 +35,14 @@ estimators:
     params: {k: 3}
   forda:
     params: {patience: 5}
+  tuned_rules:
+    params: {n_generations: 10}
+  tuned_wang_mendel:
+    params: {n_generations: 10}
+  forest:
+    params: {n_estimators: 20}
+  reference_forest:
+    params: {n_estimators: 20}
 
 methods:
   full_chain: {partitioner: bagofp, selector: best_three, model: svm}
@@ -74,3 +84,23 @@ studies:
       other_models:
         datasets: [iris_sklearn]
         methods: [caim_c45, forda_converged_c45, forda_converged_network]
+  bhatt2005:
+    datasets: [operator, synthetic, iris_sklearn]
+    blocks:
+      selection:
+        grid: {selectors: [none, proposed, frsar, frsar_compact]}
+      weighting: null
+      forecast: null
+  benchmark:
+    datasets: [iris_sklearn, wine]
+    budgets:
+      caim: {attributes: 10}
+    blocks:
+      partitions:
+        grid: {partitioners: [none, equal_frequency, caim]}
+      forests:
+        grid: {partitioners: [none]}
+      selection:
+        grid: {partitioners: [equal_frequency], selectors: [selector], models: [forest, svm]}
+      references:
+        grid: {models: [reference_forest]}

@@ -42,25 +42,13 @@ def quick_imports() -> Iterator[None]:
     gc.enable()
 
 
-def run_batch(work: Callable[..., None]) -> None:
-    """Like `run_job`, for settings whose `tasks` map each file to the settings that make it."""
-
-    def each_task(listing: Path, tasks: dict[str, dict[str, Any]], force: bool) -> None:
-        for path, settings in tasks.items():
-            if force or not Path(path).exists():
-                work(Path(path), **settings)
-        write_json(listing, list(tasks), indent=1)
-
-    run_job(each_task)
-
-
 def run_job(work: Callable[..., None]) -> None:
     """Call `work(*outputs, **settings)` for the command line `SETTINGS OUTPUT...`.
 
-    SETTINGS is a JSON object, or a file that holds one.
+    SETTINGS is a JSON file, or `-` for standard input, which has no limit on its length.
     """
     settings, *outputs = sys.argv[1:]
-    arguments = json.loads(settings) if settings.startswith("{") else read_json(settings)
+    arguments = json.loads(sys.stdin.buffer.read()) if settings == "-" else read_json(settings)
     try:
         work(*map(Path, outputs), **arguments)
     except JobError as error:

@@ -1,14 +1,17 @@
 """A finished study, as its tests, tables and figures see it."""
 
+import csv
 from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from softcut._types import Floats
-from softcut.study.data.advice import how_to_supply
 from softcut.study.files import read_json
+from softcut.study.statistics import corrected_resampled_t
 
 Row = dict[str, Any]
 
@@ -27,20 +30,44 @@ class Results:
         self.datasets: dict[str, dict[str, Any]] = described["datasets"]
         self.trials: list[dict[str, Any]] = described["trials"]
         self.published = published or {}
-        groups = _read_csv(scores).sort_values("split").groupby(["dataset", "method", "metric"])
-        self._values = {key: values.to_numpy(dtype=float) for key, values in groups["value"]}
+        self.seed: int = described["seed"]
+        self.versions: dict[str, str] = described["versions"]
+        self._scores: dict[tuple[str, str], dict[str, dict[int, float]]] = {}
+        with Path(scores).open(encoding="utf-8", newline="") as file:
+            for dataset, method, split, metric, value in islice(csv.reader(file), 1, None):
+                by_split = self._scores.setdefault((dataset, method), {}).setdefault(metric, {})
+                by_split[int(split)] = float(value)
         self._tests = _read_csv(tests).set_index(["dataset", "method", "rival"]) if tests else None
 
     def values(self, dataset: str, method: str, metric: str = "test_accuracy") -> Floats:
         """A score on each split; empty if the method did not run there."""
-        return self._values.get((dataset, method, metric), np.empty(0))
+        return np.array(list(self._scores.get((dataset, method), {}).get(metric, {}).values()))
+
+    def has(self, dataset: str, method: str) -> bool:
+        return (dataset, method) in self._scores
+
+    def by_split(self, dataset: str, method: str) -> pd.DataFrame:
+        """A row for each split, and a column for each metric. Some metrics skip splits."""
+        return pd.DataFrame(self._scores.get((dataset, method), {})).sort_index()
+
+    def main_metric(self, dataset: str) -> str:
+        return "test_rmse" if self.datasets[dataset]["regression"] else "test_accuracy"
 
     def summary(
         self, dataset: str, method: str, metric: str, scale: float = 1
     ) -> tuple[float, float]:
         """The mean and standard deviation over the splits, or NaN."""
-        values = pd.Series(scale * self.values(dataset, method, metric))
-        return values.mean(), values.std()
+        values = scale * self.values(dataset, method, metric)
+        mean = values.mean() if len(values) else np.nan
+        return mean, values.std(ddof=1) if len(values) > 1 else np.nan
+
+    def mean(self, dataset: str, method: str, metric: str = "test_accuracy") -> float:
+        return self.summary(dataset, method, metric)[0]
+
+    def cell(self, dataset: str, method: str, metric: str, key: str, scale: float = 1) -> Row:
+        """The mean and standard deviation, as a table's row holds them."""
+        figures = self.summary(dataset, method, metric, scale)
+        return dict(zip((key, f"{key}_sd"), figures, strict=True))
 
     def percent(
         self, dataset: str, method: str, metric: str = "test_accuracy"
@@ -54,7 +81,9 @@ class Results:
     def named(self, dataset: str) -> Row:
         """The cells that open a dataset's row in a table."""
         entry = self.datasets[dataset]
-        suffix = "" if entry["available"] else " (missing)"
+        suffix = (
+            "" if entry["available"] else " (not available)" if entry["optional"] else " (missing)"
+        )
         return {"dataset": dataset, "title": entry["title"] + suffix}
 
     def datasets_of(self, methods: Collection[str]) -> list[str]:
@@ -70,9 +99,15 @@ class Results:
         return [name for name in self.available(datasets) if self.paper(name)]
 
     def differences(self, dataset: str, method: str, rival: str) -> Floats:
-        """The method's lead in test accuracy on each split; empty unless both ran."""
-        ours, theirs = self.values(dataset, method), self.values(dataset, rival)
-        return ours - theirs if len(ours) and len(theirs) else np.empty(0)
+        """The method's lead in accuracy, or its lower RMSE, on each split that both ran."""
+        metric = self.main_metric(dataset)
+        ours, theirs = self.values(dataset, method, metric), self.values(dataset, rival, metric)
+        shared = min(len(ours), len(theirs))
+        return (ours[:shared] - theirs[:shared]) * (-1 if metric == "test_rmse" else 1)
+
+    def corrected_p(self, dataset: str, method: str, rival: str) -> float:
+        differences = self.differences(dataset, method, rival)
+        return corrected_resampled_t(differences, self.datasets[dataset]["test_to_train"])
 
     def tests(self, dataset: str, method: str, rival: str) -> dict[str, float]:
         """A row of tests.csv; empty if the pair was not tested."""
@@ -83,8 +118,7 @@ class Results:
     def missing_notes(self, datasets: list[str]) -> list[str]:
         """A sentence for each of these datasets that no source could supply."""
         return [
-            f"{self.datasets[name]['title']} is missing, because no source had it. "
-            + how_to_supply(name, self.datasets[name]["sha256"])
+            self.datasets[name]["absence"]
             for name in datasets
             if not self.datasets[name]["available"]
         ]

@@ -6,6 +6,8 @@ from scipy import stats
 
 from softcut._types import Floats
 
+ALPHA = 0.05
+
 
 def _nonzero(differences: ArrayLike) -> Floats:
     # Accuracies are fractions, so equal differences can come out unequal in floating point.
@@ -62,3 +64,25 @@ def holm(p_values: ArrayLike) -> Floats:
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     p[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
     return p
+
+
+def rank_methods(scores: ArrayLike) -> Floats:
+    """Within each row, 1 for the highest score. Ties share their mean rank."""
+    return stats.rankdata(-np.round(np.asarray(scores, dtype=float), 10), axis=1)
+
+
+def friedman(scores: ArrayLike) -> tuple[float, float]:
+    """Friedman's χ² and its p, for a row of scores on each dataset. It needs three methods."""
+    ranks = rank_methods(scores)
+    if len(ranks) < 2 or ranks.shape[1] < 3:
+        return np.nan, np.nan
+    if np.ptp(ranks) == 0:
+        return 0.0, 1.0
+    statistic, p = stats.friedmanchisquare(*ranks.T)
+    return float(statistic), float(p)
+
+
+def critical_difference(n_methods: int, n_datasets: int) -> float:
+    """The least gap between mean ranks that Nemenyi's test finds significant."""
+    q = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / np.sqrt(2)
+    return float(q * np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))

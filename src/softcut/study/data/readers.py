@@ -1,7 +1,5 @@
 """Reads a dataset's raw files into its table, which is the same whichever copy they are from."""
 
-import csv
-import io
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -11,10 +9,13 @@ import numpy as np
 import pandas as pd
 
 from softcut.study.data.store import Copy, held_copy, raw_folder
-from softcut.study.files import JobError, write_atomically
+from softcut.study.data.table_file import as_csv, save_table
+from softcut.study.files import JobError
 
 
-def write_table(output: Path, *, dataset: str, copies: list[Copy]) -> None:
+def write_table(
+    output: Path, *, dataset: str, copies: list[Copy], regression: bool = False
+) -> None:
     copy = held_copy(dataset, copies)
     if copy is None:
         raise JobError(f"The files of {dataset} changed during the run. Run again to fetch them.")
@@ -22,7 +23,7 @@ def write_table(output: Path, *, dataset: str, copies: list[Copy]) -> None:
         text = table_text([raw_folder(dataset) / name for name in copy["files"]], copy["reader"])
     except (ValueError, KeyError) as error:
         raise JobError(f"The reader settings of {dataset} do not fit its files: {error}") from None
-    write_atomically(output, text)
+    save_table(output, text, regression=regression)
 
 
 def table_text(paths: list[Path], reader: dict[str, Any]) -> str:
@@ -34,11 +35,8 @@ def table_text(paths: list[Path], reader: dict[str, Any]) -> str:
     labels = [reader["labels"].get(label, label) for label in map(_cell, target)]
     if "" in labels:
         raise ValueError(f"data row {labels.index('') + 1} has no class")
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*(f"A{j + 1}" for j in range(features.shape[1])), "class"])
-    writer.writerows([*map(_cell, row), label] for row, label in zip(features, labels, strict=True))
-    return text.getvalue()
+    rows = ([*map(_cell, row), label] for row, label in zip(features, labels, strict=True))
+    return as_csv([*(f"A{j + 1}" for j in range(features.shape[1])), "class"], rows)
 
 
 def _cell(value: Any) -> str:
@@ -54,10 +52,15 @@ def _read_columns(paths: list[Path], reader: dict[str, Any]) -> tuple[Any, Any]:
     parts = [_read_frame(path, reader).to_numpy(dtype=object) for path in paths]
     cells = np.concatenate(parts, axis=0 if reader["join"] == "rows" else 1)
     width = cells.shape[1]
-    positions = [reader["target"], *reader["drop"]]
+    positions = [reader["target"], *reader["drop"], *(lags["column"] for lags in reader["lags"])]
     if width < 2 or any(not 0 < abs(position) <= width for position in positions):
         raise ValueError(f"they have {width} columns; check separator, target and drop")
     indices = [position - 1 if position > 0 else position for position in positions]
+    if reader["lags"]:
+        pasts = [(lags["column"] - 1, step) for lags in reader["lags"] for step in lags["steps"]]
+        now = np.arange(max(step for _, step in pasts), len(cells))
+        lagged = np.column_stack([cells[now - step, column] for column, step in pasts])
+        return lagged, cells[now, indices[0]]
     return np.delete(cells, indices, axis=1), cells[:, indices[0]]
 
 

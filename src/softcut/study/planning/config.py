@@ -1,18 +1,27 @@
 """Checks a config in full before any job starts, and names the key that is wrong."""
 
 import inspect
-import pkgutil
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
-from sklearn.base import is_regressor
 
-from softcut.study.planning.schema import Block, Call, Config, Method, Study, suggestion
+from softcut.study.importing import resolve
+from softcut.study.planning.schema import (
+    Block,
+    Call,
+    Config,
+    GeneratedDataset,
+    Method,
+    OwnDataset,
+    Study,
+    suggestion,
+)
 
 # What each stage calls on its estimator.
-_STAGE_METHOD = {"partitioner": "transform", "selector": "get_support", "model": "predict"}
+_STAGE_METHOD = {"partitioner": "fit", "selector": "get_support", "model": "predict"}
 
 
 class ConfigError(Exception):
@@ -28,8 +37,13 @@ def load_config(content: Mapping[str, Any]) -> Config:
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] not in ("value_error", "missing"):
             problem += f", got {first['input']!r}"
-        raise ConfigError(".".join(map(str, first["loc"])), problem) from None
+        parts = [str(part) for part in first["loc"] if not str(part).startswith("(")]
+        raise ConfigError(".".join(parts), problem) from None
 
+    for name, dataset in config.datasets.items():
+        _check_nominal(f"datasets.{name}.nominal", config, name, dataset.nominal)
+        if isinstance(dataset, GeneratedDataset):
+            _resolve(f"datasets.{name}.generator", dataset.generator.path)
     for name, plan in config.plans.items():
         _check_class(f"plans.{name}", plan.path, "split")
         _check_params(f"plans.{name}.params", plan.path, plan.params)
@@ -39,7 +53,7 @@ def load_config(content: Mapping[str, Any]) -> Config:
         _check_params(f"estimators.{name}.params", estimator.path, estimator.params)
         for label, params in estimator.rescore.items():
             key = f"estimators.{name}.rescore.{label}"
-            changeable = getattr(pkgutil.resolve_name(estimator.path), "prediction_params", ())
+            changeable = getattr(resolve(estimator.path), "prediction_params", ())
             _check_known(key, params, changeable, "prediction parameter")
             _check_changes(key, config, name, params)
     for name, method in config.methods.items():
@@ -55,10 +69,19 @@ def _check_known(key: str, names: Iterable[str], known: Collection[str], kind: s
             raise ConfigError(key, f"unknown {kind} {name!r}. {suggestion(name, known)}")
 
 
+def _check_nominal(key: str, config: Config, dataset: str, names: list[str]) -> None:
+    for position, name in enumerate(names):
+        is_own = isinstance(config.datasets[dataset], OwnDataset)
+        if not (is_own or re.fullmatch(r"A[1-9][0-9]*", name)):
+            raise ConfigError(
+                f"{key}.{position}", f"attributes are named A1, A2, ..., not {name!r}."
+            )
+
+
 def _resolve(key: str, path: str) -> Any:
     try:
-        return pkgutil.resolve_name(path)
-    except (ImportError, AttributeError, ValueError) as error:
+        return resolve(path)
+    except Exception as error:  # a user's module may fail in any way
         raise ConfigError(f"{key}.path", f"cannot import {path!r}: {error}") from None
 
 
@@ -69,7 +92,7 @@ def _check_class(key: str, path: str, needed: str) -> None:
 
 
 def _check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
-    cls = pkgutil.resolve_name(path)
+    cls = resolve(path)
     accepted = inspect.signature(cls).parameters
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         _check_known(key, params, accepted, "parameter")
@@ -87,7 +110,7 @@ def _try_splitter(key: str, plan: Call) -> None:
     """Splitters check most of their parameters only when they split."""
     labels = np.arange(100_000) % 2
     try:
-        next(pkgutil.resolve_name(plan.path)(**plan.params).split(labels, labels))
+        next(resolve(plan.path)(**plan.params).split(labels, labels))
     except (TypeError, ValueError) as error:
         raise ConfigError(key, str(error)) from None
 
@@ -102,42 +125,54 @@ def _check_method(key: str, config: Config, method: Method) -> None:
         _check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
         _check_class(f"{key}.{stage}", config.estimators[name].path, _STAGE_METHOD[stage])
     model = config.estimators[method.model]
-    instance = pkgutil.resolve_name(model.path)(**model.params)
-    if hasattr(instance, "__sklearn_tags__") and is_regressor(instance):
-        raise ConfigError(f"{key}.model", f"{model.path} is a regressor; it has no accuracy.")
-    if model.time_ratio and "partitioner" in inspect.signature(type(instance)).parameters:
+    takes_partitions = "partitioner" in inspect.signature(resolve(model.path)).parameters
+    if model.raw and method.partitioner:
+        raise ConfigError(f"{key}.partitioner", f"{method.model} is raw, so it would go unused.")
+    if model.time_ratio and takes_partitions:
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
     for name, params in method.params.items():
         _check_changes(f"{key}.params.{name}", config, name, params)
 
 
-def _check_block(key: str, config: Config, block: Block) -> None:
-    _check_known(f"{key}.datasets", block.datasets, config.datasets, "dataset")
+def _check_block(key: str, config: Config, study: Study, block: Block) -> None:
+    _check_known(f"{key}.datasets", block.datasets or [], config.datasets, "dataset")
     _check_known(f"{key}.methods", block.methods, config.methods, "method")
-    _check_known(f"{key}.plan", [block.plan], config.plans, "plan")
-    for method in block.methods:
-        used = config.methods[method].stages.values()
-        _check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {method!r}:")
+    _check_known(f"{key}.plan", [block.plan or study.plan or ""], config.plans, "plan")
+    for name, method in config.methods_of(block).items():
+        _check_method(f"{key}.grid", config, method)
+        used = method.stages.values()
+        _check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {name!r}:")
     for name, points in block.sweep.items():
         for position, params in enumerate(points):
             _check_changes(f"{key}.sweep.{name}.{position}", config, name, params)
 
 
 def _check_study(key: str, config: Config, study: Study) -> None:
+    _check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
+    _check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
+    _check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
+    methods = set(config.methods)
     for name, block in study.blocks.items():
-        _check_block(f"{key}.blocks.{name}", config, block)
+        _check_block(f"{key}.blocks.{name}", config, study, block)
+        methods |= set(config.methods_of(block))
     _check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
     for dataset, override in study.overrides.items():
         here = f"{key}.overrides.{dataset}"
         _check_known(f"{here}.plan", filter(None, [override.plan]), config.plans, "plan")
+        _check_nominal(f"{here}.nominal", config, dataset, override.nominal or [])
         swapped = [*override.replace, *override.replace.values()]
         _check_known(f"{here}.replace", swapped, config.estimators, "estimator")
         _check_known(f"{here}.params", override.params, config.estimators, "estimator")
         for name, params in override.params.items():
             _check_changes(f"{here}.params.{name}", config, name, params)
     for pair in study.comparisons:
-        _check_known(f"{key}.comparisons", pair, config.methods, "method")
+        # A grid's method may be absent, so that a smaller grid needs no other list of pairs.
+        for name in pair:
+            if name not in methods and not set(name.split("+")) <= set(config.estimators):
+                _check_known(f"{key}.comparisons", [name], methods, "method")
+    if study.advice:
+        _resolve(f"{key}.advice", study.advice.path)
     for kind, calls in ("tables", study.tables), ("figures", study.figures):
         for name, call in calls.items():
             here = f"{key}.{kind}.{name}"

@@ -1,11 +1,11 @@
 """A unit of work for Snakemake, and the hash of the code that it runs."""
 
 import inspect
-import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from softcut.study.importing import resolve
 from softcut.study.planning.fingerprint import digest, module_fingerprint, script_fingerprint
 from softcut.study.planning.trials import Trial
 
@@ -26,6 +26,8 @@ class StudyPlan:
     datasets: list[str]
     # Each trial, with the files of its table, its splits and its stages.
     trials: list[tuple[Trial, dict[str, str]]]
+    # For each evaluation, the batch whose record says if it failed.
+    records: dict[str, str]
     # For each dataset, the jobs that its scores come from.
     needs: dict[str, list[str]]
     published: dict[str, Any]
@@ -38,6 +40,6 @@ def job_code(
     """`target` is the class or function that the script is told to import."""
     parts = [script_fingerprint(root / "scripts" / f"{script}.py")]
     if target is not None:
-        defined = inspect.unwrap(pkgutil.resolve_name(target))
+        defined = inspect.unwrap(resolve(target))
         parts.append(module_fingerprint(defined.__module__, unused))
     return digest(parts)

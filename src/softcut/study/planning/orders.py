@@ -3,11 +3,17 @@
 import importlib.metadata
 import inspect
 import json
-import pkgutil
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from softcut.study import layout
+from softcut.study.importing import resolve
+from softcut.study.planning.claims import Paper
+from softcut.study.planning.datasets import describe_dataset
 from softcut.study.planning.fingerprint import digest, library_versions
 from softcut.study.planning.jobs import Job, StudyPlan, job_code
 from softcut.study.planning.schema import Call, Config
@@ -19,9 +25,7 @@ def make_orders(
     study, orders = config.studies[name], {}
 
     def add(order: str, settings: dict[str, Any], inputs: list[str], *code: str) -> None:
-        key = f"order-{digest([json.dumps(settings), code])}"
-        path = layout.ORDER.format(study=name, name=order, key=key)
-        orders[order] = Job(path, settings, tuple(inputs))
+        orders[order] = _order(name, order, settings, inputs, code)
 
     needed = [
         path for each in planned.datasets if each not in missing for path in planned.needs[each]
@@ -35,25 +39,82 @@ def make_orders(
     add("tests", settings, [scores, summary], job_code(root, "significance"))
 
     files |= {"tests": tests}
-    drawn_with = importlib.metadata.version("matplotlib")
-    for kind, calls in ("table", study.tables), ("figure", study.figures):
-        for each, call in calls.items():
-            settings = {**call.model_dump(), **files, "published": planned.published}
-            code = job_code(root, f"report_{kind}", call.path)
-            add(f"{kind}_{each}", settings, list(files.values()), code, drawn_with)
+    sources = {**files, "published": planned.published}
+    for kind, calls in ("tables", study.tables), ("figures", study.figures):
+        settings = {"study": name, "calls": {k: call.model_dump() for k, call in calls.items()}}
+        code = [job_code(root, kind, call.path) for call in calls.values()]
+        code += [importlib.metadata.version("matplotlib")] if kind == "figures" else []
+        add(kind, settings | {"sources": sources}, list(files.values()), *code)
     return orders
+
+
+def make_report_orders(
+    config: Config,
+    root: Path,
+    papers: dict[str, Paper],
+    planned: dict[str, StudyPlan],
+    orders: dict[str, dict[str, Job]],
+) -> dict[str, Job]:
+    """The claims and the report, which draw on every study."""
+    sources = {name: each["tables"].settings["sources"] for name, each in orders.items()}
+    scored = [path for each in orders.values() for path in each["tables"].inputs]
+    claims = {name: [c.model_dump() for c in paper.claims] for name, paper in papers.items()}
+    rules = sorted({claim.rule.path for paper in papers.values() for claim in paper.claims})
+    judging = [job_code(root, "claims", path) for path in [None, *rules]]
+
+    studies = {
+        name: study.model_dump(include={"title", "tables", "advice"})
+        | {"figures": list(study.figures), "sources": sources[name]}
+        | {"paper": papers[name].model_dump(exclude={"claims"}) if name in papers else None}
+        for name, study in config.studies.items()
+    }
+    shown = {"studies": studies, "config": config.model_dump(exclude_defaults=True)}
+    shown["config"]["datasets"] = {
+        name: entry
+        for name, entry in shown["config"]["datasets"].items()
+        if any(name in study.datasets for study in planned.values())
+    }
+    templates = sorted((Path(__file__).parents[1] / "report" / "templates").iterdir())
+    advisers = [study.advice.path for study in config.studies.values() if study.advice]
+    drawing = [job_code(root, "report", path) for path in [None, *advisers]]
+    drawing += [digest(path.read_text("utf-8")) for path in templates]
+    inputs = [layout.CLAIMS, *(path for study in planned.values() for path in study.outputs)]
+    changed = _changed_settings(config, root)
+    return {
+        "claims": _order("all", "claims", {"sources": sources, "claims": claims}, scored, judging),
+        "report": _order("all", "report", shown | {"changed": changed}, inputs, drawing),
+    }
+
+
+def _changed_settings(config: Config, root: Path) -> list[str]:
+    """The parameters that something has laid over those of config.yaml."""
+    usual = _read_yaml(root / "config.yaml")
+    return [
+        f"{name}.{key} = {calls[name].params.get(key)} (default: {value})"
+        for section, calls in (("plans", config.plans), ("estimators", config.estimators))
+        for name, entry in usual.get(section, {}).items()
+        for key, value in Call(path="", params=entry.get("params", {})).params.items()
+        if calls[name].params.get(key) != value
+    ]
+
+
+@cache
+def _read_yaml(path: Path) -> dict[str, Any]:
+    return yaml.safe_load(path.read_bytes())
+
+
+def _order(
+    study: str, name: str, settings: dict[str, Any], inputs: list[str], code: Sequence[str]
+) -> Job:
+    key = f"order-{digest([json.dumps(settings), code])}"
+    return Job(layout.ORDER.format(study=study, name=name, key=key), settings, tuple(inputs))
 
 
 def _describe(config: Config, study: StudyPlan, missing: tuple[str, ...]) -> dict[str, Any]:
     """What a study ran, for its study.json."""
-    datasets = {}
-    for name in study.datasets:
-        entry = config.datasets[name]
-        datasets[name] = {
-            "title": entry.title,
-            "available": name not in missing,
-            "sha256": {file: details.sha256 for file, details in entry.files.items()},
-        }
+    datasets = {
+        name: describe_dataset(config, name, name not in missing) for name in study.datasets
+    }
     trials = [
         {
             "dataset": trial.dataset,
@@ -64,7 +125,9 @@ def _describe(config: Config, study: StudyPlan, missing: tuple[str, ...]) -> dic
             **{
                 role: _in_full(call) for role, call in [("plan", trial.plan), *trial.stages.items()]
             },
+            "estimators": trial.listed,
             "files": None if trial.dataset in missing else files,
+            "record": None if trial.dataset in missing else study.records[files["evaluation"]],
         }
         for trial, files in study.trials
     ]
@@ -74,6 +137,6 @@ def _describe(config: Config, study: StudyPlan, missing: tuple[str, ...]) -> dic
 
 def _in_full(call: Call) -> dict[str, Any]:
     """With the plain defaults spelled out."""
-    parameters = inspect.signature(pkgutil.resolve_name(call.path)).parameters.values()
+    parameters = inspect.signature(resolve(call.path)).parameters.values()
     defaults = {p.name: p.default for p in parameters if isinstance(p.default, int | float | str)}
     return call.model_dump() | {"params": defaults | call.params}

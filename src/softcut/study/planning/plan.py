@@ -3,35 +3,40 @@
 A task fits one estimator on every split of a dataset. Its file is named after a hash of its
 settings, its code and the names of its inputs. So equal work is shared between methods and studies,
 and a change makes new files for just the tasks that it reaches. Starting Python costs more than
-most tasks, so a study's tasks run in batches: one for each stage, dataset and kind of partitioner.
+most tasks, so a study's tasks run in batches: one for each stage, dataset and partitioner.
 """
 
-import pkgutil
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from softcut.partition._partitioner import Partitioner
 from softcut.study import layout
+from softcut.study.importing import resolve
+from softcut.study.planning.claims import read_papers
 from softcut.study.planning.config import ConfigError
-from softcut.study.planning.fingerprint import digest, library_versions, module_fingerprint
+from softcut.study.planning.datasets import table_job
+from softcut.study.planning.fingerprint import digest
 from softcut.study.planning.jobs import Job, StudyPlan, job_code
-from softcut.study.planning.orders import make_orders
-from softcut.study.planning.schema import Call, Config
+from softcut.study.planning.kernels import compile_jobs, subpackage
+from softcut.study.planning.orders import make_orders, make_report_orders
+from softcut.study.planning.schema import Call, Config, PublicDataset, Study
 from softcut.study.planning.trials import Trial, study_trials
 
-# For each stage: the name of its file in a trial, its script, and the paths of a task and a batch.
+# For each stage: the name of its file in a trial, its script, and the path of a task.
 _STAGES = {
-    "partitioner": ("partitions", "partition", layout.PARTITIONS, layout.PARTITION_BATCH),
-    "selector": ("selection", "select_columns", layout.SELECTION, layout.SELECTION_BATCH),
-    "model": ("evaluation", "evaluate", layout.EVALUATION, layout.EVALUATION_BATCH),
+    "partitioner": ("partitions", "partition", layout.PARTITIONS),
+    "selector": ("selection", "select_columns", layout.SELECTION),
+    "model": ("evaluation", "evaluate", layout.EVALUATION),
 }
 # A model that is handed a partition never builds its default one.
 _DEFAULT_PARTITIONERS = ("softcut.forest._default",)
+_LIBRARIES = ("softcut.", "sklearn.")
 # A study is a target and a folder, so it cannot share its name with a rule or another folder.
 _RESERVED_NAMES = {"all", "cache", "downloads", "download", "table", "splits", "compile", "order"}
-_RESERVED_NAMES |= {"partition", "select", "evaluate", "scores", "significance"}
-_RESERVED_NAMES |= {"report_table", "report_figure"}
+_RESERVED_NAMES |= {"fuzzify", "discretize", "select", "evaluate", "scores", "significance"}
+_RESERVED_NAMES |= {"tables", "figures", "claims", "report", "logs"}
 
 
 class Plan:
@@ -39,13 +44,21 @@ class Plan:
 
     def __init__(self, config: Config, root: Path) -> None:
         self.config, self.root = config, root
+        self.papers = read_papers(config, root)
         self.tasks: dict[str, Job] = {}
         self.jobs: dict[str, Job] = {}
-        self.studies = {name: self._plan_study(name) for name in config.studies}
+        trials = {name: study_trials(config, name) for name in config.studies}
+        self._compiled = compile_jobs(trial for each in trials.values() for trial in each)
+        self.jobs |= {job.path: job for job in self._compiled.values()}
+        listed = dict.fromkeys(trial.dataset for each in trials.values() for trial in each)
+        self.tables = {dataset: table_job(config, root, dataset) for dataset in listed}
+        self.jobs |= {job.path: job for job in self.tables.values()}
+        self.studies = {name: self._plan_study(name, each) for name, each in trials.items()}
         self._orders: dict[tuple[str, tuple[str, ...]], dict[str, Job]] = {}
 
     def download_settings(self, dataset: str) -> dict[str, Any]:
-        copies = self.config.datasets[dataset].copies
+        entry = self.config.datasets[dataset]
+        copies = entry.copies if isinstance(entry, PublicDataset) else []
         options = self.config.model_dump(include={"sources", "strict"})
         return {"dataset": dataset, "copies": copies, **options}
 
@@ -55,7 +68,12 @@ class Plan:
             self._orders[study, missing] = made
         return self._orders[study, missing]
 
-    def _plan_study(self, name: str) -> StudyPlan:
+    def report_orders(self, missing: dict[str, tuple[str, ...]]) -> dict[str, Job]:
+        """For the files that draw on all studies. `missing` has each one's missing datasets."""
+        orders = {name: self.orders(name, missing[name]) for name in self.studies}
+        return make_report_orders(self.config, self.root, self.papers, self.studies, orders)
+
+    def _plan_study(self, name: str, listed: list[Trial]) -> StudyPlan:
         study = self.config.studies[name]
         if name in _RESERVED_NAMES:
             raise ConfigError(f"studies.{name}", "this name is taken by the workflow.")
@@ -65,75 +83,97 @@ class Plan:
         except (OSError, yaml.YAMLError) as error:
             raise ConfigError(f"studies.{name}.published", f"cannot read it: {error}") from None
 
-        trials = [(trial, self._plan_trial(trial)) for trial in study_trials(self.config, name)]
-        groups: dict[tuple[str, str], list[dict[str, str]]] = {}
+        trials = [(trial, self._plan_trial(trial)) for trial in listed]
+        groups: dict[tuple[str, str, bool], list[tuple[Trial, dict[str, str]]]] = {}
         for trial, files in trials:
-            partitioner = trial.stages.get("partitioner")
-            kind = pkgutil.resolve_name(partitioner.path).__name__ if partitioner else "raw"
-            groups.setdefault((trial.dataset, kind), []).append(files)
+            groups.setdefault((trial.dataset, *_batch_kind(study, trial)), []).append(
+                (trial, files)
+            )
         needs: dict[str, list[str]] = {}
-        for (dataset, kind), group in groups.items():
-            needs.setdefault(dataset, [group[0]["splits"]])
-            needs[dataset].append(self._plan_batches(dataset, kind, group))
+        records = {}
+        for (dataset, kind, is_fuzzy), group in groups.items():
+            last = self._plan_batches(study, kind, is_fuzzy, group)
+            needs.setdefault(dataset, [group[0][1]["splits"]]).append(last)
+            records |= {files["evaluation"]: last for _, files in group}
 
         outputs = [path.format(study=name) for path in (layout.SCORES, layout.TESTS)]
         drawn = (layout.REPORT_TABLE, study.tables), (layout.REPORT_FIGURE, study.figures)
         for patterns, names in drawn:
             outputs += [path.format(study=name, name=each) for each in names for path in patterns]
-        return StudyPlan(list(needs), trials, needs, published, outputs)
+        return StudyPlan(list(needs), trials, records, needs, published, outputs)
 
     def _plan_trial(self, trial: Trial) -> dict[str, str]:
         # Seeds come from names, not from settings, so that runs which differ in one setting share
         # their random numbers, and no seed depends on code or on the order of jobs.
         stream = [self.config.seed, trial.dataset, trial.plan.model_dump()]
-        files = {"table": self._plan_table(trial.dataset)}
+        files = {"table": self.tables[trial.dataset].path}
 
         def task(pattern: str, script: str, call: Call, **more: Any) -> Job:
-            name = pkgutil.resolve_name(call.path).__name__
+            name = resolve(call.path).__name__
             unused = _DEFAULT_PARTITIONERS if "partitions" in files else ()
             seed = int(digest([stream, name]), 16)
             settings = {"path": call.path, "params": call.params, "seed": seed, **files, **more}
             key = f"{name}-{digest([settings, job_code(self.root, script, call.path, unused)])}"
             path = pattern.format(dataset=trial.dataset, key=key)
-            return Job(path, settings, tuple(files.values()), self._plan_compile(call.path, unused))
+            kernels = subpackage(call.path)
+            compiled = (self._compiled[kernels].path,) if kernels else ()
+            return Job(path, settings, tuple(files.values()), compiled)
 
         splits = task(layout.SPLITS, "splits", trial.plan)
         self.jobs[splits.path], files["splits"] = splits, splits.path
         for stage, estimator in trial.stages.items():
-            name, script, pattern, _ = _STAGES[stage]
-            more = estimator.model_dump(exclude={"path", "params"}) if stage == "model" else {}
+            name, script, pattern = _STAGES[stage]
+            more = (
+                estimator.model_dump(exclude={"path", "params", "title"})
+                if stage == "model"
+                else {}
+            )
             planned = task(pattern, script, estimator, nominal=trial.nominal, **more)
             self.tasks[planned.path], files[name] = planned, planned.path
         return files
 
-    def _plan_batches(self, dataset: str, kind: str, group: list[dict[str, str]]) -> str:
+    def _plan_batches(
+        self, study: Study, kind: str, is_fuzzy: bool, group: list[tuple[Trial, dict[str, str]]]
+    ) -> str:
         """Chain a batch for each stage that these trials have, and return the last."""
-        inputs = [group[0]["table"], group[0]["splits"]]
-        for name, _, _, pattern in _STAGES.values():
-            paths = sorted({files[name] for files in group if name in files})
-            if paths:
-                tasks = {path: self.tasks[path].settings for path in paths}
-                compiled = {each for path in paths for each in self.tasks[path].prerequisites}
-                path = pattern.format(dataset=dataset, key=f"{kind}-{digest(paths)}")
-                waits_for = tuple(inputs), tuple(sorted(compiled))
-                self.jobs[path] = Job(path, {"tasks": tasks}, *waits_for, tasks=tuple(paths))
-                inputs.append(path)
-        return inputs[-1]
+        first = layout.FUZZY_BATCH if is_fuzzy else layout.CRISP_BATCH
+        patterns = first, layout.SELECTION_BATCH, layout.EVALUATION_BATCH
+        dataset, shared = group[0][0].dataset, [group[0][1]["table"], group[0][1]["splits"]]
+        earlier: list[str] = []
+        for (stage, (name, _, _)), pattern in zip(_STAGES.items(), patterns, strict=True):
+            # Tasks that read the same partitions run one after another.
+            users = {
+                (files.get("partitions", ""), files[name]): trial
+                for trial, files in group
+                if name in files
+            }
+            if not users:
+                continue
+            paths = [path for _, path in sorted(users)]
+            budgets = {
+                path: study.budgets[trial.used[stage]].model_dump(exclude_none=True)
+                for (_, path), trial in users.items()
+                if trial.used[stage] in study.budgets
+            }
+            rules = {"earlier": list(earlier), "budgets": budgets, "keep_going": study.keep_going}
+            settings = {"tasks": {path: self.tasks[path].settings for path in paths}, **rules}
+            compiled = {each for path in paths for each in self.tasks[path].prerequisites}
+            path = pattern.format(dataset=dataset, key=f"{kind}-{digest([paths, rules])}")
+            waits_for = (*shared, *earlier), tuple(sorted(compiled))
+            self.jobs[path] = Job(path, settings, *waits_for, tasks=tuple(paths))
+            earlier.append(path)
+        return earlier[-1]
 
-    def _plan_table(self, dataset: str) -> str:
-        entry = self.config.datasets[dataset]
-        # All copies give one table, so only the first says what it holds, and sources do not.
-        content = [[file.sha256 for file in entry.files.values()], entry.reader.model_dump()]
-        key = f"{dataset}-{digest([content, job_code(self.root, 'table')])}"
-        path = layout.TABLE.format(dataset=dataset, key=key)
-        self.jobs[path] = Job(path, {"dataset": dataset, "copies": entry.copies})
-        return path
 
-    def _plan_compile(self, estimator: str, unused: tuple[str, ...]) -> tuple[str, ...]:
-        cls = pkgutil.resolve_name(estimator)
-        if not cls.__module__.startswith("softcut."):
-            return ()
-        code = digest([module_fingerprint(cls.__module__, unused), library_versions()])
-        path = layout.COMPILED.format(key=f"{cls.__name__}-{code}")
-        self.jobs[path] = Job(path, {"path": estimator})
-        return (path,)
+def _batch_kind(study: Study, trial: Trial) -> tuple[str, bool]:
+    """The name of the trial's batches, and whether its partitioner makes fuzzy sets."""
+    call = trial.stages.get("partitioner")
+    instance = resolve(call.path)(**call.params) if call else None
+    is_fuzzy = isinstance(instance, Partitioner) and instance._is_fuzzy()
+    foreign = [each.path for each in trial.stages.values() if not each.path.startswith(_LIBRARIES)]
+    # A user's estimator has jobs of its own, so that editing it runs no others.
+    if foreign:
+        return "_".join(resolve(path).__name__ for path in foreign), is_fuzzy
+    if study.batch_by == "dataset":
+        return "fuzzy" if is_fuzzy else "crisp", is_fuzzy
+    return type(instance).__name__ if call else "raw", is_fuzzy

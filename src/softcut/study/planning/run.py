@@ -1,6 +1,7 @@
 """The state of one Snakemake run: its lock, and the datasets that it still has to fetch."""
 
 import sys
+import tempfile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -8,17 +9,23 @@ from filelock import FileLock, Timeout
 from softcut.study import layout
 from softcut.study.data.advice import how_to_supply
 from softcut.study.data.store import held_copy
-from softcut.study.files import read_json
+from softcut.study.files import JobError, read_json
+from softcut.study.importing import resolve
+from softcut.study.planning.config import ConfigError
+from softcut.study.planning.datasets import hashes, is_supplied
 from softcut.study.planning.plan import Plan
+from softcut.study.planning.schema import OwnDataset, PublicDataset
 
 
 class Run:
     def __init__(self, plan: Plan, *, main_process: bool, dry: bool) -> None:
         self.plan = plan
-        listed = {dataset for study in plan.studies.values() for dataset in study.datasets}
-        self._absent = {dataset for dataset in listed if not self.is_held(dataset)}
+        public = {d for d in plan.tables if isinstance(plan.config.datasets[d], PublicDataset)}
+        self._held: set[str] = set()
+        self._absent = {dataset for dataset in public if not self.is_held(dataset)}
         if not main_process:
             return
+        self._try_own_files()
         Path(layout.STARTED).parent.mkdir(exist_ok=True)
         Path(layout.STARTED).touch()
         # The operating system frees this lock when the process ends, however it ends.
@@ -32,13 +39,34 @@ class Run:
         # Without the record of the last attempt, Snakemake makes a new one.
         for dataset in self._absent:
             _attempt(dataset).unlink(missing_ok=True)
-        # Snakemake sees a batch only by its list of files, so a list with a gap must go.
+        # Snakemake sees a batch only by its record, so the record of one with a gap must go.
         for job in plan.jobs.values():
-            if not all(Path(path).exists() for path in job.tasks):
-                Path(job.path).unlink(missing_ok=True)
+            gaps = {path for path in job.tasks if not Path(path).exists()}
+            if gaps and Path(job.path).exists() and not gaps <= read_json(job.path).keys():
+                Path(job.path).unlink()
+
+    def _try_own_files(self) -> None:
+        """A file that cannot be read stops the run now, and not in a job."""
+        for name, job in self.plan.tables.items():
+            entry = self.plan.config.datasets[name]
+            if isinstance(entry, OwnDataset) and is_supplied(entry) and not Path(job.path).exists():
+                with tempfile.TemporaryDirectory() as folder:
+                    try:
+                        resolve(job.settings["maker"])(Path(folder, "table.csv"), **entry.reading)
+                    except JobError as error:
+                        raise ConfigError(f"datasets.{name}", str(error)) from None
 
     def is_held(self, dataset: str) -> bool:
-        return held_copy(dataset, self.plan.config.datasets[dataset].copies) is not None
+        entry = self.plan.config.datasets[dataset]
+        if not isinstance(entry, PublicDataset):
+            return is_supplied(entry)
+        if dataset not in self._held and held_copy(dataset, entry.copies):
+            self._held.add(dataset)
+        return dataset in self._held
+
+    def missing(self, study: str) -> tuple[str, ...]:
+        """Only final once the study's downloads have been tried."""
+        return tuple(name for name in self.plan.studies[study].datasets if not self.is_held(name))
 
     def wanted(self, study: str) -> list[str]:
         """The study's datasets that were not here when the run began."""
@@ -53,7 +81,7 @@ class Run:
             return
         lines = [f"\nMissing from the results, because no source had them: {', '.join(failed)}."]
         for dataset in failed:
-            lines.append(f"\n{how_to_supply(dataset, self.plan.config.datasets[dataset].files)}")
+            lines.append(f"\n{how_to_supply(dataset, hashes(self.plan.config.datasets[dataset]))}")
             lines += [f"    {problem}" for problem in read_json(_attempt(dataset))["problems"]]
         lines.append("\nThe next run tries again.")
         print("\n".join(lines), file=sys.stderr)

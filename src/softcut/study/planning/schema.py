@@ -1,6 +1,7 @@
 """The keys of config.yaml and data/catalogue.yaml."""
 
 import difflib
+import itertools
 import json
 from typing import Annotated, Any, Literal
 
@@ -8,8 +9,12 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    Discriminator,
     Field,
+    PositiveInt,
     StringConstraints,
+    Tag,
+    field_validator,
     model_validator,
 )
 
@@ -26,6 +31,13 @@ def _typed(value: Any) -> Any:
         return value
 
 
+def _drop_nulls(entries: Any) -> Any:
+    """Mappings merge, so null is the way for a later config file to remove an entry."""
+    if not isinstance(entries, dict):
+        return entries
+    return {name: entry for name, entry in entries.items() if _typed(entry) is not None}
+
+
 def suggestion(word: object, known: Any) -> str:
     options = sorted(map(str, known))
     if close := difflib.get_close_matches(str(word).lower(), options, n=1):
@@ -35,7 +47,6 @@ def suggestion(word: object, known: Any) -> str:
 
 # Names become parts of paths and targets.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
-ColumnName = Annotated[str, StringConstraints(pattern=r"^A[1-9][0-9]*$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
 Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
 
@@ -63,6 +74,11 @@ class File(Section):
     wheel: Wheel | None = None
 
 
+class Lags(Section):
+    column: int
+    steps: list[PositiveInt]
+
+
 class TextReader(Section):
     format: Literal["text", "pandas_xz"]
     separator: str = ","
@@ -72,6 +88,7 @@ class TextReader(Section):
     join: Literal["rows", "columns"] = "rows"
     target: int = -1
     drop: list[int] = []
+    lags: list[Lags] = []
     labels: dict[str, str] = {}
 
 
@@ -87,11 +104,22 @@ class Copy(Section):
     reader: Annotated[TextReader | ArrayReader, Field(discriminator="format")]
 
 
-class Dataset(Copy):
-    title: str
-    licence: str
-    credit: str
-    nominal: list[ColumnName] = []
+class Call(Section):
+    """A class or function, and its keyword arguments."""
+
+    path: str
+    params: Params = {}
+
+
+class Described(Section):
+    title: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    nominal: list[str] = []
+    regression: bool = False
+
+
+class PublicDataset(Described, Copy):
     other_copies: list[Copy] = []
 
     @property
@@ -100,17 +128,50 @@ class Dataset(Copy):
         return [copy.model_dump(include={"files", "reader"}) for copy in copies]
 
 
-class Call(Section):
-    """A class or function, and its keyword arguments."""
+class OwnDataset(Described):
+    """A file of the user's, with the options of `read_dataset`."""
 
     path: str
-    params: Params = {}
+    target: str
+    # Without its file, an optional dataset is reported as not available.
+    optional: bool = False
+    numeric: list[str] = []
+    drop: list[str] = []
+    missing: list[str] = []
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"title", "licence", "credit", "optional"})
+
+
+class GeneratedDataset(Described):
+    generator: Call
+
+
+def _kind(entry: Any) -> str:
+    keys = entry if isinstance(entry, dict) else {}
+    return "(generated)" if "generator" in keys else "(public)" if "files" in keys else "(own)"
+
+
+Dataset = Annotated[
+    Annotated[PublicDataset, Tag("(public)")]
+    | Annotated[OwnDataset, Tag("(own)")]
+    | Annotated[GeneratedDataset, Tag("(generated)")],
+    Discriminator(_kind),
+]
 
 
 class Estimator(Call):
+    title: str | None = None
     rescore: dict[Name, Params] = {}
     bins: Literal["ordinal", "onehot"] = "ordinal"
+    raw: bool = False
     time_ratio: bool = False
+    first_splits: PositiveInt | None = None
 
 
 class Method(Section):
@@ -125,35 +186,77 @@ class Method(Section):
         return self.model_dump(include={"partitioner", "selector", "model"}, exclude_none=True)
 
 
+class Grid(Section):
+    """Every combination of these estimators. The name `none` skips a stage."""
+
+    partitioners: list[Name] = ["none"]
+    selectors: list[Name] = ["none"]
+    models: list[Name]
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        found = {}
+        for names in itertools.product(self.partitioners, self.selectors, self.models):
+            partitioner, selector = (None if name == "none" else name for name in names[:2])
+            method = Method(partitioner=partitioner, selector=selector, model=names[2])
+            found["+".join(method.stages.values())] = method
+        return found
+
+
 class Override(Section):
-    nominal: list[ColumnName] | None = None
+    nominal: list[str] | None = None
     plan: Name | None = None
     replace: dict[Name, Name] = {}
     params: dict[Name, Params] = {}
 
 
 class Block(Section):
-    datasets: list[Name]
-    methods: list[Name]
-    plan: Name
+    # Each defaults to the study's.
+    datasets: list[Name] | None = None
+    plan: Name | None = None
+    methods: list[Name] = []
+    grid: Grid | None = None
     sweep: dict[Name, Annotated[list[Params], Field(min_length=1)]] = {}
 
 
+class Budget(Section):
+    """The largest table that an estimator is tried on."""
+
+    rows: PositiveInt | None = None
+    attributes: PositiveInt | None = None
+
+
 class Study(Section):
+    title: str | None = None
     published: str | None = None
+    datasets: list[Name] = []
+    plan: Name | None = None
     blocks: dict[Name, Block]
     overrides: dict[Name, Override] = {}
-    comparisons: list[tuple[Name, Name]] = []
+    keep_going: bool = False
+    budgets: dict[Name, Budget] = {}
+    batch_by: Literal["partitioner", "dataset"] = "partitioner"
+    comparisons: list[tuple[str, str]] = []
     tables: dict[Name, Call] = {}
     figures: dict[Name, Call] = {}
+    advice: Call | None = None
+
+    _without_nulls = field_validator("blocks", "tables", "figures", mode="before")(_drop_nulls)
 
 
 class Config(Section):
     seed: int
     strict: bool
     sources: list[Literal["mirror", "url", "installed", "wheel"]]
+    claims: str | None = None
     datasets: dict[Name, Dataset]
     plans: dict[Name, Call]
     estimators: dict[Name, Estimator]
     methods: dict[Name, Method]
     studies: dict[Name, Study]
+
+    _without_nulls = field_validator("studies", mode="before")(_drop_nulls)
+
+    def methods_of(self, block: Block) -> dict[str, Method]:
+        listed = {name: self.methods[name] for name in block.methods}
+        return listed | (block.grid.methods if block.grid else {})

@@ -4,8 +4,20 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sklearn.base import is_classifier, is_regressor
+
+from softcut.study.importing import resolve
 from softcut.study.planning.config import ConfigError
-from softcut.study.planning.schema import Block, Call, Config, Estimator, Override, Params
+from softcut.study.planning.schema import (
+    Block,
+    Call,
+    Config,
+    Estimator,
+    Override,
+    OwnDataset,
+    Params,
+    Study,
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,9 @@ class Trial:
     # The parameters that the method or its sweep changes on purpose.
     varied: list[str]
     stages: dict[str, Estimator]
+    # Each stage's estimator, as the method names it and as it is after any replacement.
+    listed: dict[str, str]
+    used: dict[str, str]
 
 
 def study_trials(config: Config, study: str) -> list[Trial]:
@@ -26,7 +41,8 @@ def study_trials(config: Config, study: str) -> list[Trial]:
     plans: dict[str, Call] = {}
     for name, block in config.studies[study].blocks.items():
         key = f"studies.{study}.blocks.{name}"
-        for trial in _block_trials(config, block, config.studies[study].overrides):
+        for trial in _block_trials(config, config.studies[study], block):
+            _check_task(key, config, trial)
             # Methods are compared split by split, so a study gives a dataset one set of splits.
             if plans.setdefault(trial.dataset, trial.plan) != trial.plan:
                 problem = f"an earlier block gives {trial.dataset} another plan."
@@ -37,12 +53,26 @@ def study_trials(config: Config, study: str) -> list[Trial]:
     return list(trials.values())
 
 
-def _block_trials(config: Config, block: Block, overrides: dict[str, Override]) -> Iterator[Trial]:
+def _check_task(key: str, config: Config, trial: Trial) -> None:
+    model, regression = trial.stages["model"], config.datasets[trial.dataset].regression
+    instance = resolve(model.path)(**model.params)
+    if hasattr(instance, "__sklearn_tags__") and (is_classifier if regression else is_regressor)(
+        instance
+    ):
+        kind, target = ("classifier", "numbers") if regression else ("regressor", "classes")
+        raise ConfigError(key, f"{model.path} is a {kind}, but {trial.dataset} has {target}.")
+
+
+def _block_trials(config: Config, study: Study, block: Block) -> Iterator[Trial]:
     points = [
         dict(zip(block.sweep, p, strict=True)) for p in itertools.product(*block.sweep.values())
     ]
-    for dataset, name, point in itertools.product(block.datasets, block.methods, points):
-        method, override = config.methods[name], overrides.get(dataset, Override())
+    datasets, methods = (
+        study.datasets if block.datasets is None else block.datasets,
+        config.methods_of(block),
+    )
+    for dataset, name, point in itertools.product(datasets, methods, points):
+        method, override = methods[name], study.overrides.get(dataset, Override())
         stages = {}
         for stage, listed in method.stages.items():
             used = override.replace.get(listed, listed)
@@ -51,13 +81,18 @@ def _block_trials(config: Config, block: Block, overrides: dict[str, Override]) 
                 params |= changes.get(used, {})
             stages[stage] = config.estimators[used].model_copy(update={"params": params})
         swept = [item for params in point.values() for item in params.items()]
-        nominal = config.datasets[dataset].nominal if override.nominal is None else override.nominal
+        entry = config.datasets[dataset]
+        # The table of a user's file knows its own types.
+        usual = [] if isinstance(entry, OwnDataset) else entry.nominal
+        nominal = usual if override.nominal is None else override.nominal
         yield Trial(
             dataset=dataset,
             nominal=sorted(nominal),
-            plan=config.plans[override.plan or block.plan],
+            plan=config.plans[override.plan or block.plan or study.plan or ""],
             method=name + "".join(f":{key}={value}" for key, value in swept),
             swept=dict(swept),
             varied=sorted(set(dict(swept)).union(*method.params.values())),
             stages=stages,
+            listed=method.stages,
+            used={stage: override.replace.get(each, each) for stage, each in method.stages.items()},
         )

@@ -1,7 +1,6 @@
 """The house style of figures, and their PNG and PDF forms."""
 
 import io
-import pkgutil
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,14 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure, SubFigure
 
+from softcut.study import layout
 from softcut.study.files import write_atomically
+from softcut.study.importing import resolve
+from softcut.study.report.captions import write_caption
 from softcut.study.results import Results
 
 # From Okabe and Ito's palette, which suits colour-blind readers. Markers keep series apart in grey.
-BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#555555"
+BLUE, VERMILION, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#555555"
 WIDTH_INCHES = 6.8
 
 _STYLE: dict[Any, Any] = {
@@ -39,6 +41,7 @@ def new_figure(title: str, height: float, notes: list[str]) -> tuple[Figure, Sub
     body, foot = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     body.suptitle(title, x=0.01, horizontalalignment="left", fontweight="bold")
     foot.text(0.01, 0.5, "\n".join(lines), fontsize=7, color=GREY, verticalalignment="center")
+    figure.set_label("\n".join([title, *notes]))
     return figure, body
 
 
@@ -47,13 +50,16 @@ def blank_figure(title: str, reasons: list[str]) -> Figure:
     return new_figure(title, 0.4, reasons)[0]
 
 
-def write_figure(
-    as_png: Path, as_pdf: Path, *, path: str, params: dict[str, Any], **sources: Any
-) -> None:
-    with matplotlib.rc_context(_STYLE):
-        figure = pkgutil.resolve_name(path)(Results(**sources), **params)
-        # Without a date, the same results give the same bytes.
-        for output, metadata in (as_png, {}), (as_pdf, {"CreationDate": None}):
-            content = io.BytesIO()
-            figure.savefig(content, format=output.suffix[1:], dpi=300, metadata=metadata)
-            write_atomically(output, content.getvalue())
+def write_figures(*, study: str, calls: dict[str, dict[str, Any]], sources: dict[str, Any]) -> None:
+    results = Results(**sources)
+    for name, call in calls.items():
+        with matplotlib.rc_context(_STYLE):
+            figure = resolve(call["path"])(results, **call["params"])
+            # Without a date, the same results give the same bytes.
+            for pattern, metadata in zip(
+                layout.REPORT_FIGURE, ({}, {"CreationDate": None}), strict=True
+            ):
+                output, content = Path(pattern.format(study=study, name=name)), io.BytesIO()
+                figure.savefig(content, format=output.suffix[1:], dpi=300, metadata=metadata)
+                write_atomically(output, content.getvalue())
+        write_caption(study, f"figure_{name}", (figure.get_label() or name).split("\n"))

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import pkgutil
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +11,10 @@ from typing import Any
 import pandas as pd
 from tabulate import tabulate
 
+from softcut.study import layout
 from softcut.study.files import write_atomically
+from softcut.study.importing import resolve
+from softcut.study.report.captions import write_caption
 from softcut.study.results import Results
 
 _LATEX = str.maketrans(
@@ -20,7 +22,8 @@ _LATEX = str.maketrans(
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "≥": r"$\geq$", "·": r"$\cdot$"}
-    | {"†": r"\dag{}", "λ": r"$\lambda$", "η": r"$\eta$"}
+    | {"†": r"\dag{}", "λ": r"$\lambda$", "η": r"$\eta$", "γ": r"$\gamma$", "χ": r"$\chi$"}
+    | {"²": r"\textsuperscript{2}", "→": r"$\rightarrow$", "α": r"$\alpha$"}
     | {"δ": r"$\delta$", "β": r"$\beta$", "√": r"$\surd$", "×": r"$\times$", "−": "$-$", "–": "--"}
 )
 
@@ -59,23 +62,22 @@ def whole(value: float) -> str:
     return f"{value:.0f}"
 
 
+def significant(value: float) -> str:
+    """Three digits, for figures that span several powers of ten."""
+    return f"{value:,.0f}" if abs(value) >= 99.95 or value == 0 else f"{value:#.3g}"
+
+
 def p_value(value: float) -> str:
     return f"{value:.4f}" if value >= 1e-4 else f"{value:.1e}"
 
 
-def write_table(
-    as_csv: Path,
-    as_markdown: Path,
-    as_latex: Path,
-    *,
-    path: str,
-    params: dict[str, Any],
-    **sources: Any,
-) -> None:
-    table = pkgutil.resolve_name(path)(Results(**sources), **params)
-    write_atomically(as_csv, to_csv(table))
-    write_atomically(as_markdown, to_markdown(table))
-    write_atomically(as_latex, to_latex(table))
+def write_tables(*, study: str, calls: dict[str, dict[str, Any]], sources: dict[str, Any]) -> None:
+    results = Results(**sources)
+    for name, call in calls.items():
+        table = resolve(call["path"])(results, **call["params"])
+        for pattern, form in zip(layout.REPORT_TABLE, (to_csv, to_markdown, to_latex), strict=True):
+            write_atomically(Path(pattern.format(study=study, name=name)), form(table))
+        write_caption(study, f"table_{name}", [table.title, *table.notes])
 
 
 def to_csv(table: Table) -> str:
@@ -93,16 +95,16 @@ def to_csv(table: Table) -> str:
 
 
 def to_markdown(table: Table) -> str:
-    headers, rows, sides = _shown(table, _markdown_text)
+    headers, rows, sides = shown(table, markdown_text)
     grid = tabulate(rows, headers, "pipe", disable_numparse=True, colalign=sides if rows else None)
-    title = f"**{_markdown_text(table.title)}**"
-    return "\n\n".join([title, grid, *map(_markdown_text, table.notes)]) + "\n"
+    title = f"**{markdown_text(table.title)}**"
+    return "\n\n".join([title, grid, *map(markdown_text, table.notes)]) + "\n"
 
 
 def to_latex(table: Table) -> str:
-    headers, rows, sides = _shown(table, _latex_text)
+    headers, rows, sides = shown(table, _latex_text)
     lines = [
-        r"% Needs \usepackage{booktabs, graphicx}.",
+        r"% Needs \usepackage{booktabs, graphicx}, and XeLaTeX for text that is not Latin.",
         r"\begin{table}[htbp]",
         r"\centering\small",
         rf"\caption{{{_latex_text(table.title)}}}",
@@ -121,7 +123,7 @@ def to_latex(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _shown(
+def shown(
     table: Table, escape: Callable[[str], str]
 ) -> tuple[list[str], list[list[str]], list[str]]:
     """The headers, the cells as text, and the side to which each column is aligned."""
@@ -151,7 +153,7 @@ def _csv_cell(value: object) -> object:
     return "" if pd.isna(value) else value
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
 
 

@@ -1,19 +1,18 @@
 """Loads a table and its splits, and builds the seeded estimator of each split."""
 
-import csv
 import inspect
-import pkgutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from softcut.study.data.table_file import read_cells, read_description
 from softcut.study.files import JobError, read_json
+from softcut.study.importing import resolve
 
 
 @dataclass(frozen=True)
@@ -24,16 +23,19 @@ class Fold:
     X_test: pd.DataFrame
     y_test: NDArray[Any]
 
-
-def read_cells(path: str) -> NDArray[Any]:
-    """A table's text, header included. On thousands of columns pandas is far slower."""
-    with Path(path).open(encoding="utf-8", newline="") as file:
-        return np.array(list(csv.reader(file)), dtype=object)
+    @property
+    def is_regression(self) -> bool:
+        return self.y_train.dtype.kind == "f"
 
 
 def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray[Any]]:
-    cells = read_cells(path)
-    names, cells, y = cells[0, :-1].tolist(), cells[1:, :-1], cells[1:, -1].astype(str)
+    cells, described = np.array(read_cells(path), dtype=object), read_description(path)
+    y = cells[1:, -1].astype(float if described["regression"] else str)
+    names, cells, nominal = (
+        cells[0, :-1].tolist(),
+        cells[1:, :-1],
+        [*nominal, *described["nominal"]],
+    )
     if unknown := sorted(set(nominal) - set(names)):
         raise JobError(f"`nominal` lists {unknown}, but {path} has {names[0]} to {names[-1]}.")
     cells = np.where(cells == "", np.nan, cells)
@@ -53,23 +55,31 @@ def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray
 
 
 # The tasks of a batch share their table.
-_last_table = lru_cache(maxsize=1)(load_table)
+@lru_cache(maxsize=1)
+def _last_table(
+    table: str, nominal: tuple[str, ...], splits: str
+) -> tuple[pd.DataFrame, NDArray[Any], list[dict[str, NDArray[Any]]]]:
+    drawn = [
+        {part: np.array(rows) for part, rows in s.items()} for s in read_json(splits)["splits"]
+    ]
+    return *load_table(table, nominal), drawn
 
 
 def load_folds(table: str, nominal: Sequence[str], splits: str) -> Iterator[Fold]:
-    X, y = _last_table(table, tuple(nominal))
-    for number, split in enumerate(read_json(splits)["splits"]):
+    X, y, drawn = _last_table(table, tuple(nominal), splits)
+    for number, split in enumerate(drawn):
         train, test = split["train"], split["test"]
         yield Fold(number, X.iloc[train], y[train], X.iloc[test], y[test])
 
 
+@cache
 def accepts(path: str, parameter: str) -> bool:
-    return parameter in inspect.signature(pkgutil.resolve_name(path)).parameters
+    return parameter in inspect.signature(resolve(path)).parameters
 
 
 def _shuffles_if_a_splitter(path: str, params: dict[str, Any]) -> bool:
     """A splitter that does not shuffle refuses a seed."""
-    instance = pkgutil.resolve_name(path)(**params)
+    instance = resolve(path)(**params)
     return not hasattr(instance, "split") or getattr(instance, "shuffle", True)
 
 
@@ -79,4 +89,4 @@ def build(path: str, params: dict[str, Any], seed: int, split: int = 0) -> Any:
     if draws and _shuffles_if_a_splitter(path, params):
         state = int(np.random.SeedSequence([seed, split]).generate_state(1)[0])
         params = params | {"random_state": state}
-    return pkgutil.resolve_name(path)(**params)
+    return resolve(path)(**params)

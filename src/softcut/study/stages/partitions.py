@@ -1,14 +1,33 @@
 """Fits a partitioner on the training rows of each split, and stores the partitions."""
 
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.base import clone
 
 from softcut.partition._partition import Partition
-from softcut.study.files import JobError, read_json, write_json
-from softcut.study.stages.folds import build, load_folds
+from softcut.partition._partitioner import Partitioner
+from softcut.study.files import read_json, write_json
+from softcut.study.stages.folds import accepts, build, load_folds
+from softcut.study.stages.foreign import ForeignPartitioner
 from softcut.study.stages.timing import timed_fit
+
+
+@dataclass(frozen=True)
+class Stored:
+    """One split's partition of the inputs and, for a regression, of the target."""
+
+    inputs: Partition | None = None
+    target: Partition | None = None
+
+    def as_params(self, path: str) -> dict[str, Partition | None]:
+        """For an estimator that takes partitions. Without one, it keeps its own setting."""
+        given = {"partitioner": self.inputs, "target_partitioner": self.target}
+        return {name: value for name, value in given.items() if value and accepts(path, name)}
 
 
 def write_partitions(
@@ -21,16 +40,19 @@ def write_partitions(
     params: dict[str, Any],
     seed: int,
 ) -> None:
-    partitions, metrics = [], []
+    partitions, targets, metrics = [], [], []
     for fold in load_folds(table, nominal, splits):
         fitted = build(path, params, seed, fold.number)
+        if not isinstance(fitted, Partitioner):
+            fitted = ForeignPartitioner(fitted)
         seconds = timed_fit(fitted, fold.X_train, fold.y_train)
-        if not isinstance(getattr(fitted, "partition_", None), Partition):
-            raise JobError(f"{path} is no partitioner: fitting it does not set partition_.")
+        if fold.is_regression:
+            y = pd.DataFrame({"y": fold.y_train})
+            targets.append(clone(fitted).fit(y, fold.y_train).partition_.to_dict())
         partitions.append(fitted.partition_.to_dict())
         metrics.append({**_describe(fitted), "partition_seconds": seconds})
     content = {"path": path, "params": params, "metrics": metrics, "partitions": partitions}
-    write_json(output, content)
+    write_json(output, content | {"targets": targets})
 
 
 def _describe(fitted: Any) -> dict[str, int]:
@@ -43,9 +65,13 @@ def _describe(fitted: Any) -> dict[str, int]:
     return {name: int(value) for name, value in metrics.items()}
 
 
-def read_partitions(path: str) -> list[tuple[Partition, dict[str, float]]]:
-    """The stored partition of each split, with the metrics of its fit."""
+# The tasks of a batch come in the order of their partitions.
+@lru_cache(maxsize=1)
+def read_partitions(path: str) -> list[tuple[Stored, dict[str, float]]]:
+    """What is stored for each split, with the metrics of its fit."""
     content = read_json(path)
-    return list(
-        zip(map(Partition.from_dict, content["partitions"]), content["metrics"], strict=True)
+    inputs, targets = (
+        list(map(Partition.from_dict, content[k])) for k in ("partitions", "targets")
     )
+    stored = map(Stored, inputs, targets) if targets else map(Stored, inputs)
+    return list(zip(stored, content["metrics"], strict=True))

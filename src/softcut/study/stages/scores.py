@@ -29,11 +29,15 @@ def write_scores(
         dataset = datasets[trial["dataset"]]
         if "size" not in dataset:
             drawn = read_json(trial["files"]["splits"])
-            dataset["size"] = drawn["size"]
+            dataset |= {"size": drawn["size"], "notes": drawn["notes"]}
             dataset["test_to_train"] = fmean(
                 len(s["test"]) / len(s["train"]) for s in drawn["splits"]
             )
-        for split, metrics in enumerate(read_json(trial["files"]["evaluation"])["scores"]):
+        evaluation = trial["files"]["evaluation"]
+        trial["failure"] = read_json(trial.pop("record")).get(evaluation)
+        for split, metrics in enumerate(
+            [] if trial["failure"] else read_json(evaluation)["scores"]
+        ):
             writer.writerows(
                 [trial["dataset"], trial["method"], split, *metric] for metric in metrics.items()
             )

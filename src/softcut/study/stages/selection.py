@@ -3,10 +3,17 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+from sklearn.base import clone
+
 from softcut.study.files import write_json
 from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.folds import accepts, build, load_folds
-from softcut.study.stages.partitions import read_partitions
+from softcut.study.stages.partitions import Stored, read_partitions
+from softcut.study.stages.timing import timed_fit
+
+# Levels this short are at the mercy of one interruption, so the best of three fits counts.
+_SHORT_SECONDS = 0.002
 
 
 def write_selection(
@@ -21,13 +28,34 @@ def write_selection(
     partitions: str | None = None,
 ) -> None:
     stored = read_partitions(partitions) if partitions else None
-    kept = []
+    kept, metrics = [], []
     for fold in load_folds(table, nominal, splits):
-        partition = stored[fold.number][0] if stored else None
-        selector, X = build(path, params, seed, fold.number), fold.X_train
-        if accepts(path, "partitioner"):
-            selector.set_params(partitioner=partition)
-        else:
-            X = make_encoder(X, partition, expand=False).fit_transform(X)
-        kept.append(fold.X_train.columns[selector.fit(X, fold.y_train).get_support()].tolist())
-    write_json(output, {"path": path, "params": params, "columns": kept})
+        given = stored[fold.number][0] if stored else Stored()
+        task = {"task": "regression" if fold.is_regression else "classification"}
+        known = task if path.startswith("softcut.") and accepts(path, "task") else {}
+        selector = build(path, params | known | given.as_params(path), seed, fold.number)
+        X = fold.X_train
+        if not accepts(path, "partitioner"):
+            X = make_encoder(X, given.inputs, expand=False).fit_transform(X)
+        seconds = timed_fit(selector, X, fold.y_train, repeat=False)
+        kept.append(fold.X_train.columns[selector.get_support()].tolist())
+        figures = {"n_selected": len(kept[-1]), "selection_seconds": seconds}
+        order = kept[-1]
+        if isinstance(getattr(selector, "trace_", None), pd.DataFrame):
+            order = selector.trace_["column"].dropna().tolist()
+            figures |= _search_metrics(selector, X, fold.y_train)
+        metrics.append(figures | {f"selected:{name}": k for k, name in enumerate(order, 1)})
+    write_json(output, {"path": path, "params": params, "columns": kept, "metrics": metrics})
+
+
+def _search_metrics(selector: Any, X: pd.DataFrame, y: Any) -> dict[str, float]:
+    trace = selector.trace_.assign(rejected=selector.trace_["rejected"].map(len))
+    for _ in range(2 if trace["seconds"].sum() < _SHORT_SECONDS else 0):
+        trace["seconds"] = trace["seconds"].clip(upper=clone(selector).fit(X, y).trace_["seconds"])
+    metrics = {"selection_finished": int(selector.status_ != "budget"), "search_levels": len(trace)}
+    for name in "nodes", "rejected", "work", "seconds":
+        metrics[f"search_{name}"] = sum(trace[name].tolist())
+    for name in "score", "nodes", "work", "seconds":
+        by_level = enumerate(trace[name].tolist(), 1)
+        metrics |= {f"level{level}_{name}": value for level, value in by_level}
+    return metrics

@@ -6,7 +6,7 @@ import pandas as pd
 
 from softcut.study.files import write_atomically
 from softcut.study.results import Results
-from softcut.study.statistics import corrected_resampled_t, holm, wilcoxon_as_in_r
+from softcut.study.statistics import holm, wilcoxon_as_in_r
 
 COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_corrected"]
 
@@ -14,10 +14,10 @@ COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_correc
 def write_tests(output: Path, *, scores: str, summary: str, comparisons: list[list[str]]) -> None:
     results, rows = Results(scores, summary), []
     for method, rival in comparisons:
-        for name, dataset in results.datasets.items():
+        for name in results.datasets:
             differences = results.differences(name, method, rival)
             if len(differences):
-                p_corrected = corrected_resampled_t(differences, dataset["test_to_train"])
+                p_corrected = results.corrected_p(name, method, rival)
                 p_folds = wilcoxon_as_in_r(differences)
                 rows.append([name, method, rival, differences.mean(), p_folds, p_corrected])
     table = pd.DataFrame(rows, columns=COLUMNS)

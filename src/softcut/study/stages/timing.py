@@ -13,20 +13,24 @@ from sklearn.base import clone
 # A fit this short is at the mercy of one interruption, so the best of a few counts.
 _SHORT_SECONDS = 0.01
 _MOST_REPEATS = 3
-_warm: set[type] = set()
+_warm: set[tuple[object, ...]] = set()
 
 
-def timed_fit(estimator: Any, X: Any, y: NDArray[Any]) -> float:
+def timed_fit(estimator: Any, X: Any, y: NDArray[Any], *, repeat: bool = True) -> float:
     """Fit `estimator`, and return the CPU seconds."""
-    if type(estimator) not in _warm:
-        _warm.add(type(estimator))
-        rows = np.flatnonzero(pd.Series(y).groupby(y).cumcount() < 10)
+    # Settings that are words or switches may lead to other kernels.
+    kind = type(estimator), *(v for v in vars(estimator).values() if isinstance(v, str | bool))
+    if kind not in _warm:
+        _warm.add(kind)
+        rows = np.flatnonzero(pd.Series(y).groupby(y).cumcount() < 10)[
+            : 30 if y.dtype.kind == "f" else None
+        ]
         # This fit only loads code, so it does not matter if so few rows do not suit the estimator.
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-            clone(estimator).fit(getattr(X, "iloc", X)[rows], y[rows])
+            clone(estimator, safe=False).fit(getattr(X, "iloc", X)[rows], y[rows])
     times = [_seconds(estimator, X, y)]
-    while sum(times) < _SHORT_SECONDS and len(times) < _MOST_REPEATS:
-        times.append(_seconds(clone(estimator), X, y))
+    while repeat and sum(times) < _SHORT_SECONDS and len(times) < _MOST_REPEATS:
+        times.append(_seconds(clone(estimator, safe=False), X, y))
     return min(times)
 
 
@@ -37,7 +41,7 @@ def fit_time_ratio(estimator: Any, X: Any, X_baseline: Any, y: NDArray[Any]) -> 
     """
     pairs: list[list[float]] = []
     while len(pairs) < 2 or (np.sum(pairs) < 5 * _SHORT_SECONDS and len(pairs) < 25):
-        pairs.append([_seconds(clone(estimator), each, y) for each in (X, X_baseline)])
+        pairs.append([_seconds(clone(estimator, safe=False), each, y) for each in (X, X_baseline)])
     best, baseline = np.min(pairs, axis=0)
     return float(best / baseline)
 

@@ -1,25 +1,26 @@
-"""Fits an estimator on a toy table, which makes Numba compile its kernels and cache them."""
+"""Fits estimators on a toy table, which makes Numba compile their kernels and cache them."""
 
+import contextlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock
 
 from softcut.partition._partition import Partition
 from softcut.study.files import write_atomically
-from softcut.study.stages.folds import accepts, build
+from softcut.study.stages.folds import build
 
 
-def warm_up(output: Path, *, path: str) -> None:
+def warm_up(output: Path, *, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
+    """A variant is an import path, its parameters, and whether it is handed a partition."""
     x = np.arange(40)
     X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": pd.Categorical(x % 3)})
-    estimator = build(path, {}, seed=0)
-    if accepts(path, "partitioner"):
-        given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, [0, 1, 2]])
-        estimator.set_params(partitioner=given)
-    # The estimators of a subpackage share kernels, so they take turns.
-    with FileLock(output.parent / f".{type(estimator).__module__.split('.')[1]}.lock"):
-        estimator.fit(X, x // 10 % 2)
-        (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
+    given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, [0, 1, 2]])
+    for path, params, partitioned in variants:
+        estimator = build(path, params | ({"partitioner": given} if partitioned else {}), seed=0)
+        # Settings that do not suit this table are for the real job to judge.
+        with contextlib.suppress(ValueError):
+            estimator.fit(X, x // 10 % 2)
+            (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
     write_atomically(output, "")

@@ -5,12 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from softcut.study.report.tables import DATASET, Column, Table, one_place, p_value, whole
+from softcut.study.report.tables import (
+    DATASET,
+    Column,
+    Table,
+    one_place,
+    p_value,
+    significant,
+    whole,
+)
 from softcut.study.results import Results, Row
 from softcut.study.statistics import holm, wilcoxon_exact
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS, OTHERS, SEARCHES
-from softcut.study.xu2020.tables import significant
 
 _MEASURES = {
     "accuracy": ("test_accuracy", 100, "SVM accuracy (%)", one_place),

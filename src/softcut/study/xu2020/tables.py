@@ -1,19 +1,12 @@
 """Tables 1 to 4."""
 
-from softcut.study.report.tables import DATASET, Column, Table, one_place, whole
+from softcut.study.report.tables import DATASET, Column, Table, one_place, significant, whole
 from softcut.study.results import Results, Row, average
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS, OTHERS
 
 SOURCE = Column("source", "Source")
 ONE_FORDA = "The paper's one FORDA stands beside both of our searches."
-
-
-def significant(value: float) -> str:
-    """Three digits, for times that span several powers of ten."""
-    if value >= 99.95 or value == 0:
-        return f"{value:.0f}"
-    return f"{value:#.3g}" if value >= 0.1 else f"{value:.3f}"
 
 
 def datasets(results: Results) -> Table:

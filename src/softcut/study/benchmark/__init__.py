@@ -1,0 +1,1 @@
+"""Ranks any set of methods on shared splits."""

@@ -1,0 +1,1 @@
+"""The tables, figure and claims of Bhatt & Gopal (2005)."""

@@ -1,0 +1,178 @@
+"""Tables 1 to 5."""
+
+from collections import Counter
+from itertools import chain
+
+from softcut.study.bhatt2005 import comparison
+from softcut.study.bhatt2005.comparison import ALGORITHMS, RECONSTRUCTED, method
+from softcut.study.report.tables import (
+    DATASET,
+    Column,
+    Table,
+    one_place,
+    significant,
+    two_places,
+    whole,
+)
+from softcut.study.results import Results, Row
+
+ALGORITHM = Column("algorithm", "Algorithm")
+
+
+def datasets(results: Results) -> Table:
+    sets = {
+        trial["dataset"]: trial["partitioner"]["params"].get("n_sets")
+        for trial in results.trials
+        if trial["method"] == method("proposed")
+    }
+    rows = []
+    for name, dataset in results.datasets.items():
+        row = results.named(name) | dataset.get("size", {})
+        row |= {"sets": sets.get(name)} if dataset["available"] else {}
+        rows.append(row | {f"paper_{k}": v for k, v in results.paper(name).get("size", {}).items()})
+    sizes = "rows", "attributes", "sets", "classes"
+    columns = [
+        *DATASET,
+        *(Column(key, key.capitalize(), whole) for key in sizes),
+        *(Column(f"paper_{key}", f"Paper {key}", whole) for key in sizes),
+    ]
+    legend = (
+        "Sets are for each numeric input, and for the target of a regression. The gas furnace "
+        "loses six rows to its lagged inputs."
+    )
+    notes = [*results.missing_notes(list(results.datasets)), legend]
+    return Table("The datasets (the paper's Table 1)", columns, rows, notes)
+
+
+def selected(results: Results) -> Table:
+    rows = []
+    for name in results.datasets:
+        for algorithm, label in ALGORITHMS.items():
+            paper, ours = results.paper(name), method(algorithm)
+            theirs = " ".join(map(str, paper.get(algorithm, [])))
+            remark = paper.get(f"{algorithm}_remark")
+            counts = Counter(chain(*comparison.selections(results, name, ours)))
+            row = results.named(name) | {
+                "algorithm": label,
+                "paper": "; ".join(filter(None, [theirs, remark])),
+                "commonest": comparison.commonest(results, name, ours),
+                "counts": ", ".join(f"{key} ({count})" for key, count in counts.most_common()),
+                "splits": len(results.values(name, ours, "n_selected")) or None,
+            }
+            rows.append(row | results.cell(name, ours, "n_selected", "features"))
+    columns = [
+        *DATASET,
+        ALGORITHM,
+        Column("paper", "Paper"),
+        Column("commonest", "Our commonest set"),
+        Column("features", "Kept", one_place),
+        Column("splits", "Splits", whole),
+        Column("counts", "Attribute (splits that keep it)"),
+    ]
+    legend = "The paper's lists are in order of choice. Ours use hull triangles, a reconstruction."
+    notes = comparison.notes(results, list(results.datasets), legend)
+    return Table("Features selected (the paper's Table 2)", columns, rows, notes)
+
+
+def search(results: Results) -> Table:
+    rows = []
+    for name in results.datasets:
+        if not results.datasets[name]["available"]:
+            rows.append(results.named(name))
+            continue
+        for algorithm, label in ALGORITHMS.items():
+            plain, tuned = method(algorithm), method(algorithm, "tuned_rules")
+            levels = comparison.by_level(results, name, plain, "seconds")
+            row = results.named(name) | {
+                "algorithm": label,
+                "level_ms": " ".join(f"{1000 * seconds:.2f}" for seconds in levels),
+                "ms": 1000 * results.mean(name, plain, "search_seconds"),
+                "levels": results.mean(name, plain, "search_levels"),
+                "nodes": results.mean(name, plain, "search_nodes"),
+                "measure": comparison.measure(results, name),
+                "tuned_splits": len(results.values(name, tuned, "fit_seconds")),
+            }
+            if algorithm == "proposed":
+                row["speed_up"] = comparison.ratio(results, name, method("frsar"), plain)
+            row |= comparison.score(results, name, plain, "score")
+            row |= comparison.score(results, name, plain, "before", row["tuned_splits"])
+            rows.append(row | comparison.score(results, name, tuned, "after"))
+    if "speed_up" in results.published:
+        rows.append(
+            {"dataset": "paper", "title": "Paper", "speed_up": results.published["speed_up"]}
+        )
+    columns = [
+        *DATASET,
+        ALGORITHM,
+        Column("ms", "Total (ms)", significant),
+        Column("speed_up", "Speed-up", significant),
+        Column("levels", "Levels", one_place),
+        Column("nodes", "Nodes", one_place),
+        Column("measure", "Measure"),
+        Column("score", "Untuned", significant),
+        Column("tuned_splits", None),
+        Column("before", "Before tuning", significant),
+        Column("after", "After tuning", significant),
+        Column("level_ms", "Each level (ms)"),
+    ]
+    tuned_splits = max((row.get("tuned_splits", 0) for row in rows), default=0)
+    legend = (
+        "CPU time of the search alone, with hull triangles. FRSAR runs over the full Cartesian "
+        "product. Scores are on test rows, as mean ± standard deviation: untuned on all splits, and "
+        f"before and after tuning on the first {tuned_splits}. Our copy of the paper's table is "
+        f"illegible except for one speed-up. {RECONSTRUCTED}"
+    )
+    notes = comparison.notes(results, list(results.datasets), legend)
+    return Table("Cost and accuracy of both searches (the paper's Table 3)", columns, rows, notes)
+
+
+_OURS = {
+    method("proposed", "tuned_rules"): "Proposed, tuned",
+    method("proposed"): "Proposed, untuned",
+    method(None): "All features, untuned",
+    "persistence": "Repeat y(t−1)",
+    "constant": "Majority class or mean",
+}
+
+
+def _compared(results: Results, name: str, metric: str, scale: float) -> list[Row]:
+    rows = []
+    for each, label in _OURS.items():
+        if splits := len(results.values(name, each, metric)):
+            row = {"source": "ours", "method": label, "splits": splits}
+            row["features"] = results.mean(name, each, "n_selected")
+            row |= results.cell(name, each, "test_rmse", "rmse")
+            rows.append(row | results.cell(name, each, metric, "score", scale))
+    for label, figures in results.paper(name)["compared"].items():
+        rows.append({"source": "published", "method": label} | figures)
+    return [results.named(name) | row for row in rows]
+
+
+def literature(results: Results, *, regression: bool) -> Table:
+    members = [
+        name
+        for name, dataset in results.datasets.items()
+        if dataset["regression"] == regression and "compared" in results.paper(name)
+    ]
+    metric, scale = ("test_pi", 1) if regression else ("test_accuracy", 100)
+    rows = [row for name in members for row in _compared(results, name, metric, scale)]
+    columns = [
+        *DATASET,
+        Column("source", "Source"),
+        Column("method", "Method"),
+        Column("splits", "Splits", whole),
+        Column("features", "Features", one_place),
+    ]
+    legend = f"Ours are on test rows: mean ± standard deviation over the splits. {RECONSTRUCTED}"
+    if regression:
+        columns += [Column("score", "PI", "{:.4f}".format), Column("rmse", "RMSE", significant)]
+        legend += (
+            " PI is √Σ(y − ŷ)² / Σ|y|, as we recall it; it shrinks as the test set grows. The "
+            "figures that the paper quotes for the gas furnace are probably mean squared errors, "
+            "and so on another scale."
+        )
+        title = "Regression beside other published results (the paper's Table 5)"
+    else:
+        columns.append(Column("score", "Accuracy (%)", two_places))
+        title = "Pima beside other published results (the paper's Table 4)"
+    return Table(title, columns, rows, comparison.notes(results, members, legend))

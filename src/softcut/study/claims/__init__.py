@@ -1,0 +1,1 @@
+"""Decides which of the papers' claims hold."""

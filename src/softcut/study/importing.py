@@ -1,0 +1,32 @@
+"""Finds the class or function that a config's `path` names."""
+
+import hashlib
+import importlib.util
+import pkgutil
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+def resolve(path: str) -> Any:
+    """`path` is `package.module.Name`, or `folder/file.py:Name`."""
+    file, _, name = path.rpartition(":")
+    if not file.endswith(".py"):
+        return pkgutil.resolve_name(path)
+    return getattr(_load(file, Path(file).expanduser().absolute()), name)
+
+
+@cache
+def _load(given: str, file: Path) -> ModuleType:
+    # A name of its own, so that a file called random.py or two called method.py do no harm.
+    name = f"local_{hashlib.sha256(given.encode()).hexdigest()[:8]}"
+    spec = importlib.util.spec_from_file_location(name, file)
+    if spec is None or not file.is_file():
+        raise ImportError(f"there is no file {file}")
+    sys.path.append(str(file.parent))  # for the modules beside it
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    # From the source, since cached bytecode misses an edit within the same second.
+    exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    return module

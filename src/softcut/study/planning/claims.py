@@ -1,0 +1,61 @@
+"""Reads and checks the file of claims."""
+
+import inspect
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from pydantic import ValidationError, model_validator
+
+from softcut.study.importing import resolve
+from softcut.study.planning.config import ConfigError
+from softcut.study.planning.schema import Call, Config, Name, Params, Section
+
+
+class Rule(Call):
+    words: str
+
+
+class Claim(Section):
+    claim: str
+    published: str
+    rule: Rule
+    params: Params = {}
+    # Other readings of the paper, each as changes to `params`.
+    readings: dict[str, Params] = {}
+    # What we had to reconstruct to test it.
+    rests_on: str | None = None
+
+    @model_validator(mode="after")
+    def _suits_its_rule(self) -> Self:
+        try:
+            for changes in {}, *self.readings.values():
+                params = self.rule.params | self.params | changes
+                inspect.signature(resolve(self.rule.path)).bind(None, **params)
+        except (TypeError, ImportError, AttributeError) as error:
+            raise ValueError(f"{self.rule.path}: {error}") from None
+        return self
+
+
+class Paper(Section):
+    citation: str
+    about: str
+    deviations: list[str] = []
+    claims: list[Claim]
+
+
+class ClaimsFile(Section):
+    # A home for YAML anchors.
+    shared: Any = None
+    papers: dict[Name, Paper]
+
+
+def read_papers(config: Config, root: Path) -> dict[str, Paper]:
+    """Those that this run has a study for."""
+    if config.claims is None:
+        return {}
+    try:
+        content = ClaimsFile.model_validate(yaml.safe_load((root / config.claims).read_bytes()))
+    except (OSError, yaml.YAMLError, ValidationError) as error:
+        raise ConfigError("claims", f"cannot read it: {error}") from None
+    return {name: paper for name, paper in content.papers.items() if name in config.studies}

@@ -1,0 +1,40 @@
+"""The jobs that compile kernels before parallel jobs need them: one for each subpackage."""
+
+import inspect
+import json
+from collections.abc import Iterable
+
+from softcut.study import layout
+from softcut.study.importing import resolve
+from softcut.study.planning.fingerprint import digest, library_versions, module_fingerprint
+from softcut.study.planning.jobs import Job
+from softcut.study.planning.trials import Trial
+
+
+def subpackage(path: str) -> str | None:
+    """That of an estimator of the library; None for any other."""
+    package, _, rest = resolve(path).__module__.partition(".")
+    name = rest.partition(".")[0]
+    return name if package == "softcut" and name != "study" else None
+
+
+def compile_jobs(trials: Iterable[Trial]) -> dict[str, Job]:
+    variants: dict[str, set[str]] = {}
+    calls = {
+        (call.path, json.dumps(call.params), "partitioner" in trial.stages)
+        for trial in trials
+        for call in trial.stages.values()
+    }
+    for path, params, partitioned in calls:
+        if name := subpackage(path):
+            # Settings that are words or switches may lead to other kernels.
+            switches = {k: v for k, v in json.loads(params).items() if isinstance(v, str | bool)}
+            handed = partitioned and "partitioner" in inspect.signature(resolve(path)).parameters
+            variants.setdefault(name, set()).add(json.dumps([path, switches, handed]))
+    jobs = {}
+    for name, texts in variants.items():
+        listed = [json.loads(text) for text in sorted(texts)]
+        code = [module_fingerprint(resolve(path).__module__) for path, _, _ in listed]
+        key = f"{name}-{digest([listed, code, library_versions()])}"
+        jobs[name] = Job(layout.COMPILED.format(key=key), {"variants": listed})
+    return jobs

@@ -1,0 +1,58 @@
+"""Writes the report: in full as one HTML page, and in short as Markdown."""
+
+import base64
+import importlib.metadata
+import platform
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from softcut.study.claims.finding import VERDICTS
+from softcut.study.files import write_atomically
+from softcut.study.report.contents import read_chapter, warnings
+from softcut.study.report.tables import markdown_text, shown
+
+
+def write_report(
+    page: Path,
+    summary: Path,
+    *,
+    studies: dict[str, dict[str, Any]],
+    config: dict[str, Any],
+    changed: list[str],
+) -> None:
+    chapters = [read_chapter(name, study) for name, study in studies.items()]
+    versions = {"softcut": importlib.metadata.version("softcut")}
+    versions["Python"] = platform.python_version()
+    for chapter in chapters:
+        versions |= chapter.results.versions
+    context = {
+        "chapters": chapters,
+        "papers": [chapter for chapter in chapters if chapter.paper],
+        "claims": [(chapter, claim) for chapter in chapters for claim in chapter.claims],
+        "datasets": {name: entry for chapter in chapters for name, entry in chapter.ran.items()},
+        "warnings": warnings(chapters, changed),
+        "verdicts": VERDICTS,
+        "versions": versions,
+        "seed": config["seed"],
+        "config": yaml.safe_dump(
+            config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+        ),
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {
+        "base64": lambda path: base64.b64encode(path.read_bytes()).decode(),
+        "cells": lambda table: shown(table, str),
+        "md": markdown_text,
+    }
+    for output, name in (page, "report.html"), (summary, "summary.md"):
+        write_atomically(output, templates.get_template(name).render(context))
