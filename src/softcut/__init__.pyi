@@ -19,4 +19,5 @@ from .rough._smd import SMDDiscretizer as SMDDiscretizer
 from .rough._tsd import TSDDiscretizer as TSDDiscretizer
 from .rules._classifier import FuzzyRuleClassifier as FuzzyRuleClassifier
 from .rules._wang_mendel import WangMendelRegressor as WangMendelRegressor
+from .selection._approximations import FuzzyRoughApproximation as FuzzyRoughApproximation
 from .selection._selector import FuzzyRoughSelector as FuzzyRoughSelector

@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from softcut._types import Data, Floats, Ints
+from softcut._progress import progress_bar
+from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._estimator import TableEstimator
-from softcut.inputs._parameters import check_choice, check_integer, check_real
-from softcut.inputs._table import Table, read_table
+from softcut.inputs._parameters import check_choice, check_integer, check_real, check_verbose
+from softcut.inputs._table import read_table
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._partition import Partition, set_codes
 from softcut.partition._sets import WHOLE_LINE
-from softcut.rules._inference import Rules, Tuning, nearest_rules, rule_votes, tune
-from softcut.rules._text import describe_premise
-
-MOST_TUNING_BYTES = 8 * 2**30
+from softcut.rules._evolution import Problem
+from softcut.rules._inference import Rules, nearest_rules, rule_votes
+from softcut.rules._text import describe_premises
+from softcut.rules._tuning import Settings, check_room, tune
 
 
 class RuleModel(TableEstimator):
@@ -30,6 +31,7 @@ class RuleModel(TableEstimator):
     crossover_rate: float
     mutation_rate: float
     categorical_features: Sequence[int | str] | None
+    verbose: bool
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -39,18 +41,19 @@ class RuleModel(TableEstimator):
         check_integer("n_generations", self.n_generations, 1)
         check_real("crossover_rate", self.crossover_rate, 0, 1)
         check_real("mutation_rate", self.mutation_rate, 0, 1)
+        check_verbose(self.verbose)
 
     def _propose(
         self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator
-    ) -> tuple[Table, Floats, Ints]:
-        """The table, the distinct premises, and the one that each row proposes, or -1."""
+    ) -> tuple[Floats, Any, Floats, Ints]:
+        """The values and y of the rows that propose a rule; the distinct premises; each row's."""
         self.partitioner_, self.partition_ = obtain_partition(
             given, self.categorical_features, frame, y, rng
         )
         partition, self.columns_ = self.partition_, self.partition_.columns
         table = read_table(frame, self.columns_)
         spans = np.fmax.reduce(table.values, axis=1) - np.fmin.reduce(table.values, axis=1)
-        self._spans = np.where(self._is_numeric() & (spans > 0), spans, 1.0)
+        self._spans = np.where(spans > 0, spans, 1.0) * self._is_numeric()
 
         # A missing value sets no condition, which the last entry of `sets` stands for.
         places = set_codes(partition, table) + partition.offsets[:-1]
@@ -58,38 +61,35 @@ class RuleModel(TableEstimator):
         sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
         # A rule without any condition would outvote the others everywhere.
         speaks = (places >= 0).any(axis=1) | (places < 0).all()
-        proposed = np.full(table.n_rows, -1)
-        distinct, proposed[speaks] = np.unique(places[speaks], axis=0, return_inverse=True)
+        distinct, proposed = np.unique(places[speaks], axis=0, return_inverse=True)
         self._untuned_premises = sets[distinct]
-        return table, self._untuned_premises, proposed
+        values = np.ascontiguousarray(table.values[:, speaks])
+        return values, y[speaks], self._untuned_premises, proposed.ravel()
 
-    def _is_numeric(self) -> Any:
+    def _is_numeric(self) -> Bools:
         return np.array([categories is None for categories in self.columns_.categories])
 
-    def _adopt(self, rules: Rules, table: Table, y: Floats, rng: np.random.Generator) -> None:
+    def _adopt(self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator) -> None:
         """Keep the rules, after tuning them if that is asked for."""
-        self.rules_, self.n_rules_, self.tuning_losses_ = rules, len(rules.premises), np.empty(0)
-        movable = np.flatnonzero(self._is_numeric() & (self.partition_.n_sets > 1))
-        if rules.n_classes == 0:
-            movable = np.append(movable, len(self.columns_))
-        if not self.tune or len(movable) == 0:
-            return
-        cells = table.n_rows + 4 * len(self.columns_)
-        if 8 * (2 * self.population_size + 1) * self.n_rules_ * cells > MOST_TUNING_BYTES:
-            raise ValueError(
-                f"Tuning {self.n_rules_} rules on {table.n_rows} rows could take over 8 GiB. "
-                "Select fewer columns, use fewer sets, or set tune=False."
-            )
-        tuning = Tuning(
-            int(self.population_size),
-            int(self.n_generations),
-            float(self.crossover_rate),
-            float(self.mutation_rate),
+        losses = np.empty(0)
+        if self.tune:
+            rules, losses = self._tuned(rules, values, y, rng)
+        self.rules_, self.n_rules_, self.tuning_losses_ = rules, len(rules.premises), losses
+
+    def _tuned(
+        self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator
+    ) -> tuple[Rules, Floats]:
+        is_movable = self._is_numeric() & (self.partition_.n_sets > 1)
+        movable = np.flatnonzero(np.append(is_movable, rules.n_classes == 0))
+        labels = rules.labels.astype(float) if rules.n_classes else np.empty(0)
+        check_room(rules, len(y), self.population_size)
+        spans = np.append(self._spans, np.ptp(y))
+        problem = Problem(values, y, labels, self._nearest(values), movable, spans)
+        settings = Settings(
+            self.population_size, self.n_generations, self.crossover_rate, self.mutation_rate
         )
-        nearest, spans = self._nearest(table.values), np.append(self._spans, np.ptp(y))
-        self.rules_, self.tuning_losses_ = tune(
-            rules, table.values, y, nearest, movable, spans, tuning, rng
-        )
+        with progress_bar(self, self.n_generations, "generation") as bar:
+            return tune(rules, problem, settings, rng, bar.update)
 
     def _nearest(self, values: Floats) -> Ints:
         """Judged by the untuned sets, so that tuning cannot move a row between rules unseen."""
@@ -100,10 +100,8 @@ class RuleModel(TableEstimator):
         return values, rule_votes(self.rules_, values)
 
     def _lines(self, outcomes: Sequence[str]) -> str:
-        return "\n".join(
-            f"IF {describe_premise(premise, self.columns_)} THEN {outcome}"
-            for premise, outcome in zip(self.rules_.premises, outcomes, strict=True)
-        )
+        premises = describe_premises(self.rules_.premises, self.columns_)
+        return "\n".join(f"IF {a} THEN {b}" for a, b in zip(premises, outcomes, strict=True))
 
 
 def _apart_at_cuts(partition: Partition) -> Floats:

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from softcut._types import Data, Floats, Ints, Seed
+from softcut._types import Data, Floats, Seed
 from softcut.fcm._fuzzifier import FCMFuzzifier
 from softcut.inputs._estimator import TableClassifier, read_classes
 from softcut.inputs._parameters import check_choice, make_generator
 from softcut.partition._partition import Partition
 from softcut.rules._base import RuleModel
-from softcut.rules._inference import Rules, fire
+from softcut.rules._inference import Rules, class_strengths
 
 
 class FuzzyRuleClassifier(TableClassifier, RuleModel):
@@ -40,6 +40,8 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         The chance that a child has one of its sets moved.
     categorical_features : list of names or positions, or boolean mask, optional
         Passed on to the partitioner.
+    verbose : bool, default=False
+        Show the progress of tuning.
     random_state : int, RandomState or Generator, optional
 
     Attributes
@@ -56,7 +58,7 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
     >>> model = FuzzyRuleClassifier().fit([[0], [0], [4], [4]], ["low", "low", "high", "high"])
     >>> print(model.to_text())
     IF x0 is at most 0 (fading by 4) THEN low (weight 1.00)
-    IF x0 is above 4 (rising from 0) THEN high (weight 1.00)
+    IF x0 is at least 4 (rising from 0) THEN high (weight 1.00)
     """
 
     def __init__(
@@ -70,6 +72,7 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         crossover_rate: float = 0.5,
         mutation_rate: float = 0.5,
         categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
         self.partitioner = partitioner
@@ -80,6 +83,7 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         self.crossover_rate = crossover_rate
         self.mutation_rate = mutation_rate
         self.categorical_features = categorical_features
+        self.verbose = verbose
         self.random_state = random_state
 
     def check_parameters(self) -> None:
@@ -91,27 +95,18 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
         given = self.partitioner or FCMFuzzifier()
-        table, premises, proposed = self._propose(given, frame, labels, rng)
-        support, strengths = np.empty((len(premises), len(self.classes_))), np.empty(len(labels))
-        for rule, premise in enumerate(premises):
-            fire(premise, table.values, False, strengths)
-            rows = np.flatnonzero(strengths)
-            # Rows in a gap between sets propose a rule that they do not fire.
-            members = rows if len(rows) else np.flatnonzero(proposed == rule)
-            support[rule] = self._support(labels[members], strengths[rows] if len(rows) else None)
+        values, labels, premises, proposed = self._propose(given, frame, labels, rng)
+        sums, peaks = class_strengths(premises, values, labels, len(self.classes_))
+        # Rows in a gap between sets can propose a rule that no row fires.
+        fired = sums.any(axis=1)
+        np.add.at(sums, (proposed, labels), ~fired[proposed])
+        support = sums / sums.sum(axis=1, keepdims=True)
+        if self.weighting == "lower":
+            lower = _lower_approximations(peaks)
+            support = np.where((fired & lower.any(axis=1))[:, None], lower, support)
         rules = Rules(premises, support.max(axis=1), support.argmax(axis=1), len(self.classes_))
-        self._adopt(rules, table, labels.astype(float), rng)
+        self._adopt(rules, values, labels.astype(float), rng)
         return self
-
-    def _support(self, labels: Ints, strengths: Floats | None) -> Floats:
-        """Each class's claim to a rule that these rows fire."""
-        if self.weighting == "lower" and strengths is not None:
-            rivals = labels != np.arange(len(self.classes_))[:, None]
-            lower = 1 - (rivals * strengths).max(axis=1)
-            if lower.max() > 0:
-                return lower
-        weights = np.bincount(labels, strengths, len(self.classes_))
-        return weights / weights.sum()
 
     def predict_proba(self, X: Data) -> Floats:
         """Each class's strongest weighted rule, scaled to sum to 1. They are not calibrated."""
@@ -125,3 +120,9 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         check_is_fitted(self, "rules_")
         outcomes = zip(self.classes_[self.rules_.labels], self.rules_.outputs, strict=True)
         return self._lines([f"{label} (weight {weight:.2f})" for label, weight in outcomes])
+
+
+def _lower_approximations(peaks: Floats) -> Floats:
+    """By rule and class, 1 less the rule's greatest strength on a row of any other class."""
+    second, first = np.sort(peaks)[:, -2:].T[:, :, None]
+    return 1 - np.where(peaks == first, second, first)

@@ -1,4 +1,4 @@
-"""Kernels that fire fuzzy rules, and tune them.
+"""Kernels that fire fuzzy rules.
 
 `values[column, row]` is a table. `premises[rule, column]` is a trapezoid (a, b, c, d), which a
 missing value satisfies. A rule's outcome is a number, or a class with a weight.
@@ -21,209 +21,116 @@ class Rules(NamedTuple):
     n_classes: int
 
 
-class Tuning(NamedTuple):
-    population_size: int
-    n_generations: int
-    crossover_rate: float
-    mutation_rate: float
+class _Path(NamedTuple):
+    """At depth k, the `sizes[k]` rows that meet a rule's first k conditions, and how strongly."""
+
+    sizes: Ints
+    rows: Ints
+    strengths: Floats
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def fire(premise: Floats, values: Floats, product: bool, strengths: Floats) -> None:
-    """Fill `strengths` with the product, or the least, of each row's memberships."""
-    strengths[:] = 1.0
-    for column in range(len(premise)):
-        a, b, c, d = premise[column, 0], premise[column, 1], premise[column, 2], premise[column, 3]
-        for row in range(len(strengths)):
-            x = values[column, row]
-            degree = (x - a if x < b else d - x) / (b - a if x < b else d - c)
-            degree = max(degree, 0.0) if (x < b) | (x > c) else 1.0
-            strengths[row] = strengths[row] * degree if product else min(strengths[row], degree)
+@njit(cache=True)
+def _start(values: Floats) -> _Path:
+    depth, n_rows = len(values) + 1, values.shape[1]
+    rows, strengths = np.empty((depth, n_rows), np.int64), np.empty((depth, n_rows))
+    for row in range(n_rows):
+        rows[0, row], strengths[0, row] = row, 1.0
+    return _Path(np.full(depth, n_rows), rows, strengths)
 
 
-@njit(cache=True, nogil=True)
-def nearest_rules(premises: Floats, values: Floats, spans: Floats) -> Ints:
-    """For each row, the rule whose cores are closest, in summed shares of the columns' spans."""
-    n_rows = values.shape[1]
-    nearest, least, distances = (
-        np.zeros(n_rows, np.int64),
-        np.full(n_rows, np.inf),
-        np.empty(n_rows),
-    )
-    for rule in range(len(premises)):
-        distances[:] = 0.0
-        for column in range(len(values)):
-            b, c = premises[rule, column, 1], premises[rule, column, 2]
-            for row in range(n_rows):
-                x = values[column, row]
-                gap = b - x if x < b else x - c if x > c else 0.0
-                distances[row] += min(gap / spans[column], 1.0)
-        for row in range(n_rows):
-            if distances[row] < least[row]:
-                nearest[row], least[row] = rule, distances[row]
-    return nearest
+@njit(cache=True, inline="always", error_model="numpy")
+def _degree(x: float, a: float, b: float, c: float, d: float) -> float:
+    degree = (x - a if x < b else d - x) / (b - a if x < b else d - c)
+    return max(degree, 0.0) if (x < b) | (x > c) else 1.0
 
 
-@njit(cache=True, inline="always")
-def _add_votes(rules: Rules, rule: int, output: float, strengths: Floats, votes: Floats) -> None:
-    """A class keeps its strongest weighted rule. A regression sums strengths × outputs, and both."""
-    if rules.n_classes:
-        label = rules.labels[rule]
-        for row in range(len(strengths)):
-            votes[label, row] = max(votes[label, row], output * strengths[row])
-    else:
-        for row in range(len(strengths)):
-            votes[0, row] += output * strengths[row]
-            votes[1, row] += strengths[row]
+@njit(cache=True, error_model="numpy")
+def _fire(
+    premises: Floats, rule: int, values: Floats, product: bool, path: _Path
+) -> tuple[Ints, Floats]:
+    """The rows that a rule fires on, and the product or the least of their memberships.
+
+    `path` is that of the rule before. Rules are sorted, so most of it still holds, and the cost
+    follows the rows that fire rather than rules × rows.
+    """
+    (sizes, rows, strengths), is_shared = path, rule > 0
+    for column in range(len(values)):
+        for k in range(4):
+            is_shared &= premises[rule, column, k] == premises[rule - 1, column, k]
+        if is_shared:
+            continue
+        a, b, c, d = premises[rule, column]
+        size = 0
+        for i in range(sizes[column]):
+            row, so_far = rows[column, i], strengths[column, i]
+            degree = _degree(values[column, row], a, b, c, d)
+            strength = so_far * degree if product else min(so_far, degree)
+            rows[column + 1, size], strengths[column + 1, size] = row, strength
+            size += strength > 0
+        sizes[column + 1] = size
+    return rows[-1, : sizes[-1]], strengths[-1, : sizes[-1]]
 
 
 @njit(cache=True, nogil=True)
 def rule_votes(rules: Rules, values: Floats) -> Floats:
-    votes = np.zeros((max(rules.n_classes, 2), values.shape[1]))
-    strengths = np.empty(values.shape[1])
+    """By row, each class's strongest weighted rule; or Σ strength × output, and Σ strength."""
+    votes, path = np.zeros((max(rules.n_classes, 2), values.shape[1])), _start(values)
     for rule in range(len(rules.premises)):
-        fire(rules.premises[rule], values, rules.n_classes == 0, strengths)
-        _add_votes(rules, rule, rules.outputs[rule], strengths, votes)
+        rows, strengths = _fire(rules.premises, rule, values, rules.n_classes == 0, path)
+        output, label = rules.outputs[rule], rules.labels[rule]
+        for i, row in enumerate(rows):
+            if rules.n_classes:
+                votes[label, row] = max(votes[label, row], output * strengths[i])
+            else:
+                votes[0, row] += output * strengths[i]
+                votes[1, row] += strengths[i]
     return votes
 
 
-class _Versions(NamedTuple):
-    """By rule and slot, the versions of the rules. An individual is a slot for each rule."""
-
-    premises: Floats
-    outputs: Floats
-    strengths: Floats
-
-
-@njit(cache=True, error_model="numpy")
-def _loss(
-    rules: Rules, versions: _Versions, slots: Ints, y: Floats, nearest: Ints, votes: Floats
-) -> float:
-    """The training rows that are misclassified, or the sum of squared errors."""
-    votes[:] = 0.0
-    for rule in range(len(slots)):
-        slot = slots[rule]
-        _add_votes(rules, rule, versions.outputs[rule, slot], versions.strengths[rule, slot], votes)
-    loss = 0.0
-    for row in range(len(y)):
-        if rules.n_classes:
-            best, top = rules.labels[nearest[row]], 0.0
-            for label in range(rules.n_classes):
-                if votes[label, row] > top:
-                    best, top = label, votes[label, row]
-            loss += best != y[row]
-        elif votes[1, row] > 0:
-            loss += (votes[0, row] / votes[1, row] - y[row]) ** 2
-        else:
-            loss += (versions.outputs[nearest[row], slots[nearest[row]]] - y[row]) ** 2
-    return loss
-
-
-@njit(cache=True)
-def _move(corners: Floats, step: float, rng: np.random.Generator) -> None:
-    """Shift each finite corner, and put them back in order. A triangle stays one."""
-    is_triangle = corners[1] == corners[2]
-    if is_triangle:
-        corners[2], corners[3] = corners[3], np.inf
-    for k in range(4):
-        corners[k] += step * (2 * rng.random() - 1)
-        while k and corners[k] < corners[k - 1]:
-            corners[k], corners[k - 1] = corners[k - 1], corners[k]
-            k -= 1
-    if is_triangle:
-        corners[2], corners[3] = corners[1], corners[2]
-
-
 @njit(cache=True, nogil=True)
-def tune(
-    rules: Rules,
-    values: Floats,
-    y: Floats,
-    nearest: Ints,
-    movable: Ints,
-    spans: Floats,
-    tuning: Tuning,
-    rng: np.random.Generator,
-) -> tuple[Rules, Floats]:
-    """The best rules found, and the least loss at the start and after each generation.
+def class_strengths(
+    premises: Floats, values: Floats, labels: Ints, n_classes: int
+) -> tuple[Floats, Floats]:
+    """By rule and class, the sum and the greatest of the strengths on that class's rows."""
+    sums, peaks = np.zeros((len(premises), n_classes)), np.zeros((len(premises), n_classes))
+    path = _start(values)
+    for rule in range(len(premises)):
+        rows, strengths = _fire(premises, rule, values, n_classes == 0, path)
+        for i, row in enumerate(rows):
+            sums[rule, labels[row]] += strengths[i]
+            peaks[rule, labels[row]] = max(peaks[rule, labels[row]], strengths[i])
+    return sums, peaks
 
-    `movable` lists the columns whose sets may move. The position after the last column stands for
-    a regression's output, and has its span. Children share their parents' versions of a rule, so
-    only a mutated rule is fired again.
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def own_strengths(premises: Floats, values: Floats, proposed: Ints) -> Floats:
+    """The product of each row's memberships in the rule that it proposes."""
+    strengths = np.ones(len(proposed))
+    for column in range(len(values)):
+        for row, rule in enumerate(proposed):
+            a, b, c, d = premises[rule, column]
+            strengths[row] *= _degree(values[column, row], a, b, c, d)
+    return strengths
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def nearest_rules(premises: Floats, values: Floats, spans: Floats) -> Ints:
+    """For each row, the rule whose cores are closest, in summed shares of the columns' spans.
+
+    A span of 0 marks a nominal column, where any other category is at distance 1.
     """
-    (n_rules, n_columns, _), size = rules.premises.shape, tuning.population_size
-    product, votes = rules.n_classes == 0, np.empty((max(rules.n_classes, 2), len(y)))
-    versions = _Versions(
-        np.empty((n_rules, 2 * size + 1, n_columns, 4)),
-        np.empty((n_rules, 2 * size + 1)),
-        np.empty((n_rules, 2 * size + 1, len(y))),
-    )
-    for rule in range(n_rules):
-        _copy(rules.premises[rule], versions.premises[rule, 0])
-        versions.outputs[rule, 0] = rules.outputs[rule]
-        fire(rules.premises[rule], values, product, versions.strengths[rule, 0])
-    parents, children = np.zeros((size, n_rules), np.int64), np.zeros((size, n_rules), np.int64)
-    losses = np.full(size, _loss(rules, versions, parents[0], y, nearest, votes))
-    new_losses, in_use = np.empty(size), np.empty(2 * size + 1, np.bool_)
-    history, best = np.full(tuning.n_generations + 1, losses[0]), 0
-
-    for generation in range(tuning.n_generations):
-        reach = 0.25 * (1 - generation / tuning.n_generations)
-        for child in range(size):
-            # The first child is the best parent, unchanged.
-            mother = father = best
-            cut, differs = n_rules, False
-            if child:
-                mother, father = _tournament(losses, rng), _tournament(losses, rng)
-                if rng.random() < tuning.crossover_rate:
-                    cut = int(rng.random() * n_rules)
-            for rule in range(n_rules):
-                children[child, rule] = parents[mother if rule < cut else father, rule]
-                differs |= children[child, rule] != parents[mother, rule]
-            if child and rng.random() < tuning.mutation_rate:
-                rule, column = (
-                    int(rng.random() * n_rules),
-                    movable[int(rng.random() * len(movable))],
-                )
-                in_use[:] = False
-                for other in range(size):
-                    in_use[parents[other, rule]] = in_use[children[other, rule]] = True
-                old, new = children[child, rule], 0
-                while in_use[new]:
-                    new += 1
-                _copy(versions.premises[rule, old], versions.premises[rule, new])
-                versions.outputs[rule, new] = versions.outputs[rule, old]
-                if column == n_columns:
-                    versions.outputs[rule, new] += reach * spans[column] * (2 * rng.random() - 1)
-                else:
-                    _move(versions.premises[rule, new, column], reach * spans[column], rng)
-                fire(versions.premises[rule, new], values, product, versions.strengths[rule, new])
-                children[child, rule], differs = new, True
-            new_losses[child] = losses[mother]
-            if differs:
-                new_losses[child] = _loss(rules, versions, children[child], y, nearest, votes)
-        parents, children, losses, new_losses, best = children, parents, new_losses, losses, 0
-        for child in range(size):
-            if losses[child] < losses[best]:
-                best = child
-        history[generation + 1] = losses[best]
-
-    premises, outputs = np.empty_like(rules.premises), np.empty(n_rules)
-    for rule in range(n_rules):
-        _copy(versions.premises[rule, parents[best, rule]], premises[rule])
-        outputs[rule] = versions.outputs[rule, parents[best, rule]]
-    return Rules(premises, outputs, rules.labels, rules.n_classes), history
-
-
-@njit(cache=True)
-def _tournament(losses: Floats, rng: np.random.Generator) -> int:
-    first, second = int(rng.random() * len(losses)), int(rng.random() * len(losses))
-    return first if losses[first] <= losses[second] else second
-
-
-@njit(cache=True)
-def _copy(source: Floats, target: Floats) -> None:
-    """Numba takes seconds to compile the assignment of an array to a slice."""
-    for column in range(len(source)):
-        for k in range(4):
-            target[column, k] = source[column, k]
+    n_rows = values.shape[1]
+    nearest, least = np.zeros(n_rows, np.int64), np.full(n_rows, np.inf)
+    distances = np.empty(n_rows)
+    for rule in range(len(premises) if n_rows else 0):
+        distances[:] = 0.0
+        for column in range(len(values)):
+            b, c, span = premises[rule, column, 1], premises[rule, column, 2], spans[column]
+            for row in range(n_rows):
+                x = values[column, row]
+                gap = b - x if x < b else x - c if x > c else 0.0
+                distances[row] += gap / span if span else min(gap, 1.0)
+        for row in range(n_rows):
+            if distances[row] < least[row]:
+                nearest[row], least[row] = rule, distances[row]
+    return nearest

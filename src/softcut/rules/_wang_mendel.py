@@ -7,18 +7,19 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from softcut._types import Data, Floats, Seed
+from softcut._types import Data, Floats, Ints, Seed
 from softcut.fcm._fuzzifier import FCMFuzzifier
 from softcut.fcm._target import check_target_partitioner, partition_target
 from softcut.inputs._parameters import make_generator
 from softcut.inputs._target import read_numbers
 from softcut.partition._partition import Partition
 from softcut.rules._base import RuleModel
-from softcut.rules._inference import Rules, fire
+from softcut.rules._inference import Rules, own_strengths
+from softcut.rules._text import distinct_numbers
 
 
 class WangMendelRegressor(RegressorMixin, RuleModel):
-    """Each training row proposes a rule from its strongest sets, and the best of each premise stays.
+    """Each training row proposes a rule from its strongest sets; the best of each premise stays.
 
     A rule fires by the product of its memberships, and the prediction is the weighted mean of the
     peaks of the rules' output sets. Where none fires, the nearest rule decides. A missing value
@@ -54,7 +55,7 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
     >>> print(model.to_text())
     IF x0 is at most 0 (fading by 2) THEN about 10
     IF x0 is about 2 (within 0 to 4) THEN about 30
-    IF x0 is above 4 (rising from 2) THEN about 20
+    IF x0 is at least 4 (rising from 2) THEN about 20
     >>> model.predict([[1]])
     array([20.])
     """
@@ -70,6 +71,7 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         crossover_rate: float = 0.5,
         mutation_rate: float = 0.5,
         categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
         self.partitioner = partitioner
@@ -80,6 +82,7 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         self.crossover_rate = crossover_rate
         self.mutation_rate = mutation_rate
         self.categorical_features = categorical_features
+        self.verbose = verbose
         self.random_state = random_state
 
     def check_parameters(self) -> None:
@@ -92,22 +95,13 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         y = read_numbers(y, len(frame))
         sets = partition_target(self.target_partitioner or FCMFuzzifier(n_sets=9), y)
         self.target_partition_, given = sets, self.partitioner or FCMFuzzifier(n_sets=5)
-        table, premises, proposed = self._propose(given, frame, y, rng)
+        values, y, premises, proposed = self._propose(given, frame, y, rng)
 
         output_sets = sets.codes(y[:, None]).ravel().astype(np.int64)
         degrees = sets.memberships(y[:, None])[np.arange(len(y)), output_sets]
-        order = np.argsort(proposed, kind="stable")
-        groups = np.split(order, np.searchsorted(proposed[order], np.arange(len(premises))))[1:]
-        winners = []
-        for premise, rows in zip(premises, groups, strict=True):
-            strengths = np.empty(len(rows))
-            fire(premise, np.ascontiguousarray(table.values[:, rows]), True, strengths)
-            # Equal degrees are common on nominal columns, and must not depend on the rows' order.
-            claims = strengths * degrees[rows]
-            tied = np.sort(output_sets[rows][claims == claims.max()])
-            winners.append(tied[len(tied) // 2])
-        outputs = _peaks(sets.sets(0), y)[winners]
-        self._adopt(Rules(premises, outputs, np.zeros(len(outputs), np.int64), 0), table, y, rng)
+        degrees *= own_strengths(premises, values, proposed)
+        outputs = _peaks(sets.sets(0), y)[_winners(proposed, degrees, output_sets)]
+        self._adopt(Rules(premises, outputs, np.zeros(len(outputs), np.int64), 0), values, y, rng)
         return self
 
     def predict(self, X: Data) -> Floats:
@@ -120,7 +114,21 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
     def to_text(self) -> str:
         """The rules, one on a line."""
         check_is_fitted(self, "rules_")
-        return self._lines([f"about {output:.6g}" for output in self.rules_.outputs])
+        outputs = self.rules_.outputs.tolist()
+        texts = distinct_numbers(np.array(outputs))
+        return self._lines([f"about {texts[output]}" for output in outputs])
+
+
+def _winners(proposed: Ints, degrees: Floats, output_sets: Ints) -> Ints:
+    """For each rule, the output set of its row of the highest degree.
+
+    Equal degrees are common on nominal columns. Their median does not depend on the rows' order.
+    """
+    highest = np.zeros(proposed.max() + 1)
+    np.maximum.at(highest, proposed, degrees)
+    tied = np.flatnonzero(degrees == highest[proposed])
+    tied, sizes = tied[np.lexsort((output_sets[tied], proposed[tied]))], np.bincount(proposed[tied])
+    return output_sets[tied[sizes.cumsum() - sizes + sizes // 2]]
 
 
 def _peaks(sets: Floats, y: Floats) -> Floats:
