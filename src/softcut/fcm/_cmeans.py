@@ -1,57 +1,148 @@
-"""Kernels for fuzzy c-means on a line."""
+"""Kernels for fuzzy c-means on a line, and the triangles of its clusters."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from softcut._types import Floats
+from softcut._types import Floats, Ints
 
-# Stands in for a squared distance of 0, on values scaled to [0, 1].
-_NEAR = 1e-200
+# Stands in for a squared distance of 0, on values scaled to [0, 1]. Its inverse can be squared.
+_NEAR = 1e-140
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def memberships(values: Floats, centres: Floats, m: float, out: Floats) -> None:
-    """out[k, i] ∝ |values[i] − centres[k]|^(−2 / (m − 1)), summing to 1 over k."""
-    nearest, total = np.full(len(values), np.inf), np.zeros(len(values))
+class Settings(NamedTuple):
+    n_sets: int
+    m: float
+    tol: float
+    max_iter: int
+    # The membership from which a row is in a cluster's hull; negative for no hulls.
+    hull_level: float
+
+
+@njit(cache=True, error_model="numpy")
+def _closeness(values: Floats, centres: Floats, m: float, out: Floats, totals: Floats) -> None:
+    """out[k, i] ∝ |values[i] − centres[k]|^(−2 / (m − 1)). Over `totals[i]`, it is a membership."""
+    totals[:] = 0.0
     for k in range(len(centres)):
+        centre = centres[k]
         for i in range(len(values)):
-            out[k, i] = (values[i] - centres[k]) ** 2 + _NEAR
-            nearest[i] = min(nearest[i], out[k, i])
-    for k in range(len(centres)):
+            out[k, i] = 1 / ((values[i] - centre) ** 2 + _NEAR)
+            totals[i] += out[k, i]
+    if m == 2:
+        return
+    for i in range(len(values)):
         # Relative to the nearest centre, so that no power overflows as m nears 1.
-        for i in range(len(values)):
-            out[k, i] = nearest[i] / out[k, i]
-        if m != 2:
+        nearest, totals[i] = 0.0, 0.0
+        for k in range(len(centres)):
+            nearest = max(nearest, out[k, i])
+        for k in range(len(centres)):
+            out[k, i] = (out[k, i] / nearest) ** (1 / (m - 1))
+            totals[i] += out[k, i]
+
+
+@njit(cache=True, inline="always")
+def _sums(weights: Floats, values: Floats) -> tuple[float, float]:
+    """Σ w and Σ w·x. Two chains of additions overlap, in an order that is the same on any CPU."""
+    even = odd = even_moment = odd_moment = 0.0
+    for pair in range(len(values) // 2):
+        even += weights[2 * pair]
+        odd += weights[2 * pair + 1]
+        even_moment += weights[2 * pair] * values[2 * pair]
+        odd_moment += weights[2 * pair + 1] * values[2 * pair + 1]
+    last = weights[-1] * (len(values) % 2)
+    return even + odd + last, even_moment + odd_moment + last * values[-1]
+
+
+@njit(cache=True, error_model="numpy")
+def _converge(values: Floats, counts: Floats, centres: Floats, settings: Settings) -> int:
+    """Move each centre to Σ u^m x / Σ u^m until none moves by more than `tol`. Gives the rounds."""
+    near, m = np.empty((len(centres), len(values))), settings.m
+    totals, pulls = np.empty(len(values)), np.empty(len(values))
+    for done in range(1, settings.max_iter + 1):
+        _closeness(values, centres, m, near, totals)
+        if m == 2:
             for i in range(len(values)):
-                out[k, i] **= 1 / (m - 1)
-        for i in range(len(values)):
-            total[i] += out[k, i]
-    for k in range(len(centres)):
-        for i in range(len(values)):
-            out[k, i] /= total[i]
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def find_centres(
-    values: Floats, counts: Floats, start: Floats, m: float, tol: float, max_iter: int
-) -> tuple[Floats, int]:
-    """The centres, each Σ u^m x / Σ u^m, once none moves by more than `tol`; and the rounds."""
-    centres, degrees = start.copy(), np.empty((len(start), len(values)))
-    for done in range(1, max_iter + 1):
-        memberships(values, centres, m, degrees)
+                totals[i] = counts[i] / totals[i] ** 2
         moved = 0.0
         for k in range(len(centres)):
-            if m != 2:
+            if m == 2:
                 for i in range(len(values)):
-                    degrees[k, i] **= m / 2
-            weight = moment = 0.0
-            for i in range(len(values)):
-                pull = counts[i] * degrees[k, i] * degrees[k, i]
-                weight += pull
-                moment += pull * values[i]
+                    pulls[i] = totals[i] * near[k, i] ** 2
+            else:
+                for i in range(len(values)):
+                    pulls[i] = counts[i] * (near[k, i] / totals[i]) ** m
+            weight, moment = _sums(pulls, values)
             if weight > 0:
                 moved = max(moved, abs(moment / weight - centres[k]))
                 centres[k] = moment / weight
-        if moved <= tol:
-            return centres, done
-    return centres, max_iter
+        if moved <= settings.tol:
+            return done
+    return settings.max_iter
+
+
+@njit(cache=True)
+def _distinct(ascending: Floats) -> tuple[Floats, Floats]:
+    """The distinct values, without NaN, and how often each occurs."""
+    values, counts, size = np.empty(len(ascending)), np.zeros(len(ascending)), 0
+    for x in ascending:
+        if not np.isnan(x):
+            size += size == 0 or x != values[size - 1]
+            values[size - 1] = x
+            counts[size - 1] += 1
+    return values[:size], counts[:size]
+
+
+@njit(cache=True, error_model="numpy")
+def _scaled(points: Floats, values: Floats) -> Floats:
+    # Halved, since the range of finite numbers can overflow.
+    return (points / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2)
+
+
+@njit(cache=True)
+def _centres(values: Floats, counts: Floats, settings: Settings) -> tuple[Floats, int]:
+    """Distinct and ascending. They start at evenly spaced quantiles of the distinct values."""
+    if len(values) <= settings.n_sets:
+        return values, 1
+    scaled, centres = _scaled(values, values), np.empty(settings.n_sets)
+    for k in range(len(centres)):
+        place = (k + 0.5) / len(centres) * (len(values) - 1)
+        below = int(place)
+        centres[k] = scaled[below] + (place - below) * (scaled[below + 1] - scaled[below])
+    rounds = _converge(scaled, counts, centres, settings)
+    for k in range(len(centres)):
+        centres[k] = 2 * (values[0] / 2 + centres[k] * (values[-1] / 2 - values[0] / 2))
+        while k and centres[k] < centres[k - 1]:
+            centres[k], centres[k - 1] = centres[k - 1], centres[k]
+            k -= 1
+    return _distinct(centres)[0], rounds
+
+
+@njit(cache=True, error_model="numpy")
+def _widen_to_hulls(values: Floats, centres: Floats, settings: Settings, sets: Floats) -> None:
+    near, totals = np.empty((len(centres), len(values))), np.empty(len(values))
+    _closeness(_scaled(values, values), _scaled(centres, values), settings.m, near, totals)
+    for k in range(len(centres)):
+        for i, x in enumerate(values):
+            if near[k, i] / totals[i] >= settings.hull_level:
+                sets[k, 0], sets[k, 3] = min(sets[k, 0], x), max(sets[k, 3], x)
+
+
+@njit(cache=True, nogil=True)
+def triangles(table: Floats, settings: Settings) -> tuple[Floats, Ints, int]:
+    """For each row of `table`, which is a sorted column: (foot, centre, centre, foot) of each
+    cluster, and how many there are. Also the most rounds that any took.
+    """
+    sets = np.zeros((len(table), min(settings.n_sets, table.shape[1]), 4))
+    sizes, most_rounds = np.empty(len(table), np.int64), 1
+    for column in range(len(table)):
+        values, counts = _distinct(table[column])
+        centres, rounds = _centres(values, counts, settings)
+        sizes[column], most_rounds = len(centres), max(most_rounds, rounds)
+        for k, centre in enumerate(centres):
+            sets[column, k] = centre
+            if k and settings.hull_level < 0:
+                sets[column, k, 0], sets[column, k - 1, 3] = centres[k - 1], centre
+        if len(centres) > 1 and settings.hull_level >= 0:
+            _widen_to_hulls(values, centres, settings, sets[column])
+    return sets, sizes, most_rounds

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from softcut._types import Data, Floats
-from softcut.fcm._cmeans import find_centres, memberships
+from softcut._types import Data
+from softcut.fcm._cmeans import Settings, triangles
 from softcut.inputs._parameters import check_choice, check_integer, check_real
 from softcut.inputs._table import learn_columns, read_table
 from softcut.partition._partition import Partition
@@ -101,41 +101,20 @@ class FCMFuzzifier(Partitioner):
         frame = self._start_fit(X, y)
         self.columns_ = learn_columns(frame, self.categorical_features)
         names, categories = self.columns_.names, self.columns_.categories
-        self.centres_, self.n_iter_, sets = [], 1, []
-        for cells, listed in zip(read_table(frame, self.columns_).values, categories, strict=True):
-            known = cells[~np.isnan(cells)] if listed is None else np.empty(0)
-            values, counts = np.unique(known, return_counts=True)
-            self.centres_.append(self._cluster(values, counts.astype(float)))
-            sets.append(self._triangles(values, self.centres_[-1]))
-        self.partition_ = Partition(sets, names=names, categories=categories)
+        self._note_training(table := read_table(frame, self.columns_))
+        ascending = np.sort(np.ascontiguousarray(table.values))
+        ascending[[listed is not None for listed in categories]] = np.nan
+        level = float(self.hull_level if self.shape == "hull" else -1)
+        sets, sizes, self.n_iter_ = triangles(
+            ascending,
+            Settings(int(self.n_sets), float(self.m), float(self.tol), int(self.max_iter), level),
+        )
+        centres = sets[:, :, 1].copy()
+        self.centres_ = [centres[column, :size] for column, size in enumerate(sizes.tolist())]
+        sets[:, 0, :2], sets[np.arange(len(sets)), sizes - 1, 2:] = -np.inf, np.inf
+        self.partition_ = Partition(
+            [sets[j, :size] if size > 1 else None for j, size in enumerate(sizes.tolist())],
+            names=names,
+            categories=categories,
+        )
         return self
-
-    def _cluster(self, values: Floats, counts: Floats) -> Floats:
-        if len(values) <= self.n_sets:
-            return values
-        scaled = _scaled(values, values)
-        places = (np.arange(self.n_sets) + 0.5) / self.n_sets * (len(values) - 1)
-        start = np.interp(places, np.arange(len(values)), scaled)
-        settings = float(self.m), float(self.tol), int(self.max_iter)
-        centres, n_iter = find_centres(scaled, counts, start, *settings)
-        self.n_iter_ = max(self.n_iter_, n_iter)
-        return np.unique(values[0] + centres * (values[-1] - values[0]))
-
-    def _triangles(self, values: Floats, centres: Floats) -> Floats | None:
-        if len(centres) < 2:
-            return None
-        sets = np.repeat(centres, 4).reshape(-1, 4)
-        if self.shape == "neighbours":
-            sets[1:, 0], sets[:-1, 3] = centres[:-1], centres[1:]
-        else:
-            degrees = np.empty((len(centres), len(values)))
-            memberships(_scaled(values, values), _scaled(centres, values), float(self.m), degrees)
-            members = np.where(degrees >= self.hull_level, values, centres[:, None])
-            sets[:, 0] = np.minimum(members.min(axis=1), centres)
-            sets[:, 3] = np.maximum(members.max(axis=1), centres)
-        sets[0, :2], sets[-1, 2:] = -np.inf, np.inf
-        return sets
-
-
-def _scaled(points: Floats, values: Floats) -> Floats:
-    return (points - values[0]) / (values[-1] - values[0])

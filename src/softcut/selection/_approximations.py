@@ -92,7 +92,7 @@ class FuzzyRoughApproximation:
 
         firsts, degrees = terms.starts[:-1], terms.degrees
         lower, upper = np.empty((2, len(firsts), len(names)))
-        for label, belonging in enumerate(as_dense(classes, 0)):
+        for label, belonging in enumerate(as_dense(classes)):
             inside = belonging[terms.rows]
             lower[:, label] = np.minimum.reduceat(np.maximum(1 - degrees, inside), firsts)
             upper[:, label] = np.maximum.reduceat(np.minimum(degrees, inside), firsts)

@@ -2,20 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
+from softcut.selection._likelihood import dense_scores, sparse_scores
 from softcut.selection._memberships import as_dense
-from softcut.selection._product import full_dependency
+from softcut.selection._product import full_dependencies
 from softcut.selection._terms import (
     Terms,
     dependencies,
     extend,
     extension_sizes,
-    log_likelihoods,
     whole_table,
 )
 
@@ -59,7 +58,7 @@ class CompactDependency:
         self._prepare()
 
     def _prepare(self) -> None:
-        self._dense_classes = as_dense(self.classes, 0).T.copy()
+        self._dense_classes = as_dense(self.classes).T.copy()
 
     def scores(self, node: Node, columns: Ints) -> Floats:
         self._pay(node, columns)
@@ -74,29 +73,26 @@ class CompactDependency:
             raise OverBudget(f"the terms would hold over {MOST_PAIRS:,} rows between them")
         return extend(terms, self.cells, column, size, self._product)
 
-    def _pay(self, node: Node, columns: Ints) -> None:
-        self.budget.spend(int(extension_sizes(node.terms, self.cells, columns).sum()))
+    def _pay(self, node: Node, columns: Ints, times: int = 1) -> None:
+        self.budget.spend(times * int(extension_sizes(node.terms, self.cells, columns).sum()))
 
 
 class FullDependency(CompactDependency):
     """γ over every term of the Cartesian product, and every row."""
 
     def _prepare(self) -> None:
-        self._dense_classes = as_dense(self.classes, 0)
-        self._dense = cache(lambda column: as_dense(self.cells, column))
+        self._offsets = np.append(0, self.cells.n_sets.cumsum())
+        fits = int(self._offsets[-1]) * len(self.root.terms.rows) <= 4 * MOST_PAIRS
+        self._dense = (as_dense(self.cells), as_dense(self.classes)) if fits else None
 
     def scores(self, node: Node, columns: Ints) -> Floats:
-        n_sets, n_rows = self.cells.n_sets, self._dense_classes.shape[1]
-        if n_rows * int(n_sets.sum()) > 4 * MOST_PAIRS:
+        if self._dense is None:
             raise OverBudget(f"the sets would hold over {4 * MOST_PAIRS:,} rows between them")
-        n_terms = math.prod(n_sets[list(node.columns)].tolist()) * int(n_sets[columns].sum())
-        self.budget.spend(n_terms * n_rows)
-        larger = ([*node.columns, column] for column in columns.tolist())
-        return np.array([self._score(each) for each in larger])
-
-    def _score(self, columns: list[int]) -> float:
-        degrees = np.concatenate([self._dense(column) for column in columns])
-        return full_dependency(degrees, self.cells.n_sets[columns], self._dense_classes)
+        (degrees, classes), chosen = self._dense, np.array(node.columns, dtype=np.int64)
+        n_sets = self.cells.n_sets
+        n_terms = math.prod(n_sets[chosen].tolist()) * int(n_sets[columns].sum())
+        self.budget.spend(n_terms * degrees.shape[1])
+        return full_dependencies(degrees, self._offsets, chosen, columns, classes)
 
     def child(self, node: Node, column: int) -> Node:
         return Node((*node.columns, column), node.terms)
@@ -108,23 +104,34 @@ class AveragedLikelihood(CompactDependency):
     _product = True
     # The weight, in rows, of the whole table's class shares in each term.
     SMOOTHING = 1.0
+    # Columns with up to so many sets are scored together, in blocks that stay in the cache.
+    _FEW_SETS, _BLOCK_SETS, _BLOCK_CELLS = 16, 96, 8_000_000
 
     def _prepare(self) -> None:
-        self._in_order = self.root.terms.rows
-
-    def scores(self, node: Node, columns: Ints, order: Ints | None = None) -> Floats:
-        self._pay(node, columns)
-        return self._score(node, self.cells, columns, self._in_order if order is None else order)
+        self._in_order = self.root.terms.rows[None]
+        self._sizes = np.bincount(self.classes.sets, self.classes.degrees)
+        self._prior = self.SMOOTHING * self._sizes / self._in_order.size
 
     def empty_score(self) -> float:
-        """That of no columns, which is that of a constant one."""
-        rows = self._in_order
-        constant = self.classes._replace(
-            starts=np.arange(len(rows) + 1)[None],
-            sets=np.zeros_like(rows),
-            degrees=np.ones(len(rows)),
-        )
-        return float(self._score(self.root, constant, np.array([0]), rows)[0])
+        """That of no columns."""
+        (_, labels, degrees, _), n_rows = self.classes, self._in_order.size
+        shares = ((self._sizes + self._prior)[labels] - degrees) / (n_rows + self.SMOOTHING - 1)
+        return float((degrees * np.log(shares.clip(1e-300))).sum() / n_rows)
 
-    def _score(self, node: Node, cells: Memberships, columns: Ints, order: Ints) -> Floats:
-        return log_likelihoods(node.terms, cells, columns, order, self.classes, self.SMOOTHING)
+    def scores(self, node: Node, columns: Ints) -> Floats:
+        return self.shuffled_scores(node, columns, self._in_order)[0]
+
+    def shuffled_scores(self, node: Node, columns: Ints, orders: Ints) -> Floats:
+        """Of shape (n_orders, n_columns): the scores with the candidates' rows in each order."""
+        self._pay(node, columns, len(orders))
+        terms, cells, target = node.terms, self.cells, (self.classes, self._prior)
+        scores, n_sets = np.empty((len(orders), len(columns))), cells.n_sets[columns]
+        for k in np.flatnonzero(n_sets > self._FEW_SETS):
+            scores[:, k] = sparse_scores(terms, cells, columns[k], orders, *target)
+        few = np.flatnonzero(n_sets <= self._FEW_SETS)
+        few = few[np.argsort(-n_sets[few], kind="stable")]
+        width = max(1, min(self._BLOCK_SETS, self._BLOCK_CELLS // orders.shape[1]))
+        ends = np.flatnonzero(np.diff((n_sets[few].cumsum() - 1) // width)) + 1
+        for block in np.split(few, ends) if len(few) else []:
+            scores[:, block] = dense_scores(terms, cells, columns[block], orders, *target)
+        return scores

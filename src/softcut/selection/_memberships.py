@@ -15,6 +15,8 @@ def table_memberships(partition: Partition, table: Table, *, shares: bool) -> Me
     """
     cells = sparse_memberships(partition, table, np.arange(len(table.values)), normalise=shares)
     absent: Bools = np.diff(cells.starts) == 0 if shares else np.isnan(table.values)
+    if not absent.any():
+        return cells
     places = cells.starts[:, :-1][absent]
     before = np.concatenate([[0], absent.cumsum()])
     columns, rows = np.ogrid[: len(absent), : table.n_rows + 1]
@@ -35,10 +37,9 @@ def quantity_memberships(partition: Partition, y: Floats, *, shares: bool) -> Me
     return table_memberships(partition, Table(partition.columns, y[None], {}), shares=shares)
 
 
-def as_dense(cells: Memberships, column: int) -> Floats:
-    """Of shape (n_sets, n_rows)."""
-    starts = cells.starts[column]
-    dense, span = np.zeros((cells.n_sets[column], len(starts) - 1)), slice(starts[0], starts[-1])
-    rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    dense[cells.sets[span], rows] = cells.degrees[span]
+def as_dense(cells: Memberships) -> Floats:
+    """Of shape (all columns' sets, n_rows)."""
+    (columns, rows), ends = cells.places(), cells.n_sets.cumsum()
+    dense = np.zeros((ends[-1], cells.starts.shape[1] - 1))
+    dense[(ends - cells.n_sets)[columns] + cells.sets, rows] = cells.degrees
     return dense

@@ -82,9 +82,11 @@ def shuffle_search(
             yield Level(None, best if np.isfinite(best) else previous, nodes, rejected)
             return "no_gain", "no column raises the leave-one-out score"
         remaining, scores = remaining[~copies], scores[~copies]
-        for _ in range(n_shuffles):
-            nodes += len(remaining)
-            if measure.scores(node, remaining, rng.permutation(n_rows)).max() >= best - _TIE:
+        # A few first, which is enough to stop most columns of noise.
+        for count in filter(None, (min(n_shuffles, 3), max(n_shuffles - 3, 0))):
+            orders = np.array([rng.permutation(n_rows) for _ in range(count)])
+            nodes += count * len(remaining)
+            if measure.shuffled_scores(node, remaining, orders).max() >= best - _TIE:
                 yield Level(None, best, nodes, rejected)
                 return "shuffled", "the best column gains no more than a shuffled one does"
         column = int(remaining[np.argmax(scores >= best - _TIE)])

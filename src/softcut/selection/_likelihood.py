@@ -1,0 +1,139 @@
+"""Kernels for the averaged measure, once a candidate column is added to some terms.
+
+It is mean_x Σ_A μ_A(x) log Σ_F μ_F(x) share(F, A, x). The share is class A's part of term F's
+weight without row x, after adding `prior`: a few rows that divide like the whole table.
+Both kernels give the score of each order of the candidates' rows, and each candidate.
+"""
+
+import numpy as np
+from numba import njit
+
+from softcut._types import Floats, Ints
+from softcut.partition._memberships import Memberships
+from softcut.selection._terms import Terms
+
+# So many probabilities are multiplied for one logarithm, and cannot underflow.
+_FACTORS = 12
+_LEAST = 1e-24
+
+
+@njit(cache=True)
+def _side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
+    """By row, the degrees in all first sets, then in all second sets, and so on; and their starts."""
+    starts = np.zeros(cells.n_sets[columns[0]] + 1, np.int64)
+    for column in columns:
+        for s in range(cells.n_sets[column]):
+            starts[s + 1] += 1
+    for s in range(1, len(starts)):
+        starts[s] += starts[s - 1]
+    degrees = np.zeros((cells.starts.shape[1] - 1, starts[-1]))
+    for k, column in enumerate(columns):
+        for row in range(len(degrees)):
+            for entry in range(cells.starts[column, row], cells.starts[column, row + 1]):
+                degrees[row, starts[cells.sets[entry]] + k] = cells.degrees[entry]
+    return degrees, starts
+
+
+@njit(cache=True, error_model="numpy")
+def _add_shares(
+    terms: Terms, degrees: Floats, order: Ints, classes: Memberships, prior: Floats, out: Floats
+) -> None:
+    """For each membership of a row in a class, and each candidate set: Σ_F μ_F(x) share."""
+    own, width, smoothing = classes.starts[0], degrees.shape[1], prior.sum()
+    weights, totals = np.empty((len(prior), width)), np.empty(width)
+    last_term = np.full(len(prior), -1)
+    for term in range(len(terms.starts) - 1):
+        totals[:] = smoothing
+        for i in range(terms.starts[term], terms.starts[term + 1]):
+            row, source = terms.rows[i], order[terms.rows[i]]
+            for c in range(own[row], own[row + 1]):
+                label, part = classes.sets[c], terms.degrees[i] * classes.degrees[c]
+                if last_term[label] != term:
+                    last_term[label], start = term, prior[label]
+                    for s in range(width):
+                        weights[label, s] = start
+                for s in range(width):
+                    weight = part * degrees[source, s]
+                    weights[label, s] += weight
+                    totals[s] += weight
+        for i in range(terms.starts[term], terms.starts[term + 1]):
+            row, source, so_far = terms.rows[i], order[terms.rows[i]], terms.degrees[i]
+            for c in range(own[row], own[row + 1]):
+                label, belonging = classes.sets[c], classes.degrees[c]
+                for s in range(width):
+                    degree = so_far * degrees[source, s]
+                    others = weights[label, s] - degree * belonging
+                    out[c, s] += degree * others / (totals[s] - degree)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def dense_scores(
+    terms: Terms,
+    cells: Memberships,
+    columns: Ints,
+    orders: Ints,
+    classes: Memberships,
+    prior: Floats,
+) -> Floats:
+    """For columns of few sets, those with most first. The loops run across all their sets."""
+    degrees, starts = _side_by_side(cells, columns)
+    scores, shares = (
+        np.zeros((len(orders), len(columns))),
+        np.zeros((len(classes.sets), starts[-1])),
+    )
+    expected, products = np.empty(len(columns)), np.ones(len(columns))
+    for turn in range(len(orders)):
+        _add_shares(terms, degrees, orders[turn], classes, prior, shares)
+        for c, belonging in enumerate(classes.degrees):
+            expected[:] = _LEAST
+            for s in range(len(starts) - 1):
+                # Unsigned, or the check for a negative index would keep the loop scalar.
+                first = np.uint64(starts[s])
+                for k in range(np.uint64(starts[s + 1]) - first):
+                    expected[k] += shares[c, first + k]
+                    shares[c, first + k] = 0.0
+            if belonging == 1:
+                for k in range(len(columns)):
+                    products[k] *= expected[k]
+            else:
+                for k in range(len(columns)):
+                    scores[turn, k] += belonging * np.log(expected[k])
+            if (len(shares) - 1 - c) % _FACTORS == 0:
+                for k in range(len(columns)):
+                    scores[turn, k] += np.log(products[k])
+                    products[k] = 1.0
+    return scores / len(degrees)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def sparse_scores(
+    terms: Terms, cells: Memberships, column: int, orders: Ints, classes: Memberships, prior: Floats
+) -> Floats:
+    """For one column of many sets. The loops visit only the sets that hold a row."""
+    own, at, n_sets = classes.starts[0], cells.starts[column], cells.n_sets[column]
+    weights, totals, smoothing = np.empty((n_sets, len(prior))), np.empty(n_sets), prior.sum()
+    scores = np.zeros(len(orders))
+    for turn, order in enumerate(orders):
+        last_term, expected = np.full(n_sets, -1), np.full(len(classes.sets), _LEAST)
+        for term in range(len(terms.starts) - 1):
+            for i in range(terms.starts[term], terms.starts[term + 1]):
+                row = terms.rows[i]
+                for entry in range(at[order[row]], at[order[row] + 1]):
+                    s, degree = cells.sets[entry], terms.degrees[i] * cells.degrees[entry]
+                    if last_term[s] != term:
+                        last_term[s], totals[s] = term, smoothing
+                        for label in range(len(prior)):
+                            weights[s, label] = prior[label]
+                    totals[s] += degree
+                    for c in range(own[row], own[row + 1]):
+                        weights[s, classes.sets[c]] += degree * classes.degrees[c]
+            for i in range(terms.starts[term], terms.starts[term + 1]):
+                row = terms.rows[i]
+                for entry in range(at[order[row]], at[order[row] + 1]):
+                    s, degree = cells.sets[entry], terms.degrees[i] * cells.degrees[entry]
+                    for c in range(own[row], own[row + 1]):
+                        others = weights[s, classes.sets[c]] - degree * classes.degrees[c]
+                        expected[c] += degree * others / (totals[s] - degree)
+        for c, belonging in enumerate(classes.degrees):
+            scores[turn] += belonging * np.log(expected[c])
+    return scores / orders.shape[1]
