@@ -8,13 +8,13 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from softcut.cli import discretize, select
+from softcut.cli import compare, discretize, reproduce, select
 from softcut.cli.console import CommandError, printable, remark
 from softcut.tabular.errors import FileProblem, quoted
 
 # Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
 # exit status or None.
-COMMANDS = (discretize, select)
+COMMANDS = (reproduce, compare, discretize, select)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,8 +33,8 @@ class _Version(argparse.Action):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="softcut",
-        description="Fuzzy and rough-set preprocessing of a table in a CSV, TSV, xlsx, Parquet, "
-        "ARFF or KEEL file.",
+        description="Fuzzy and rough-set preprocessing: the study of three papers, and their "
+        "methods on a table of yours (CSV, TSV, xlsx, Parquet, ARFF or KEEL).",
         epilog="For a command's options and examples: softcut COMMAND --help",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

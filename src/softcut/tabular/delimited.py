@@ -16,7 +16,6 @@ from softcut.tabular.errors import FileProblem, quoted
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
 _NAMED = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "space": " "}
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
-_FENCE = re.compile(r"^```\w*[ \t]*\r?$", re.MULTILINE)
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 
@@ -24,8 +23,6 @@ def read_delimited(text: str, separator: str | None) -> Grid:
     # What is removed leaves its line end behind, so that line numbers stay true.
     if stated := _SEP_LINE.match(text):
         text, separator = text[stated.end() :], separator or stated[1]
-    if text.startswith("```"):
-        text = _FENCE.sub("", text)
     mark = _likely_separator(text) if separator is None else _checked(separator)
     line_ends = max(text.count("\n"), text.count("\r"))
     limits.check_cells(line_ends + (0 if mark == " " else text.count(mark)))

@@ -22,7 +22,7 @@ _UNREAD = {
 }
 _ENCODINGS = (
     "Save it as CSV UTF-8, or set the `encoding` option: cp1252 for Western European Windows, "
-    "or cp1250, cp1251, gbk, shift_jis, utf-16-le and so on."
+    "or cp1250, cp1251, macintosh, gbk, shift_jis, utf-16le and so on."
 )
 
 
@@ -56,6 +56,8 @@ def read_cells(
             "again, or rename it to .csv if it is text."
         )
     text = _decode(data, encoding or "utf-8")
+    if "\0" in text:
+        raise FileProblem(f"The file has NUL characters, which text does not. {_ENCODINGS}")
     if suffix == ".arff" or is_arff(text):
         return read_arff(text)
     if re.match(r'\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*")', text, re.IGNORECASE):
@@ -85,7 +87,7 @@ def _decode(data: bytes, encoding: str) -> str:
     try:
         "".encode(encoding)  # refuses codecs that are not for text, such as zlib
         codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        text: str = webencodings.decode(data, codec, errors="strict")[0]
+        return str(webencodings.decode(data, codec, errors="strict")[0])
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FileProblem(
@@ -94,6 +96,3 @@ def _decode(data: bytes, encoding: str) -> str:
         ) from None
     except (LookupError, ValueError):
         raise FileProblem(f"The encoding {quoted(encoding)} is unknown. {_ENCODINGS}") from None
-    if re.search("\0[^\0]\0[^\0]\0", text[:1000]):
-        raise FileProblem(f"The file is not text in the encoding {encoding}. {_ENCODINGS}")
-    return text

@@ -7,7 +7,7 @@ from softcut.tabular import limits
 from softcut.tabular.cells import MISSING_AMONG_NUMBERS, Cell, Grid, RawColumn, RawTable, as_text
 from softcut.tabular.errors import FileProblem, counted, listed, quoted
 from softcut.tabular.names import distinct_names, name_key
-from softcut.tabular.numerals import is_number, is_quantity, readings
+from softcut.tabular.numerals import is_quantity, readings
 from softcut.tabular.summaries import summary_rows
 
 _TOP_ROWS = 60
@@ -138,7 +138,7 @@ def _is_header(row: list[Cell], body: list[list[Cell]], numeric: list[int], keys
 def _is_units(row: list[Cell], numeric: list[int]) -> bool:
     units = _known([row[column] for column in numeric])
     others = [row[column] for column in set(range(len(row))) - set(numeric)]
-    return bool(units) and not any(map(is_number, units)) and set(others) <= {"", "-", "–"}
+    return bool(units) and not any(map(is_quantity, units)) and set(others) <= {"", "-", "–"}
 
 
 def _check_lengths(grid: Grid, lengths: list[int], top: int, body: list[int]) -> None:

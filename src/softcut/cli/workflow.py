@@ -1,0 +1,49 @@
+"""Finds the packaged workflow, and runs Snakemake on it."""
+
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from softcut.cli.console import CommandError
+from softcut.tabular.errors import quoted
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package. An editable install uses the checkout's.
+ROOT = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+
+
+def own_or_packaged(name: str) -> Path:
+    """A path in the current folder, or else in the workflow's, such as tests/smoke.yaml."""
+    return ROOT / name if not Path(name).exists() and (ROOT / name).exists() else Path(name)
+
+
+def config_file(name: str) -> Path:
+    if not (path := own_or_packaged(name)).is_file():
+        raise CommandError(
+            f"There is no config file {quoted(name, 300)}. Every word after --configfile is taken "
+            "for one, so put other arguments before it."
+        )
+    return path.absolute()
+
+
+def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None = None) -> int:
+    """Return its exit status. With `read`, each line that it prints goes there instead."""
+    # -P keeps a user's random.py from standing in for Python's.
+    command = [sys.executable, "-P", "-m", "snakemake", f"--snakefile={ROOT / 'Snakefile'}"]
+    # Named outright, or a folder called `default` would take its place.
+    command += [f"--workflow-profile={ROOT / 'profiles' / 'default'}", *arguments]
+    out, errors = (subprocess.PIPE, subprocess.STDOUT) if read else (None, None)
+    with subprocess.Popen(command, stdout=out, stderr=errors, errors="replace") as process:
+        usual = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        try:
+            while read and process.stdout and (line := process.stdout.readline()):
+                read(line)
+            status = process.wait()
+        except KeyboardInterrupt:
+            process.communicate()  # it got the Ctrl-C too, and is stopping its jobs
+            raise
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+    return status if status >= 0 else 128 - status
