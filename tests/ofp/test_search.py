@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris
 from softcut import BagOFPDiscretizer, OFPDiscretizer, Partition
 from softcut.inputs._table import as_frame, learn_columns, read_table
 from softcut.ofp import _fitness
-from softcut.ofp._entropy import fast_xlogx
+from softcut.ofp._entropy import LOG_BLOCK, take_xlogx
 from softcut.ofp._genetic import OFF, Genes, breed, random_population
 from softcut.ofp._ofp import _search_problem
 from softcut.partition._partition import branch_shares
@@ -60,7 +60,9 @@ def test_fitness_matches_its_definition(n_samples, outlier):
 def test_the_fast_logarithm_is_accurate():
     x = np.append(np.geomspace(1e-12, 1e7, 50_000), [0, 1, -1e-9]).astype(np.float32)
     exact = _fitness._xlogx(x.astype(float).clip(0))
-    found = np.array([fast_xlogx(value) for value in x])
+    padded = np.append(x, np.zeros(LOG_BLOCK, np.float32))
+    take_xlogx(padded, len(x))
+    found = padded[: len(x)]
     assert np.all(np.abs(found - exact) <= 3e-7 * np.maximum(x, np.abs(exact)) + 1e-18)
 
 

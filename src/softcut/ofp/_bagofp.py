@@ -6,10 +6,11 @@ import numpy as np
 
 from softcut._types import Floats, Seed
 from softcut.inputs._parameters import check_choice, check_integer
-from softcut.ofp._entropy import MAX_LANES
 from softcut.ofp._fitness import Fitness
 from softcut.ofp._ofp import OFPDiscretizer
 from softcut.partition._partition import Partition
+
+MAX_BETA = 2048
 
 
 class BagOFPDiscretizer(OFPDiscretizer):
@@ -76,7 +77,7 @@ class BagOFPDiscretizer(OFPDiscretizer):
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("delta", self.delta, 1)
-        check_integer("beta", self.beta, 1, MAX_LANES)
+        check_integer("beta", self.beta, 1, MAX_BETA)
         check_choice("resample", self.resample, ("once", "each_call"))
 
     def _n_trees(self) -> int:

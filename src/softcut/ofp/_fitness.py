@@ -14,13 +14,11 @@ from numba import njit
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
-from softcut.ofp._entropy import entropy_sums, index_points, running_sums
+from softcut.ofp._entropy import LANE_GROUP, entropy_sums, index_points, running_sums
 from softcut.ofp._genetic import Genes
 from softcut.partition._memberships import Memberships
 
 MAX_TABLE_BYTES = 4 * 2**30
-# Empty samples pad the real ones to a multiple of this, so that vector loops have no remainder.
-_LANE_GROUP = 8
 
 
 @njit(cache=True)
@@ -64,7 +62,9 @@ class Fitness:
     def use_samples(self, samples: Floats) -> None:
         """`samples[row, sample]` is how often a sample holds a row."""
         n_samples = samples.shape[1]
-        n_lanes = n_samples + -n_samples % _LANE_GROUP if n_samples > 2 else n_samples
+        self.group = (0,) * (LANE_GROUP if n_samples > 1 else 1)
+        # Empty samples fill up the last group.
+        n_lanes = n_samples + -n_samples % len(self.group)
         needed = 16 * int(self.points.slots[-1, -1]) * n_lanes
         if needed > MAX_TABLE_BYTES:
             raise ValueError(
@@ -99,7 +99,7 @@ class Fitness:
         self.entropy -= joint
 
     def __call__(self, population: Floats) -> Floats:
-        by_lane = entropy_sums(population, self.genes, self.points, self.sums)
+        by_lane = entropy_sums(population, self.genes, self.points, self.sums, self.group)
         joint, marginal = (sums[:, : len(self.entropy)] for sums in by_lane)
         information, entropy = self.information + joint - marginal, self.entropy - joint
         # A sample of one class in one set has no entropy, apart from rounding.

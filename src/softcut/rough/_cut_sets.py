@@ -1,16 +1,22 @@
 """Sets of candidate cuts, and how adding or dropping one changes their dependency degree.
 
-The gaps of all numeric columns are the candidates, numbered in one run.
+The gaps of all numeric columns are the candidates, numbered in one run. Each bin has a random
+64-bit mark, and a cell is known by the sum of its bins' marks. When a bin is split, or two are
+merged, the larger part keeps its mark, so only the rows of the smaller part have to be visited.
 """
 
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from softcut._types import Ints
 from softcut.crisp._columns import Problem
-from softcut.rough._regions import as_ratio, cell_majorities, find_cells, positive_size
+from softcut.rough._regions import as_ratio
+
+Marks = NDArray[np.uint64]
 
 
 class CutSet(NamedTuple):
@@ -18,6 +24,11 @@ class CutSet(NamedTuple):
     # The rows in cells whose minority share is at most β, and the rows in their cell's majority.
     positive: int
     majority: int
+    # The bins of all columns, in one run.
+    marks: Marks
+    # Each class of each cell that has rows of it: the cell's key, and the class and its rows.
+    keys: Marks
+    tallies: NDArray[np.int32]
 
 
 class _Rows(NamedTuple):
@@ -35,80 +46,159 @@ class _Rows(NamedTuple):
 
 
 @njit(cache=True, inline="always")
-def _scramble(x: np.uint64) -> np.uint64:
-    """SplitMix64's finaliser."""
+def _scramble(number: int) -> np.uint64:
+    """SplitMix64."""
+    x = np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return x ^ (x >> np.uint64(31))
 
 
-@njit(cache=True, nogil=True)
-def _split_effect(
-    rows: _Rows, cuts: Ints, column: int, cut: int, n_classes: int, beta: tuple[int, int]
-) -> tuple[int, int]:
-    """What `cut`, which is not among `cuts`, adds to their positive and majority rows.
+@njit(cache=True)
+def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
+    """The cell of each row of `span`. A missing value adds no mark."""
+    starts, keys, at = rows.starts, np.zeros(len(span), np.uint64), 0
+    by_place = np.empty(len(rows.firsts), np.uint64)
+    by_place[-1] = 0
+    for column in range(len(rows.places)):
+        place, end = starts[column] + column, starts[column + 1] + column + 1
+        while place < end:
+            mark, stop = marks[at + column], end
+            if at < len(cuts) and cuts[at] < starts[column + 1]:
+                stop, at = cuts[at] + column + 1, at + 1
+            by_place[place:stop] = mark
+            place = stop
+        for i in range(len(span)):
+            keys[i] += by_place[rows.places[column, span[i]]]
+    return keys
 
-    Only the rows between its two neighbours can change cell. Their cells are told apart by a
-    64-bit hash of their bins in the other columns.
-    """
-    starts, places = rows.starts, rows.places
-    at = np.searchsorted(cuts, cut)
-    low = max(cuts[at - 1] + 1 if at else 0, starts[column]) + column
-    high = min(cuts[at] if at < len(cuts) else starts[-1], starts[column + 1]) + column
-    start, middle = rows.firsts[low], rows.firsts[cut + column + 1]
-    end = rows.firsts[high + 1]
-    span = rows.order[start:end]
 
-    hashes, next_cut = np.zeros(len(span), np.uint64), 0
-    marks = np.zeros(len(rows.firsts), np.uint64)
-    for other in range(len(places)):
-        place = starts[other] + other
-        while place <= starts[other + 1] + other:
-            last = starts[other + 1]
-            if next_cut < len(cuts) and cuts[next_cut] < last:
-                last = cuts[next_cut]
-                next_cut += 1
-            if other != column:
-                marks[place : last + other + 1] = _scramble(np.uint64(place + 1))
-            place = last + other + 1
-        if other != column:
-            for i in range(len(span)):
-                hashes[i] += marks[places[other, span[i]]]
+@njit(cache=True)
+def _empty_slots(n_entries: int) -> NDArray[np.int32]:
+    """A hash table that is at most half full. A slot holds an entry's position, plus 1."""
+    size = 2
+    while size < 2 * n_entries:
+        size *= 2
+    return np.zeros(size, np.int32)
 
-    mask = 1
-    while mask < 2 * len(span):
-        mask = 2 * mask + 1
-    slots, keys = np.zeros(mask + 1, np.int32), np.empty(len(span), np.uint64)
-    counts, n_cells = np.zeros((len(span), 2, n_classes), np.int32), 0
+
+@njit(cache=True)
+def _add_up(keys: Marks, tallies: Any) -> tuple[Marks, Any]:
+    """Merge the tallies of the same cell and class, and drop the empty ones. Works in place."""
+    slots, size = _empty_slots(len(keys)), 0
+    for i in range(len(keys)):
+        key, label, n_rows = keys[i], tallies[i, 0], tallies[i, 1]
+        slot = (np.int64(key) + label) & (len(slots) - 1)
+        while slots[slot] and (
+            keys[slots[slot] - 1] != key or tallies[slots[slot] - 1, 0] != label
+        ):
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot]:
+            tallies[slots[slot] - 1, 1] += n_rows
+        else:
+            keys[size], tallies[size, 0], tallies[size, 1] = key, label, n_rows
+            size += 1
+            slots[slot] = size
+    n_kept = 0
+    for i in range(size):
+        keys[n_kept], tallies[n_kept, 0], tallies[n_kept, 1] = keys[i], tallies[i, 0], tallies[i, 1]
+        n_kept += tallies[i, 1] != 0
+    return keys[:n_kept].copy(), tallies[:n_kept].copy()
+
+
+@njit(cache=True)
+def _tally(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> tuple[Marks, Any]:
+    tallies = np.ones((len(span), 2), np.int32)
     for i in range(len(span)):
-        slot = np.int64(hashes[i] & np.uint64(mask))
-        while slots[slot] and keys[slots[slot] - 1] != hashes[i]:
-            slot = (slot + 1) & mask
-        if not slots[slot]:
-            keys[n_cells] = hashes[i]
-            n_cells += 1
-            slots[slot] = n_cells
-        counts[slots[slot] - 1, np.int64(start + i >= middle), rows.labels[span[i]]] += 1
+        tallies[i, 0] = rows.labels[span[i]]
+    return _add_up(_cell_keys(rows, cuts, marks, span), tallies)
 
-    positive = majority = 0
-    for cell in range(n_cells):
-        for left, right, sign in (1, 0, 1), (0, 1, 1), (1, 1, -1):
-            size = largest = 0
-            for label in range(n_classes):
-                count = left * counts[cell, 0, label] + right * counts[cell, 1, label]
-                size += count
-                largest = max(largest, count)
-            positive += sign * size * ((size - largest) * beta[1] <= beta[0] * size)
-            majority += sign * largest
+
+@njit(cache=True)
+def _regions(keys: Marks, tallies: Any, beta: tuple[int, int]) -> tuple[int, int]:
+    """The positive and the majority rows."""
+    slots, positive, majority = _empty_slots(len(keys)), 0, 0
+    sizes, largest = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
+    for i in range(len(keys)):
+        slot = np.int64(keys[i]) & (len(slots) - 1)
+        while slots[slot] and keys[slots[slot] - 1] != keys[i]:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            slots[slot] = i + 1
+        cell = slots[slot] - 1
+        sizes[cell] += tallies[i, 1]
+        largest[cell] = max(largest[cell], tallies[i, 1])
+    for cell in range(len(keys)):
+        positive += sizes[cell] * ((sizes[cell] - largest[cell]) * beta[1] <= beta[0] * sizes[cell])
+        majority += largest[cell]
     return positive, majority
+
+
+@njit(cache=True, nogil=True)
+def _evaluate(rows: _Rows, cuts: Ints, beta: tuple[int, int]) -> tuple[Any, ...]:
+    marks = np.empty(len(cuts) + len(rows.places), np.uint64)
+    for number in range(len(marks)):
+        marks[number] = _scramble(number)
+    keys, tallies = _tally(rows, cuts, marks, np.arange(len(rows.labels)))
+    positive, majority = _regions(keys, tallies, beta)
+    return cuts, positive, majority, marks, keys, tallies
+
+
+@njit(cache=True, nogil=True)
+def _toggle(
+    rows: _Rows, before: CutSet, column: int, cut: int, serial: int, beta: tuple[int, int]
+) -> tuple[Any, ...]:
+    """`serial` is a number that no mark was made from yet."""
+    starts, old, at = rows.starts, before.cuts, 0
+    for other in old:
+        at += other < cut
+    is_drop = at < len(old) and old[at] == cut
+    above, growth = at + is_drop, 1 - 2 * is_drop
+    low = max(old[at - 1] + 1 if at else 0, starts[column]) + column
+    high = min(old[above] if above < len(old) else starts[-1], starts[column + 1]) + column
+    start, middle, end = rows.firsts[low], rows.firsts[cut + column + 1], rows.firsts[high + 1]
+    moves_upper = end - middle < middle - start
+    span = rows.order[middle:end] if moves_upper else rows.order[start:middle]
+
+    cuts = np.full(len(old) + growth, cut)
+    for i in range(at):
+        cuts[i] = old[i]
+    for i in range(above, len(old)):
+        cuts[i + growth] = old[i]
+    # The smaller part's bin is the one that appears or disappears.
+    smaller, marks = at + column + moves_upper, np.empty(len(before.marks) + growth, np.uint64)
+    for i in range(smaller):
+        marks[i] = before.marks[i]
+    for i in range(smaller + is_drop, len(before.marks)):
+        marks[i + growth] = before.marks[i]
+    if is_drop:
+        shift = marks[at + column] - before.marks[smaller]
+    else:
+        marks[smaller] = _scramble(serial)
+        shift = marks[smaller] - before.marks[at + column]
+
+    # Its rows leave their cells, and enter those whose keys differ by `shift`.
+    sources, moved = _tally(rows, old, before.marks, span)
+    keys = np.empty(len(before.keys) + 2 * len(sources), np.uint64)
+    tallies = np.empty((len(keys), 2), np.int32)
+    for i in range(len(before.keys)):
+        keys[i], tallies[i, 0] = before.keys[i], before.tallies[i, 0]
+        tallies[i, 1] = before.tallies[i, 1]
+    for i in range(len(sources)):
+        to = len(before.keys) + 2 * i
+        keys[to], tallies[to, 0], tallies[to, 1] = sources[i], moved[i, 0], -moved[i, 1]
+        keys[to + 1], tallies[to + 1, 0] = sources[i] + shift, moved[i, 0]
+        tallies[to + 1, 1] = moved[i, 1]
+    keys, tallies = _add_up(keys, tallies)
+    positive, majority = _regions(keys, tallies, beta)
+    return cuts, positive, majority, marks, keys, tallies
 
 
 class Candidates:
     """The candidate cuts of a table. Cells are formed by its numeric columns alone."""
 
     def __init__(self, problem: Problem, beta: float) -> None:
-        self.problem, self.beta = problem, beta
-        self._constants = problem.n_classes, as_ratio(beta)
+        self._beta = as_ratio(beta)
         self.starts = np.cumsum([0, *(len(column.gaps) for column in problem.numeric)])
         self.count = int(self.starts[-1])
         n_places, n_rows = self.count + len(problem.numeric), len(problem.labels)
@@ -118,6 +208,7 @@ class Candidates:
         order = np.argsort(places, axis=None, kind="stable")
         firsts = np.searchsorted(places.ravel()[order], np.arange(n_places + 1))
         self._rows = _Rows(self.starts, places, order % n_rows, firsts, problem.labels)
+        self._serials = count(n_places)
 
     def column_of(self, cut: int) -> int:
         return int(self.starts.searchsorted(cut, side="right")) - 1
@@ -127,24 +218,9 @@ class Candidates:
         return [part - start for part, start in zip(parts[:-1], self.starts[:-1], strict=True)]
 
     def evaluate(self, cuts: Ints) -> CutSet:
-        columns, labels = self.problem.numeric, self.problem.labels
-        codes = (column.codes(gaps) for column, gaps in zip(columns, self.gaps(cuts), strict=True))
-        cells = find_cells(codes, len(labels))
-        majority = int(cell_majorities(cells, labels)[1].sum())
-        return CutSet(cuts, positive_size(cells, labels, self.beta), majority)
+        return CutSet(*_evaluate(self._rows, cuts, self._beta))
 
     def toggle(self, before: CutSet, cut: int) -> CutSet:
         """The set with this cut dropped if it has it, and otherwise added."""
-        at = int(before.cuts.searchsorted(cut))
-        if at < len(before.cuts) and before.cuts[at] == cut:
-            without = after = np.concatenate([before.cuts[:at], before.cuts[at + 1 :]])
-            sign = -1
-        else:
-            without, after = (
-                before.cuts,
-                np.concatenate([before.cuts[:at], [cut], before.cuts[at:]]),
-            )
-            sign = 1
-        column = self.column_of(cut)
-        positive, majority = _split_effect(self._rows, without, column, cut, *self._constants)
-        return CutSet(after, before.positive + sign * positive, before.majority + sign * majority)
+        column, serial = self.column_of(cut), next(self._serials)
+        return CutSet(*_toggle(self._rows, before, column, cut, serial, self._beta))
