@@ -10,13 +10,14 @@ class CutMoves:
     def __init__(self, candidates: Candidates, gsc: int, rng: np.random.Generator) -> None:
         self.candidates, self.gsc, self.rng = candidates, gsc, rng
         sizes = np.diff(candidates.starts)
-        self.firsts, self.sizes = candidates.starts[:-1][sizes > 0], sizes[sizes > 0]
+        self.firsts = np.array(candidates.starts[:-1])[sizes > 0].tolist()
+        self.sizes = sizes[sizes > 0].tolist()
 
     def random_half(self) -> Ints:
         return np.flatnonzero(self.rng.random(self.candidates.count) < 0.5)
 
     def one_cut_a_column(self) -> Ints:
-        return self.firsts + self.rng.integers(self.sizes)
+        return self.rng.integers(self.sizes) + self.firsts
 
     def _any_candidate(self) -> int:
         """Columns are equally likely, so that one with many values does not take all the tries."""
@@ -33,7 +34,7 @@ class CutMoves:
         if move == 1:
             return without
         column = self.candidates.column_of(cut)
-        first, end = self.candidates.starts[column : column + 2].tolist()
+        first, end = self.candidates.starts[column : column + 2]
         # Log-uniform, so that short and long steps are both tried in a column of any length.
         step = int((end - first) ** self.rng.random()) * (1 if self.rng.random() < 0.5 else -1)
         target = min(max(cut + step, first), end - 1)

@@ -5,6 +5,7 @@ The gaps of all numeric columns are the candidates, numbered in one run. Each bi
 merged, the larger part keeps its mark, so only the rows of the smaller part have to be visited.
 """
 
+from bisect import bisect_right
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -35,9 +36,9 @@ class _Rows(NamedTuple):
     """Column j's candidates start at `starts[j]`."""
 
     starts: Ints
-    # By column and row: the first candidate above the row's value, plus j; or the last place
+    # By row and column: the first candidate above the row's value, plus j; or the last place
     # of all if the value is missing.
-    places: Ints
+    places: NDArray[np.uint32]
     # The row of each cell of `places`, in ascending order of place.
     order: Ints
     # By place, the position in `order` of its first row.
@@ -57,10 +58,10 @@ def _scramble(number: int) -> np.uint64:
 @njit(cache=True)
 def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
     """The cell of each row of `span`. A missing value adds no mark."""
-    starts, keys, at = rows.starts, np.zeros(len(span), np.uint64), 0
+    starts, keys, at = rows.starts, np.empty(len(span), np.uint64), 0
     by_place = np.empty(len(rows.firsts), np.uint64)
     by_place[-1] = 0
-    for column in range(len(rows.places)):
+    for column in range(len(starts) - 1):
         place, end = starts[column] + column, starts[column + 1] + column + 1
         while place < end:
             mark, stop = marks[at + column], end
@@ -68,8 +69,11 @@ def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
                 stop, at = cuts[at] + column + 1, at + 1
             by_place[place:stop] = mark
             place = stop
-        for i in range(len(span)):
-            keys[i] += by_place[rows.places[column, span[i]]]
+    for i in range(len(span)):
+        key, row = np.uint64(0), np.uint64(span[i])
+        for column in range(len(starts) - 1):
+            key += by_place[rows.places[row, column]]
+        keys[i] = key
     return keys
 
 
@@ -136,7 +140,7 @@ def _regions(keys: Marks, tallies: Any, beta: tuple[int, int]) -> tuple[int, int
 
 @njit(cache=True, nogil=True)
 def _evaluate(rows: _Rows, cuts: Ints, beta: tuple[int, int]) -> tuple[Any, ...]:
-    marks = np.empty(len(cuts) + len(rows.places), np.uint64)
+    marks = np.empty(len(cuts) + len(rows.starts) - 1, np.uint64)
     for number in range(len(marks)):
         marks[number] = _scramble(number)
     keys, tallies = _tally(rows, cuts, marks, np.arange(len(rows.labels)))
@@ -199,19 +203,21 @@ class Candidates:
 
     def __init__(self, problem: Problem, beta: float) -> None:
         self._beta = as_ratio(beta)
-        self.starts = np.cumsum([0, *(len(column.gaps) for column in problem.numeric)])
-        self.count = int(self.starts[-1])
+        starts = np.cumsum([0, *(len(column.gaps) for column in problem.numeric)])
+        self.starts: list[int] = starts.tolist()
+        self.count = self.starts[-1]
         n_places, n_rows = self.count + len(problem.numeric), len(problem.labels)
         places = np.empty((len(problem.numeric), n_rows), np.int64)
         for j, column in enumerate(problem.numeric):
             places[j] = np.where(column.ranks < 0, n_places, self.starts[j] + j + column.ranks)
         order = np.argsort(places, axis=None, kind="stable")
         firsts = np.searchsorted(places.ravel()[order], np.arange(n_places + 1))
-        self._rows = _Rows(self.starts, places, order % n_rows, firsts, problem.labels)
+        by_row = np.ascontiguousarray(places.T, np.uint32)
+        self._rows = _Rows(starts, by_row, order % n_rows, firsts, problem.labels)
         self._serials = count(n_places)
 
     def column_of(self, cut: int) -> int:
-        return int(self.starts.searchsorted(cut, side="right")) - 1
+        return bisect_right(self.starts, cut) - 1
 
     def gaps(self, cuts: Ints) -> list[Ints]:
         parts = np.split(cuts, cuts.searchsorted(self.starts[1:]))

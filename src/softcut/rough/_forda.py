@@ -210,7 +210,7 @@ class FORDADiscretizer(CrispDiscretizer):
         previous, record, stalled = PRESET_FOREST_FITNESS, None, 0
         for _, forest in zip(range(self.max_rounds), forests, strict=False):
             best = forest[0].solution
-            mean = fmean(rank(tree.solution)[0] for tree in forest[: self.top_m])
+            mean = fmean(tree.rank[0] for tree in forest[: self.top_m])
             yield best, mean
             stalled = stalled + 1 if rank(best) == record else 0
             is_settled = abs(mean - previous) <= self.eta

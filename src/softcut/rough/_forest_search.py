@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ Solution = TypeVar("Solution")
 @dataclass
 class Tree(Generic[Solution]):
     solution: Solution
+    rank: Any
     age: int = 0
 
 
@@ -35,23 +37,26 @@ def seasons(
     cannot crowd out the rest.
     """
 
-    def best_first(trees: list[Tree[Solution]]) -> list[Tree[Solution]]:
-        return sorted(trees, key=lambda tree: rank(tree.solution), reverse=True)
+    def plant(solution: Solution) -> Tree[Solution]:
+        return Tree(solution, rank(solution))
 
-    forest = [Tree(solution) for solution in start]
+    def best_first(trees: list[Tree[Solution]]) -> list[Tree[Solution]]:
+        return sorted(trees, key=attrgetter("rank"), reverse=True)
+
+    forest = [plant(solution) for solution in start]
     while True:
         parents = [tree for tree in forest if tree.age == 0]
-        children = [Tree(seed_locally(tree.solution)) for tree in parents for _ in range(lsc)]
+        children = [seed_locally(tree.solution) for tree in parents for _ in range(lsc)]
         if distinct:
             known = {tree.solution for tree in forest}
-            new = dict.fromkeys(tree.solution for tree in children)
-            children = [Tree(solution) for solution in new if solution not in known]
+            children = [child for child in dict.fromkeys(children) if child not in known]
+        elders = [Tree(tree.solution, tree.rank, tree.age + 1) for tree in forest]
         # Children come first, so that they replace equally good elders and the search can drift.
-        ranked = best_first(children + [Tree(tree.solution, tree.age + 1) for tree in forest])
+        ranked = best_first([*map(plant, children), *elders])
         young = [tree for tree in ranked if tree.age <= life_time]
         forest = young[:area_limit]
         pool = young[area_limit:] + [tree for tree in ranked if tree.age > life_time]
         chosen = rng.permutation(len(pool))[: math.ceil(round(transfer_rate * len(pool), 9))]
-        forest = best_first(forest + [Tree(seed_globally(pool[i].solution)) for i in chosen])
+        forest = best_first(forest + [plant(seed_globally(pool[i].solution)) for i in chosen])
         forest[0].age = 0
         yield forest
