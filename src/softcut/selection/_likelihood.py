@@ -1,7 +1,8 @@
 """Kernels for the averaged measure, once a candidate column is added to some terms.
 
 It is mean_x Σ_A μ_A(x) log Σ_F μ_F(x) share(F, A, x). The share is class A's part of term F's
-weight without row x, after adding `prior`: a few rows that divide like the whole table.
+weight, once row x is replaced by one that divides among the classes as the whole table does, by
+`prior`. So a row never vouches for itself, and is smoothed less the thinner it is spread.
 Both kernels give the score of each order of the candidates' rows, and each candidate.
 """
 
@@ -15,11 +16,13 @@ from softcut.selection._terms import Terms
 # So many probabilities are multiplied for one logarithm, and cannot underflow.
 _FACTORS = 12
 _LEAST = 1e-24
+# The weight of an empty term, which is divided by.
+_EMPTY = 1e-300
 
 
 @njit(cache=True)
 def _side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
-    """By row, the degrees in all first sets, then in all second sets, and so on; and their starts."""
+    """By row, the degrees in all first sets, then all second sets, and so on; and their starts."""
     starts = np.zeros(cells.n_sets[columns[0]] + 1, np.int64)
     for column in columns:
         for s in range(cells.n_sets[column]):
@@ -39,31 +42,33 @@ def _add_shares(
     terms: Terms, degrees: Floats, order: Ints, classes: Memberships, prior: Floats, out: Floats
 ) -> None:
     """For each membership of a row in a class, and each candidate set: Σ_F μ_F(x) share."""
-    own, width, smoothing = classes.starts[0], degrees.shape[1], prior.sum()
+    (starts, rows, strengths), labels, belongings = terms, classes.sets, classes.degrees
+    own, width = classes.starts[0], degrees.shape[1]
     weights, totals = np.empty((len(prior), width)), np.empty(width)
     last_term = np.full(len(prior), -1)
-    for term in range(len(terms.starts) - 1):
-        totals[:] = smoothing
-        for i in range(terms.starts[term], terms.starts[term + 1]):
-            row, source = terms.rows[i], order[terms.rows[i]]
+    for term in range(len(starts) - 1):
+        totals[:] = _EMPTY
+        for i in range(starts[term], starts[term + 1]):
+            row, source = rows[i], order[rows[i]]
             for c in range(own[row], own[row + 1]):
-                label, part = classes.sets[c], terms.degrees[i] * classes.degrees[c]
+                label, part = labels[c], strengths[i] * belongings[c]
                 if last_term[label] != term:
-                    last_term[label], start = term, prior[label]
+                    last_term[label] = term
                     for s in range(width):
-                        weights[label, s] = start
+                        weights[label, s] = 0.0
                 for s in range(width):
                     weight = part * degrees[source, s]
                     weights[label, s] += weight
                     totals[s] += weight
-        for i in range(terms.starts[term], terms.starts[term + 1]):
-            row, source, so_far = terms.rows[i], order[terms.rows[i]], terms.degrees[i]
+        for s in range(width):
+            totals[s] = 1 / totals[s]
+        for i in range(starts[term], starts[term + 1]):
+            row, source, so_far = rows[i], order[rows[i]], strengths[i]
             for c in range(own[row], own[row + 1]):
-                label, belonging = classes.sets[c], classes.degrees[c]
+                label, excess = labels[c], belongings[c] - prior[labels[c]]
                 for s in range(width):
                     degree = so_far * degrees[source, s]
-                    others = weights[label, s] - degree * belonging
-                    out[c, s] += degree * others / (totals[s] - degree)
+                    out[c, s] += degree * totals[s] * (weights[label, s] - degree * excess)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -110,30 +115,32 @@ def sparse_scores(
     terms: Terms, cells: Memberships, column: int, orders: Ints, classes: Memberships, prior: Floats
 ) -> Floats:
     """For one column of many sets. The loops visit only the sets that hold a row."""
+    (starts, rows, strengths), labels, belongings = terms, classes.sets, classes.degrees
+    sets, degrees = cells.sets, cells.degrees
     own, at, n_sets = classes.starts[0], cells.starts[column], cells.n_sets[column]
-    weights, totals, smoothing = np.empty((n_sets, len(prior))), np.empty(n_sets), prior.sum()
+    weights, totals = np.empty((n_sets, len(prior))), np.empty(n_sets)
     scores = np.zeros(len(orders))
     for turn, order in enumerate(orders):
-        last_term, expected = np.full(n_sets, -1), np.full(len(classes.sets), _LEAST)
-        for term in range(len(terms.starts) - 1):
-            for i in range(terms.starts[term], terms.starts[term + 1]):
-                row = terms.rows[i]
+        last_term, expected = np.full(n_sets, -1), np.full(len(labels), _LEAST)
+        for term in range(len(starts) - 1):
+            for i in range(starts[term], starts[term + 1]):
+                row = rows[i]
                 for entry in range(at[order[row]], at[order[row] + 1]):
-                    s, degree = cells.sets[entry], terms.degrees[i] * cells.degrees[entry]
+                    s, degree = sets[entry], strengths[i] * degrees[entry]
                     if last_term[s] != term:
-                        last_term[s], totals[s] = term, smoothing
+                        last_term[s], totals[s] = term, _EMPTY
                         for label in range(len(prior)):
-                            weights[s, label] = prior[label]
+                            weights[s, label] = 0.0
                     totals[s] += degree
                     for c in range(own[row], own[row + 1]):
-                        weights[s, classes.sets[c]] += degree * classes.degrees[c]
-            for i in range(terms.starts[term], terms.starts[term + 1]):
-                row = terms.rows[i]
+                        weights[s, labels[c]] += degree * belongings[c]
+            for i in range(starts[term], starts[term + 1]):
+                row = rows[i]
                 for entry in range(at[order[row]], at[order[row] + 1]):
-                    s, degree = cells.sets[entry], terms.degrees[i] * cells.degrees[entry]
+                    s, degree = sets[entry], strengths[i] * degrees[entry]
                     for c in range(own[row], own[row + 1]):
-                        others = weights[s, classes.sets[c]] - degree * classes.degrees[c]
-                        expected[c] += degree * others / (totals[s] - degree)
-        for c, belonging in enumerate(classes.degrees):
+                        excess = degree * (belongings[c] - prior[labels[c]])
+                        expected[c] += degree / totals[s] * (weights[s, labels[c]] - excess)
+        for c, belonging in enumerate(belongings):
             scores[turn] += belonging * np.log(expected[c])
     return scores / orders.shape[1]

@@ -15,6 +15,7 @@ from softcut.selection._terms import (
     dependencies,
     extend,
     extension_sizes,
+    strongest,
     whole_table,
 )
 
@@ -54,7 +55,8 @@ class CompactDependency:
 
     def __init__(self, cells: Memberships, classes: Memberships, budget: Budget) -> None:
         self.cells, self.classes, self.budget = cells, classes, budget
-        self.root = Node((), whole_table(cells.starts.shape[1] - 1))
+        self.n_rows = cells.starts.shape[1] - 1
+        self.root = Node((), whole_table(self.n_rows))
         self._prepare()
 
     def _prepare(self) -> None:
@@ -82,7 +84,7 @@ class FullDependency(CompactDependency):
 
     def _prepare(self) -> None:
         self._offsets = np.append(0, self.cells.n_sets.cumsum())
-        fits = int(self._offsets[-1]) * len(self.root.terms.rows) <= 4 * MOST_PAIRS
+        fits = int(self._offsets[-1]) * self.n_rows <= 4 * MOST_PAIRS
         self._dense = (as_dense(self.cells), as_dense(self.classes)) if fits else None
 
     def scores(self, node: Node, columns: Ints) -> Floats:
@@ -102,21 +104,25 @@ class AveragedLikelihood(CompactDependency):
     """The mean log share that a row's terms give its class, with the row itself left out."""
 
     _product = True
-    # The weight, in rows, of the whole table's class shares in each term.
-    SMOOTHING = 1.0
+    # A row stays in so many terms, or the cost would double with each level.
+    TERMS_PER_ROW = 16
     # Columns with up to so many sets are scored together, in blocks that stay in the cache.
-    _FEW_SETS, _BLOCK_SETS, _BLOCK_CELLS = 16, 96, 8_000_000
+    _FEW_SETS, _BLOCK_SETS, _BLOCK_CELLS = 16, 192, 5_000_000
 
     def _prepare(self) -> None:
         self._in_order = self.root.terms.rows[None]
         self._sizes = np.bincount(self.classes.sets, self.classes.degrees)
-        self._prior = self.SMOOTHING * self._sizes / self._in_order.size
+        self._prior = self._sizes / self.n_rows
+
+    def child(self, node: Node, column: int) -> Node:
+        terms = strongest(self.split(node.terms, column)[0], self.n_rows, self.TERMS_PER_ROW)
+        return Node((*node.columns, column), terms)
 
     def empty_score(self) -> float:
         """That of no columns."""
-        (_, labels, degrees, _), n_rows = self.classes, self._in_order.size
-        shares = ((self._sizes + self._prior)[labels] - degrees) / (n_rows + self.SMOOTHING - 1)
-        return float((degrees * np.log(shares.clip(1e-300))).sum() / n_rows)
+        labels, degrees = self.classes.sets, self.classes.degrees
+        shares = ((self._sizes + self._prior)[labels] - degrees) / self.n_rows
+        return float((degrees * np.log(shares.clip(1e-300))).sum() / self.n_rows)
 
     def scores(self, node: Node, columns: Ints) -> Floats:
         return self.shuffled_scores(node, columns, self._in_order)[0]

@@ -6,8 +6,7 @@ from numba import njit
 from softcut._types import Floats, Ints
 
 
-# The flags let minima and maxima vectorise, and change no result.
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@njit(cache=True, nogil=True)
 def full_dependencies(
     degrees: Floats, offsets: Ints, chosen: Ints, columns: Ints, classes: Floats
 ) -> Floats:
@@ -16,10 +15,15 @@ def full_dependencies(
     `degrees[offsets[j] + s]` is the membership in set s of column j, and `classes` has a row for
     each class. The chosen columns' terms are counted through like the digits of a number, share the
     minima of their leading columns, and serve all the candidates. So a term costs a pass over the
-    rows for each class and one more, and no memory.
+    rows for each class and two more, and no memory.
+
+    Floats from 0 up are ordered as their bits are, and only the minimum of integers vectorises.
     """
     depth, n_rows = len(chosen), degrees.shape[1]
     minima, positive = np.ones((depth + 1, n_rows)), np.zeros((len(columns), n_rows))
+    outside, greatest = np.empty(n_rows), np.empty(1)
+    outside_bits, class_bits = outside.view(np.int64), classes.view(np.int64)
+    greatest_bits, one = greatest.view(np.int64), np.ones(1).view(np.int64)[0]
     digits, changed = np.zeros(depth, np.int64), 0
     while changed >= 0:
         for level in range(changed, depth):
@@ -28,13 +32,16 @@ def full_dependencies(
                 minima[level + 1, row] = min(minima[level, row], degrees[s, row])
         for k, column in enumerate(columns):
             for s in range(offsets[column], offsets[column + 1]):
-                certainty = 0.0
+                for row in range(n_rows):
+                    outside[row] = 1 - min(minima[depth, row], degrees[s, row])
+                best = 0
                 for label in range(len(classes)):
-                    lower = 1.0
+                    lower = one
                     for row in range(n_rows):
-                        outside = 1 - min(minima[depth, row], degrees[s, row])
-                        lower = min(lower, max(outside, classes[label, row]))
-                    certainty = max(certainty, lower)
+                        lower = min(lower, max(outside_bits[row], class_bits[label, row]))
+                    best = max(best, lower)
+                greatest_bits[0] = best
+                certainty = greatest[0]
                 for row in range(n_rows):
                     degree = min(minima[depth, row], degrees[s, row])
                     positive[k, row] = max(positive[k, row], min(degree, certainty))

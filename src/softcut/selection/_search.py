@@ -10,7 +10,9 @@ from softcut.selection._measures import AveragedLikelihood, CompactDependency, N
 
 # Scores are means of rounded numbers, so those this close are equal.
 _TIE = 1e-11
-ALL_TRIED = "exhausted", "every column is selected or rejected"
+_ALL_TRIED = "exhausted", "every column is selected or rejected"
+_NO_GAIN = "no_gain", "no column raises the leave-one-out score"
+_SHUFFLED = "shuffled", "the best column gains no more than a shuffled one does"
 
 
 class Level(NamedTuple):
@@ -19,6 +21,8 @@ class Level(NamedTuple):
     score: float
     nodes: int
     rejected: Ints
+    # Whether the column was added only to reach the least number of columns.
+    forced: bool = False
 
 
 Search: TypeAlias = Generator[Level, None, tuple[str, str]]
@@ -44,7 +48,7 @@ def dependency_search(measure: CompactDependency, algorithm: str, look_ahead: bo
         if best >= 1 - _TIE:
             return "complete", "the dependency degree has reached 1"
         if len(remaining) == 0:
-            return ALL_TRIED
+            return _ALL_TRIED
         node = measure.child(node, column)
 
 
@@ -67,31 +71,36 @@ def _best_one_level_on(measure: CompactDependency, node: Node, tied: Ints, remai
 
 
 def shuffle_search(
-    measure: AveragedLikelihood, n_shuffles: int, rng: np.random.Generator
+    measure: AveragedLikelihood, n_shuffles: int, min_features: int, rng: np.random.Generator
 ) -> Search:
     """Add the best column while it raises the score, and beats all the shuffled candidates."""
     node, remaining = measure.root, np.arange(len(measure.cells.n_sets))
-    previous, n_rows = measure.empty_score(), len(node.terms.rows)
+    previous = measure.empty_score()
     while True:
         scores, nodes = measure.scores(node, remaining), len(remaining)
         # A copy of a chosen column sharpens its sets, and so can gain without telling anything.
         repeated = measure.scores(node, np.array(node.columns[-1:], dtype=np.int64))
-        copies = (np.abs(scores[:, None] - repeated) <= _TIE).any(axis=1)
-        rejected, best = remaining[copies], float(scores[~copies].max(initial=-np.inf))
-        if best <= previous + _TIE:
-            yield Level(None, best if np.isfinite(best) else previous, nodes, rejected)
-            return "no_gain", "no column raises the leave-one-out score"
-        remaining, scores = remaining[~copies], scores[~copies]
-        # A few first, which is enough to stop most columns of noise.
-        for count in filter(None, (min(n_shuffles, 3), max(n_shuffles - 3, 0))):
-            orders = np.array([rng.permutation(n_rows) for _ in range(count)])
-            nodes += count * len(remaining)
-            if measure.shuffled_scores(node, remaining, orders).max() >= best - _TIE:
-                yield Level(None, best, nodes, rejected)
-                return "shuffled", "the best column gains no more than a shuffled one does"
+        useless = (np.abs(scores[:, None] - repeated) <= _TIE).any(axis=1)
+        useless |= measure.cells.n_sets[remaining] < 2
+        rejected, remaining, scores = remaining[useless], remaining[~useless], scores[~useless]
+        if len(remaining) == 0:
+            yield Level(None, previous, nodes, rejected)
+            return _NO_GAIN
+        best = float(scores.max())
+        stop = _NO_GAIN if best <= previous + _TIE else None
+        # A few shuffles first, which is enough to stop most columns of noise.
+        for count in min(n_shuffles, 3), n_shuffles - 3:
+            if stop is None and count > 0:
+                orders = np.array([rng.permutation(measure.n_rows) for _ in range(count)])
+                nodes += count * len(remaining)
+                if measure.shuffled_scores(node, remaining, orders).max() >= best - _TIE:
+                    stop = _SHUFFLED
+        if stop and len(node.columns) >= min_features:
+            yield Level(None, best, nodes, rejected)
+            return stop
         column = int(remaining[np.argmax(scores >= best - _TIE)])
         remaining, previous = remaining[remaining != column], best
-        yield Level(column, best, nodes, rejected)
+        yield Level(column, best, nodes, rejected, forced=stop is not None)
         if len(remaining) == 0:
-            return ALL_TRIED
+            return _ALL_TRIED
         node = measure.child(node, column)

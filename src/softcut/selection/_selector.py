@@ -18,7 +18,13 @@ from softcut._types import Bools, Data, Seed
 from softcut.fcm._fuzzifier import FCMFuzzifier
 from softcut.fcm._target import check_target_partitioner, partition_target
 from softcut.inputs._estimator import TableEstimator, read_classes
-from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
+from softcut.inputs._parameters import (
+    check_choice,
+    check_integer,
+    check_real,
+    check_verbose,
+    make_generator,
+)
 from softcut.inputs._table import as_frame, read_table
 from softcut.inputs._target import TASKS, is_regression, read_numbers
 from softcut.partition._consumer import check_partitioner, obtain_partition
@@ -56,9 +62,8 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         noise. "frsar" is Jensen and Shen's search. "bhatt" is Bhatt and Gopal's, which drops for
         good a column that lowers γ. "bhatt_listing" follows their pseudocode instead of their
         prose, and also drops a column that scores below an earlier one of its level.
-    partitioner : estimator or Partition, optional
+    partitioner : estimator or Partition, default=FCMFuzzifier()
         An estimator is cloned and fitted on the training rows. A `Partition` is used as it is.
-        The default is `FCMFuzzifier`, with 3 sets for classes and 5 for regression.
     target_partitioner : estimator or Partition, default=FCMFuzzifier()
         The fuzzy classes of a regression target.
     task : {"auto", "classification", "regression"}, default="auto"
@@ -70,9 +75,12 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         For γ: of equal columns take the first, or the one that does best a level later.
     n_shuffles : int, default=19
         For "averaged". Among columns of noise, a level adds one with chance 1 / (n_shuffles + 1).
+    min_features : int, default=1
+        For "averaged": take the best column whatever it gains until there are so many, so that a
+        pipeline has something to fit. Constant columns and copies are never taken.
     max_work : float, default=1e10
         A budget, in pairs of a term and a row. The search warns and keeps what it has when the
-        next level would pass it. The default takes a minute or two.
+        next level would pass it. The default lasts from ten seconds to a few minutes.
     categorical_features : list of names or positions, or boolean mask, optional
         Passed on to the partitioner.
     verbose : bool, default=False
@@ -89,7 +97,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         evaluated; the columns rejected; the work; and the CPU seconds.
     status_ : {"no_gain", "shuffled", "complete", "exhausted", "budget"}
     stop_reason_ : str
-        The status, in words.
+        The status in words, and any columns that were kept only for `min_features`.
     partition_ : Partition
     partitioner_ : estimator, or None if a `Partition` was given
     target_partition_ : Partition, or None for classes
@@ -118,6 +126,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         domain: str = "compact",
         ties: str = "first",
         n_shuffles: int = 19,
+        min_features: int = 1,
         max_work: float = 1e10,
         categorical_features: Sequence[int | str] | None = None,
         verbose: bool = False,
@@ -130,6 +139,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         self.domain = domain
         self.ties = ties
         self.n_shuffles = n_shuffles
+        self.min_features = min_features
         self.max_work = max_work
         self.categorical_features = categorical_features
         self.verbose = verbose
@@ -146,14 +156,15 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         if self.algorithm == "averaged" and (self.domain, self.ties) != ("compact", "first"):
             raise ValueError("domain and ties apply to γ: set algorithm to 'bhatt' or 'frsar'.")
         check_integer("n_shuffles", self.n_shuffles, 0)
+        check_integer("min_features", self.min_features, 0)
         check_real("max_work", self.max_work, 1)
-        check_choice("verbose", self.verbose, (False, True))
+        check_verbose(self.verbose)
 
     def fit(self, X: Data, y: Data) -> Self:
         """Choose among the columns of X, of shape (n_rows, n_columns), for the target y."""
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         shares, self.target_partition_ = self.algorithm == "averaged", None
-        if regression := is_regression(y, self.task):
+        if is_regression(y, self.task):
             target: Any = read_numbers(y, len(frame))
             self.target_partition_ = partition_target(
                 self.target_partitioner or FCMFuzzifier(), target
@@ -162,7 +173,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         else:
             target = read_classes(y, len(frame))[1]
             classes = class_memberships(target)
-        given = self.partitioner or FCMFuzzifier(n_sets=5 if regression else 3)
+        given = self.partitioner or FCMFuzzifier()
         self.partitioner_, self.partition_ = obtain_partition(
             given, self.categorical_features, frame, target, rng
         )
@@ -176,19 +187,20 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         self, cells: Memberships, classes: Memberships, budget: Budget, rng: np.random.Generator
     ) -> Search:
         if self.algorithm == "averaged":
-            return shuffle_search(AveragedLikelihood(cells, classes, budget), self.n_shuffles, rng)
+            likelihood = AveragedLikelihood(cells, classes, budget)
+            return shuffle_search(likelihood, self.n_shuffles, self.min_features, rng)
         measure = (FullDependency if self.domain == "full" else CompactDependency)(
             cells, classes, budget
         )
         return dependency_search(measure, self.algorithm, self.ties == "lookahead")
 
     def _follow(self, search: Search, budget: Budget) -> None:
-        chosen, rows, name = [], [], self.columns_.name
+        chosen, forced, rows, name = [], [], [], self.columns_.name
         with progress_bar(self, None, "level") as bar:
             while True:
                 spent, start = budget.spent, time.thread_time()
                 try:
-                    column, score, nodes, rejected = next(search)
+                    column, score, nodes, rejected, is_forced = next(search)
                 except StopIteration as end:
                     self.status_, reason = end.value
                     break
@@ -199,10 +211,14 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
                 cost = budget.spent - spent, time.thread_time() - start
                 chosen += [] if column is None else [column]
                 added = None if column is None else name(column)
+                forced += [added] if is_forced else []
                 rows.append((added, score, nodes, [*map(name, rejected.tolist())], *cost))
                 bar.update()
         self.selected_ = np.array(chosen, dtype=np.int64)
         self.stop_reason_ = f"Stopped because {reason}."
+        if forced:
+            listed = ", ".join(map(repr, forced))
+            self.stop_reason_ += f" Kept only to reach min_features, with no sure gain: {listed}."
         self.trace_ = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="level"), TRACE)
 
     def _get_support_mask(self) -> Bools:

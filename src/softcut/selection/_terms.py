@@ -11,6 +11,9 @@ from numba import njit
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
+# An unsigned index is not checked for counting from the end.
+_index = np.uint64
+
 
 class Terms(NamedTuple):
     """Term t spans `starts[t]` to `starts[t + 1]` in `rows` and `degrees`."""
@@ -72,41 +75,68 @@ def extend(
     return Terms(starts[: n_terms + 1].copy(), rows, degrees), origins[:n_terms].copy()
 
 
+@njit(cache=True, nogil=True)
+def strongest(terms: Terms, n_rows: int, most: int) -> Terms:
+    """Leave each row in its `most` strongest terms and any that tie, with degrees summing to 1."""
+    (starts, rows, degrees), top = terms, np.zeros((n_rows, most))
+    for i, row in enumerate(rows):
+        # Insertion into the row's ascending list, which drops the first entry.
+        k, degree = 0, degrees[i]
+        while k < most and top[row, k] < degree:
+            top[row, max(k - 1, 0)], top[row, k] = top[row, k], degree
+            k += 1
+    kept = Terms(np.zeros_like(starts), np.empty_like(rows), np.empty_like(degrees))
+    totals, n_terms, size = np.zeros(n_rows), 0, 0
+    for term in range(len(starts) - 1):
+        for i in range(starts[term], starts[term + 1]):
+            if degrees[i] >= top[rows[i], 0]:
+                kept.rows[size], kept.degrees[size], size = rows[i], degrees[i], size + 1
+                totals[rows[i]] += degrees[i]
+        n_terms += size > kept.starts[n_terms]
+        kept.starts[n_terms] = size
+    for i in range(size):
+        kept.degrees[i] /= totals[kept.rows[i]]
+    return Terms(kept.starts[: n_terms + 1], kept.rows[:size], kept.degrees[:size])
+
+
 @njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
 def dependencies(terms: Terms, cells: Memberships, columns: Ints, classes: Floats) -> Floats:
     """γ once each of `columns` is added. `classes[x, A]` is μ_A(x).
 
     γ = mean_x max_F min(μ_F(x), max_A lower(F, A)), with lower(F, A) = min_x max(1 − μ_F, μ_A).
     """
-    n_rows, n_classes = classes.shape
+    (n_rows, n_classes), (starts, rows, degrees) = classes.shape, terms
+    sets, set_degrees, most_sets = cells.sets, cells.degrees, cells.n_sets.max()
     result, positive = np.empty(len(columns)), np.empty(n_rows)
+    lower, certainty = np.ones((most_sets, n_classes)), np.empty(most_sets)
+    is_reached, reached = np.zeros(most_sets, np.bool_), np.empty(most_sets + 1, np.int64)
     for k, column in enumerate(columns):
-        at, n_sets = cells.starts[column], cells.n_sets[column]
-        lower, certainty = np.ones((n_sets, n_classes)), np.empty(n_sets)
-        last_term, reached = np.full(n_sets, -1), np.empty(n_sets + 1, np.int64)
+        at = cells.starts[column]
         positive[:] = 0.0
-        for term in range(len(terms.starts) - 1):
-            n_reached = 0
-            for i in range(terms.starts[term], terms.starts[term + 1]):
-                row = terms.rows[i]
-                for entry in range(at[row], at[row + 1]):
-                    s, outside = cells.sets[entry], 1 - min(terms.degrees[i], cells.degrees[entry])
-                    reached[n_reached] = s
-                    n_reached += last_term[s] != term
-                    last_term[s] = term
+        for term in range(len(starts) - 1):
+            n_reached, first, end = 0, _index(starts[term]), _index(starts[term + 1])
+            for i in range(first, end):
+                row = _index(rows[i])
+                for entry in range(_index(at[row]), _index(at[row + _index(1)])):
+                    s, outside = _index(sets[entry]), 1 - min(degrees[i], set_degrees[entry])
+                    reached[_index(n_reached)] = s
+                    n_reached += not is_reached[s]
+                    is_reached[s] = True
                     for label in range(n_classes):
                         lower[s, label] = min(lower[s, label], max(outside, classes[row, label]))
             for position in range(n_reached):
-                s, best = reached[position], 0.0
+                s, best = _index(reached[position]), 0.0
                 for label in range(n_classes):
                     best = max(best, lower[s, label])
                     lower[s, label] = 1.0
-                certainty[s] = best
-            for i in range(terms.starts[term], terms.starts[term + 1]):
-                row = terms.rows[i]
-                for entry in range(at[row], at[row + 1]):
-                    degree = min(terms.degrees[i], cells.degrees[entry])
-                    positive[row] = max(positive[row], min(degree, certainty[cells.sets[entry]]))
+                certainty[s], is_reached[s] = best, False
+            for i in range(first, end):
+                row = _index(rows[i])
+                best = positive[row]
+                for entry in range(_index(at[row]), _index(at[row + _index(1)])):
+                    degree = min(degrees[i], set_degrees[entry])
+                    best = max(best, min(degree, certainty[_index(sets[entry])]))
+                positive[row] = best
         total = 0.0
         for row in range(n_rows):
             total += positive[row]
