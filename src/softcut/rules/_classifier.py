@@ -102,8 +102,10 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         np.add.at(sums, (proposed, labels), ~fired[proposed])
         support = sums / sums.sum(axis=1, keepdims=True)
         if self.weighting == "lower":
-            lower = _lower_approximations(peaks)
+            lower = _lower_approximations(peaks).round(12)
             support = np.where((fired & lower.any(axis=1))[:, None], lower, support)
+        # Or the order of summing would settle ties between classes.
+        support = support.round(12)
         rules = Rules(premises, support.max(axis=1), support.argmax(axis=1), len(self.classes_))
         self._adopt(rules, values, labels.astype(float), rng)
         return self

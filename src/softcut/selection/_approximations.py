@@ -74,6 +74,8 @@ class FuzzyRoughApproximation:
             sets = partition_target(target_partition, numbers)
             names = np.array(sets.labels(0))
             classes = quantity_memberships(sets, numbers, shares=False)
+        if isinstance(columns, str | int):
+            raise ValueError(f"columns must be a list of names or positions, got {columns!r}.")
         given = range(len(partition.columns)) if columns is None else columns
         chosen = [partition.columns.position(column) for column in given]
         if not chosen:

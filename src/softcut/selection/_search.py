@@ -80,8 +80,8 @@ def shuffle_search(
         scores, nodes = measure.scores(node, remaining), len(remaining)
         # A copy of a chosen column sharpens its sets, and so can gain without telling anything.
         repeated = measure.scores(node, np.array(node.columns[-1:], dtype=np.int64))
-        useless = (np.abs(scores[:, None] - repeated) <= _TIE).any(axis=1)
-        useless |= measure.cells.n_sets[remaining] < 2
+        # A constant column leaves the score as it was.
+        useless = (np.abs(scores[:, None] - [*repeated, previous]) <= _TIE).any(axis=1)
         rejected, remaining, scores = remaining[useless], remaining[~useless], scores[~useless]
         if len(remaining) == 0:
             yield Level(None, previous, nodes, rejected)
