@@ -37,7 +37,7 @@ def compare_file(arguments: Namespace) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_files({folder / "config.yaml": config.text().encode()}, inputs, force=True)
     _run(folder, arguments.cores)
-    say(*_outcome(folder), f"The report is {quoted(folder / layout.REPORT, 4000)}.")
+    say(*_outcome(folder), f"Report: {folder / layout.REPORT}")
 
 
 def _read(arguments: Namespace) -> UserTable:
@@ -123,7 +123,7 @@ def _outcome(folder: Path) -> list[str]:
     if any("†" in row[0] for row in leaders):
         lines.append("† marks a reconstruction of a paper's method.")
     if not ranking:
-        lines = ["No method finished."]
+        lines = ["No method is ranked."]
     if failures:
         names = listed((row["label"] for row in failures), 5)
         lines.append(f"Did not finish, for reasons that the report gives: {names}.")
@@ -135,4 +135,4 @@ def _rows(folder: Path, table: str) -> list[dict[str, str]]:
     if not path.exists():  # a config may leave the table out
         return []
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+        return [row for row in csv.DictReader(file) if row["method"]]  # the rest are notes
