@@ -5,30 +5,22 @@ linear SVM; the others have five stratified folds. Datasets come from the source
 Name some on the command line to run only those; "xor" is one.
 """
 
-import contextlib
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import yaml
+from real_tables import load
 from sklearn.base import clone
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from softcut import FORDADiscretizer, MDLPDiscretizer
-from softcut.study.data.readers import write_table
-from softcut.study.data.sources import download
-from softcut.study.planning.schema import Dataset
 from softcut.study.stages.encoding import make_encoder
-from softcut.study.stages.folds import load_table
 
-ROOT = Path(__file__).resolve().parents[1]
 DATASETS = [
     *("adenocarcinoma", "adult", "appendicitis", "australian", "breast_cancer_wisconsin", "flags"),
     *("glass", "heart_statlog", "ionosphere", "iris", "prostate", "sonar", "spectf", "srbct"),
@@ -41,17 +33,6 @@ METHODS = {
 }
 XOR_DRAWS, XOR_ROWS = 20, 400
 LONG = 10_000
-
-
-def load(dataset: str) -> tuple[pd.DataFrame, Any]:
-    given = yaml.safe_load((ROOT / "data" / "catalogue.yaml").read_bytes())
-    sources = yaml.safe_load((ROOT / "config.yaml").read_bytes())["sources"]
-    entry = Dataset.model_validate(given["datasets"][dataset])
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        where = {"dataset": dataset, "copies": entry.copies}
-        download(Path("record.json"), **where, sources=sources, strict=True)
-        write_table(Path("table.csv"), **where)
-        return load_table("table.csv", entry.nominal)
 
 
 def splits(dataset: str) -> Iterator[tuple[pd.DataFrame, Any, Any, Any]]:
