@@ -73,7 +73,6 @@ estimators:
 
   # Xu 2020
   forda:
-    title: FORDA† (paper)
     path: softcut.FORDADiscretizer
     params:
       beta: 0.15
@@ -135,6 +134,7 @@ estimators:
 
   # The benchmark: defaults throughout.
   equal_frequency: {title: Equal frequency, path: softcut.EqualFrequencyDiscretizer}
+  forda_paper: {title: FORDA† (paper), path: softcut.FORDADiscretizer, params: {objective: product}}
   forda_default: {title: FORDA (ours), path: softcut.FORDADiscretizer}
   selector: {title: Selection (ours), path: softcut.FuzzyRoughSelector}
   bhatt_selector: {title: Selection (paper), path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt}}
@@ -203,6 +203,7 @@ studies:
   cadenas2013:
     title: Cadenas 2013
     published: data/published/cadenas2013.yaml
+    own_jobs: [bagofp]  # so that changing it starts no job of the other methods
     blocks:
       main:
         datasets:
@@ -264,6 +265,7 @@ studies:
   xu2020:
     title: Xu 2020
     published: data/published/xu2020.yaml
+    own_jobs: [forda]
     blocks:
       svm:
         datasets: [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
@@ -376,7 +378,6 @@ studies:
     published: data/published/bhatt2005.yaml
     datasets: [operator, gas_furnace, synthetic, new_thyroid, pima, veteran]
     plan: halves20
-    batch_by: dataset
     blocks:
       selection:
         grid:
@@ -445,7 +446,6 @@ studies:
       - wdbc
       - wine
     plan: cv3x5
-    batch_by: dataset
     # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
     keep_going: true
     budgets:
@@ -463,7 +463,7 @@ studies:
             - ofp
             - bagofp
             - forda_default
-            - forda
+            - forda_paper
             - mdlp
             - caim
             - chimerge

@@ -1,10 +1,12 @@
 """Drives the real `snakemake` command, and builds configs for it."""
 
+import copy
 import hashlib
 import os
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -15,14 +17,24 @@ ROOT = Path(__file__).parents[1]
 SMOKE = ROOT / "tests" / "smoke.yaml"
 
 
+@cache
+def _read(name):
+    return yaml.safe_load((ROOT / name).read_bytes())
+
+
 def config(*changes):
     """The project's config, with changes merged in as Snakemake merges them."""
     merged = {}
     for name in "data/catalogue.yaml", "config.yaml":
-        update_config(merged, yaml.safe_load((ROOT / name).read_bytes()))
+        update_config(merged, copy.deepcopy(_read(name)))
     for change in changes:
         update_config(merged, change)
     return merged
+
+
+def only(*studies):
+    """A change that drops the project's other studies."""
+    return {name: None for name in config()["studies"] if name not in studies}
 
 
 def nested(key, value):

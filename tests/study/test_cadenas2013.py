@@ -10,7 +10,7 @@ from softcut.study.report.tables import Column, Table, to_csv, to_latex, to_mark
 DATASETS = config()["studies"]["cadenas2013"]["blocks"]["main"]["datasets"]
 
 
-def scores_of(method):
+def scores_of(method, dataset):
     """BAGOFP scores 80, 85 and 90, and leads by 1, 2 and 3."""
     values = [0.8, 0.85, 0.9] if "bagofp" in method else [0.79, 0.83, 0.87]
     return [{"train_accuracy": 1, "test_accuracy": value, "n_cuts": 3} for value in values]

@@ -12,15 +12,20 @@ from scipy.io import savemat
 from softcut.study.data.readers import table_text, write_table
 from softcut.study.data.sources import download
 from softcut.study.data.store import held_copy, raw_folder
+from softcut.study.data.table_file import save_table
 from softcut.study.files import JobError
 from softcut.study.planning.config import load_config
-from softcut.study.planning.schema import ArrayReader, TextReader
+from softcut.study.planning.schema import ArrayReader, PublicDataset, TextReader
 from softcut.study.stages.folds import load_table
 
-CATALOGUE = load_config(config()).datasets
+CATALOGUE = {
+    name: entry
+    for name, entry in load_config(config()).datasets.items()
+    if isinstance(entry, PublicDataset)
+}
 MIRROR = os.environ.get("SOFTCUT_DATA_MIRROR") and Path(os.environ["SOFTCUT_DATA_MIRROR"]).resolve()
 needs_mirror = pytest.mark.skipif(not MIRROR, reason="SOFTCUT_DATA_MIRROR is not set")
-TABLE = "A1,A2,class\n0.5,,a\n2,3,b\n"
+TABLE = "A1,A2,class\r\n0.5,,a\r\n2,3,b\r\n"
 # Attributes, missing cells and class sizes, from each dataset's own documentation.
 FACTS = {
     "adenocarcinoma": (9868, 0, [64, 12]),
@@ -33,11 +38,14 @@ FACTS = {
     "heart_statlog": (13, 0, [150, 120]),
     "ionosphere": (34, 0, [126, 225]),
     "iris": (4, 0, [50, 50, 50]),
+    "new_thyroid": (5, 0, [150, 35, 30]),
+    "pima": (8, 0, [500, 268]),
     "prostate": (6033, 0, [50, 52]),
     "sonar": (60, 0, [111, 97]),
     "spectf": (44, 0, [55, 212]),
     "srbct": (2308, 0, [8, 23, 12, 20]),
     "vehicle": (18, 0, [218, 212, 217, 199]),
+    "veteran": (7, 0, [9, 128]),
     "wdbc": (30, 0, [357, 212]),
     "wine": (13, 0, [59, 71, 48]),
 }
@@ -80,12 +88,27 @@ def test_other_formats_give_the_same_table():
     assert table_text([Path("p")], TextReader(format="pandas_xz").model_dump()) == TABLE
 
 
+def test_lags_turn_a_series_into_rows():
+    lags = [{"column": 2, "steps": [1]}, {"column": 1, "steps": [1, 2]}]
+    text = read_texts(["1,10\n2,20\n3,30\n4,40\n"], lags=lags)
+    assert text.split() == ["A1,A2,A3,class", "20,2,1,30", "30,3,2,40"]
+
+
+@needs_mirror
+def test_the_gas_furnace_has_jangs_layout():
+    table_from("gas_furnace", CATALOGUE["gas_furnace"].copies, "mirror")
+    X, y = load_table("table.csv", [])
+    assert X.shape == (290, 10)
+    assert np.array_equal(X["A1"][1:], y[:-1].astype(float))
+    assert np.array_equal(X["A10"][5:], X["A5"][:-5])
+
+
 def test_settings_that_do_not_fit_name_the_cause():
     with pytest.raises(ValueError, match="check separator"):
         read_texts(["1;a\n2;b\n"])
     with pytest.raises(ValueError, match="row 2 has no class"):
         read_texts(["1,a\n2,\n"])
-    Path("t.csv").write_text("A1,class\n?,a\n")
+    save_table(Path("t.csv"), "A1,class\n?,a\n", regression=False)
     with pytest.raises(JobError, match=r"Column A1 .* not numeric"):
         load_table("t.csv", [])
     with pytest.raises(JobError, match="A7"):
@@ -101,7 +124,7 @@ def table_from(dataset, copies, source):
 
 
 @needs_mirror
-@pytest.mark.parametrize("dataset", CATALOGUE)
+@pytest.mark.parametrize("dataset", sorted(CATALOGUE.keys() - {"gas_furnace"}))
 def test_a_real_dataset_has_its_documented_shape(dataset):
     table_from(dataset, CATALOGUE[dataset].copies, "mirror")
     X, y = load_table("table.csv", CATALOGUE[dataset].nominal)

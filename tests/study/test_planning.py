@@ -1,8 +1,10 @@
 import sys
 
 import pytest
+import yaml
 from project import ROOT, config, nested
 
+import softcut
 from softcut.study.planning import fingerprint
 from softcut.study.planning.config import ConfigError, load_config
 from softcut.study.planning.plan import Plan
@@ -14,6 +16,11 @@ OVERRIDES = "studies.cadenas2013.overrides"
 
 def plan(*changes):
     return Plan(load_config(config(*changes)), ROOT)
+
+
+@pytest.fixture(scope="module")
+def usual():
+    return plan()
 
 
 def files(planned, dataset, method):
@@ -57,6 +64,11 @@ def files(planned, dataset, method):
         ("studies.cadenas2013.figures.figure2.params.dataset", "glas", "Did you mean 'glass'"),
         ("studies.cadenas2013.tables.table2.params.enough", 1, "table2.params: unknown parameter"),
         ("studies.cadenas2013.published", "nowhere.yaml", "published: cannot read it"),
+        ("datasets.mine", {"path": "no.csv", "targt": "y"}, "mine: .*Did you mean 'target'"),
+        ("estimators.mine.path", "no.py:Mine", "mine.path: .*there is no file"),
+        ("studies.benchmark.blocks.forests.grid.models", ["forst"], "Did you mean 'forest'"),
+        ("studies.benchmark.budgets.bagof.rows", 1, "budgets: unknown estimator 'bagof'"),
+        ("claims", "nowhere.yaml", "claims: cannot read it"),
         ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
     ],
 )
@@ -75,14 +87,14 @@ def test_the_config_has_the_papers_settings():
     assert estimators["fuzzy_forest"].params["n_estimators"] == 500
 
 
-def test_values_that_arrive_as_text_plan_the_same_jobs():
+def test_values_that_arrive_as_text_plan_the_same_jobs(usual):
     as_text = {"beta": "30", "crossover_rate": "8e-1"}
     changed = plan({"seed": "0", "strict": "False"}, nested("estimators.bagofp.params", as_text))
-    assert changed.jobs == plan().jobs
+    assert changed.jobs == usual.jobs
 
 
-def test_methods_share_splits_and_equal_partitions():
-    planned = plan()
+def test_methods_share_splits_and_equal_partitions(usual):
+    planned = usual
     ofp, bagofp, other = (
         files(planned, "iris", m) for m in ("ofp", "bagofp", "bagofp_sqrt_usable")
     )
@@ -90,8 +102,8 @@ def test_methods_share_splits_and_equal_partitions():
     assert ofp["partitions"] != bagofp["partitions"] == other["partitions"]
 
 
-def test_an_override_reaches_only_its_dataset():
-    before, after = plan(), plan(nested(f"{OVERRIDES}.iris.params.bagofp.beta", 2))
+def test_an_override_reaches_only_its_dataset(usual):
+    before, after = usual, plan(nested(f"{OVERRIDES}.iris.params.bagofp.beta", 2))
     new = [after.tasks[path] for path in sorted(after.tasks.keys() - before.tasks.keys())]
     assert [job.path.split("/")[2:4] for job in new] == [
         *[["evaluations", "iris"]] * 2,
@@ -100,21 +112,21 @@ def test_an_override_reaches_only_its_dataset():
     assert new[-1].settings["params"]["beta"] == 2
 
 
-def test_the_seed_reaches_every_job_that_draws():
+def test_the_seed_reaches_every_job_that_draws(usual):
     def seeds(planned):
         return {job.settings.get("seed") for job in (planned.jobs | planned.tasks).values()}
 
-    assert seeds(plan()) & seeds(plan({"seed": 1})) == {None}
+    assert seeds(usual) & seeds(plan({"seed": 1})) == {None}
 
 
-def test_lsc_reaches_only_forda():
-    before, after = plan(), plan(nested("estimators.forda.params.lsc", 7))
+def test_lsc_reaches_only_forda(usual):
+    before, after = usual, plan(nested("estimators.forda.params.lsc", 7))
     new = after.jobs.keys() - before.jobs.keys()
     assert {path.split("/")[-1].split("-")[0] for path in new} == {"FORDADiscretizer"}
 
 
-def test_a_dataset_can_replace_an_estimator():
-    trials = [trial for trial, _ in plan().studies["xu2020"].trials if trial.method == "caim_svm"]
+def test_a_dataset_can_replace_an_estimator(usual):
+    trials = [trial for trial, _ in usual.studies["xu2020"].trials if trial.method == "caim_svm"]
     models = {trial.dataset: trial.stages["model"].path for trial in trials}
     assert (models["adult"], models["iris"]) == ("sklearn.svm.LinearSVC", "sklearn.svm.SVC")
 
@@ -139,3 +151,16 @@ def test_a_fingerprint_follows_a_users_own_imports(tmp_path, monkeypatch):
     first = with_helper("def step(): return 1")
     assert with_helper('def step():\n    """Documented."""\n    return 1  # why') == first
     assert with_helper("def step(): return 2") != first
+
+
+def test_the_benchmark_has_every_method_and_the_full_chain(usual):
+    trials = [trial for trial, _ in usual.studies["benchmark"].trials]
+    used = {call.path for trial in trials for call in trial.stages.values()}
+    wanted = [name for name in softcut.__all__ if name.endswith(("Discretizer", "Fuzzifier"))]
+    assert {f"softcut.{name}" for name in wanted} <= used
+    assert "fcm_neighbours+selector+forest" in {trial.method for trial in trials}
+
+
+def test_the_whole_grid_is_a_valid_config():
+    whole = load_config(config(yaml.safe_load((ROOT / "examples/whole_grid.yaml").read_bytes())))
+    assert len(whole.methods_of(whole.studies["benchmark"].blocks["partitions"])) == 15 * 3 * 3

@@ -13,7 +13,7 @@ from project import catalogue_entry
 
 from softcut.study.data.sources import download
 from softcut.study.files import JobError, read_json
-from softcut.study.planning.schema import Dataset
+from softcut.study.planning.schema import PublicDataset
 
 GOOD = b"1,a\n2,b\n"
 RAW = Path("data/raw/toy/data.csv")
@@ -61,7 +61,7 @@ def fetch(site, strict=False, other_copies=()):
     entry = catalogue_entry(
         GOOD, urls=[f"{site.url}/gone.csv", f"{site.url}/data.csv"], wheel=WHEEL
     )
-    copies = Dataset(**entry, other_copies=other_copies).copies
+    copies = PublicDataset(**entry, other_copies=other_copies).copies
     sources = ["mirror", "url", "installed", "wheel"]
     download(Path("record.json"), dataset="toy", copies=copies, sources=sources, strict=strict)
     return read_json("record.json")

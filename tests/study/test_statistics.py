@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from softcut.study.statistics import corrected_resampled_t, holm, wilcoxon_as_in_r, wilcoxon_exact
+from softcut.study.statistics import (
+    corrected_resampled_t,
+    critical_difference,
+    friedman,
+    holm,
+    rank_methods,
+    wilcoxon_as_in_r,
+    wilcoxon_exact,
+)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -43,3 +51,16 @@ def test_holm_steps_down_and_skips_missing_tests():
     found = holm([0.04, np.nan, 0.01, 0.03, 0.9, 0.005])
     np.testing.assert_allclose(found, [0.09, np.nan, 0.04, 0.09, 0.9, 0.025])
     assert holm([0.6, 0.7]).tolist() == [1, 1]
+
+
+def test_ranks_and_friedman_agree_with_scipy():
+    scores = np.random.default_rng(0).integers(5, 10, (12, 5)) / 10
+    blurred = scores + np.arange(5) * 1e-15  # as sums of fractions are
+    assert np.array_equal(rank_methods(blurred), stats.rankdata(-scores, axis=1))
+    assert friedman(blurred) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
+    assert friedman(np.ones((4, 3))) == (0, 1)
+
+
+def test_the_critical_difference_is_demsars():
+    # Demšar (2006): q is 2.569 for four methods, which gives 1.25 on his fourteen datasets.
+    assert critical_difference(4, 14) == pytest.approx(2.569 * (20 / 84) ** 0.5, abs=1e-3)

@@ -12,7 +12,7 @@ TABLES += [lambda results: evidence.tests(results, models=["svm", "c45"])]
 FIGURES = [figures.svm_accuracy, figures.lsc_sweep, figures.cart_time]
 
 
-def scores_of(method):
+def scores_of(method, dataset):
     """Converged FORDA scores 80, 85 and 90, and leads by 1, 2 and 3. Bins halve the time."""
     values = [0.8, 0.85, 0.9] if "converged" in method else [0.79, 0.83, 0.87]
     others = {"train_accuracy": 0.95, "fit_seconds": 4 if method.startswith("none") else 2}

@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pandas as pd
 from filelock import FileLock
-from project import Workflow, catalogue_entry, jobs
+from project import Workflow, catalogue_entry, jobs, only
 
 from softcut import BagOFPDiscretizer, FuzzyForestClassifier
 
@@ -30,7 +30,7 @@ def study(contents, methods, **more):
     return {
         "sources": ["mirror"],
         "datasets": {name: catalogue_entry(content) for name, content in contents.items()},
-        "studies": {"small": {"blocks": {"main": block}, **more}},
+        "studies": only() | {"small": {"blocks": {"main": block}, **more}},
     }
 
 
@@ -90,7 +90,8 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
             workflow.supply(name, content)
 
     kept = {}
-    for stage, how in ("splits", signal.SIGINT), ("partitions", signal.SIGKILL):
+    stops = ("splits", "splits", signal.SIGINT), ("partitions", "fuzzify", signal.SIGKILL)
+    for stage, rule, how in stops:
         command = stopped.command("small", changes=changes, cores=1)
         log = tmp_path / f"{stage}.log"
         with log.open("w") as output:
@@ -99,7 +100,7 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
             )
         try:
             # Stop it once a job of this stage is over, and the next job is under way.
-            while not _has_moved_on(log.read_text(), stage.removesuffix("s")):
+            while not _has_moved_on(log.read_text(), rule):
                 assert run.poll() is None, log.read_text()
                 time.sleep(0.05)
             os.killpg(run.pid, how)

@@ -2,25 +2,30 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
+from browser import opened
 from project import ROOT, Workflow, jobs, nested
 
 OFP = {"partitions OFPDiscretizer": 2}
 BAGOFP = {"partitions BagOFPDiscretizer": 4, "selections SelectKBest": 1, "evaluations SVC": 1}
 FOREST = "evaluations FuzzyForestClassifier"
 C45 = "evaluations C45Classifier"
-ON_FORDA = {"evaluations DecisionTreeClassifier": 1, "evaluations MLPClassifier": 1, C45: 1}
+CART = "evaluations DecisionTreeClassifier"
+ON_FORDA = {CART: 1, "evaluations MLPClassifier": 1, C45: 1}
 
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
     """A finished smoke run in a copy of the project, and its log."""
     root = tmp_path_factory.mktemp("smoke") / "a folder's name"
-    for name in "rules", "scripts", "src", "profiles", "data":
+    for name in "rules", "scripts", "src", "profiles", "data", "examples":
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("raw"))
     for name in "Snakefile", "config.yaml":
         shutil.copy(ROOT / name, root)
@@ -50,6 +55,8 @@ def edit(workflow, path, addition):
 def test_every_rule_runs(smoke):
     text = "".join(path.read_text("utf-8") for path in (ROOT / "rules").glob("*.smk"))
     rules = re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE)
+    studies = "cadenas2013", "xu2020", "bhatt2005", "benchmark"
+    rules += [f"{study}_{kind}" for study in studies for kind in ("tables", "figures")]
     assert {rule for rule, _ in jobs(smoke[1])} == set(rules)
 
 
@@ -77,6 +84,71 @@ def test_the_second_study_has_its_timings_and_outputs(finished):
     assert set(scores["n_rounds", "forda_literal_svm"]) == {2}
     assert len(finished.times("results/xu2020/tables/*")) == 9 * 3
     assert len(finished.times("results/xu2020/figures/*")) == 3 * 2
+
+
+def test_the_third_study_stores_its_stages_and_scores_a_regression(smoke):
+    scores = Workflow(smoke[0]).scores("bhatt2005").set_index(["dataset", "metric", "method"])
+    scores = scores["value"].sort_index()
+    errors = scores["synthetic", "test_rmse"].groupby("method").mean()
+    assert errors["fcm_neighbours+proposed+rules"] < errors["constant"]
+    full, compact = (
+        scores["iris_sklearn", "level1_score", f"fcm_hull+{name}+rules"].tolist()
+        for name in ("frsar", "frsar_compact")
+    )
+    assert full == pytest.approx(compact)
+    assert list(smoke[0].glob("results/cache/selections/synthetic/FuzzyRoughSelector-*"))
+
+
+def test_the_report_works_offline_at_any_width(smoke):
+    results = smoke[0] / "results"
+    claims = pd.read_csv(results / "claims.csv")
+    assert list(claims)[:5] == ["study", "claim", "published", "measured", "verdict"]
+    with opened(results / "report.html") as (page, problems):
+        assert page.locator(".claim .verdict").all_inner_texts() == claims["verdict"].tolist()
+        warnings = page.inner_text("#warnings")
+        for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 24 runs":
+            assert said in warnings
+        assert "13 attributes pass its budget of 10" in page.inner_text("#study-benchmark")
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) == len(list(results.glob("*/figures/*.png")))
+        assert min(widths) > 1000
+        links = "[...document.links].filter(link => !document.querySelector(link.hash)).length"
+        assert page.evaluate(links) == 0
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        for width in 1400, 360:
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert problems == []
+
+
+def test_snakemakes_own_report_has_the_captions(finished):
+    finished.run("--report", "own.html")
+    assert "Accuracy on the datasets that" in (finished.folder / "own.html").read_text("utf-8")
+
+
+def test_a_local_method_joins_the_ranking_and_reruns_alone(finished):
+    changes = yaml.safe_load((ROOT / "examples/own_method.yaml").read_bytes())
+    changes["estimators"]["medians"]["title"] = title = "<b>$Médians_{0}$ 'x'</b>"
+    changes["studies"]["benchmark"]["datasets"] = ["wine"]
+
+    def batches(log):
+        return sorted(Path(path).name.split("-")[0] for _, path in jobs(log) if "batches" in path)
+
+    assert batches(finished.run(changes=changes)) == ["MedianDiscretizer"] * 2
+    with opened(finished.folder / "results/report.html") as (page, _):
+        assert f"{title} → SVM" in page.locator("#study-benchmark table").first.inner_text()
+    with (finished.folder / "examples/my_discretizer.py").open("a") as file:
+        file.write("\nEDITED = True\n")
+    assert batches(finished.run("--dry-run", changes=changes)) == ["MedianDiscretizer"] * 2
+
+
+def test_an_own_file_runs_only_its_own_jobs(finished):
+    subprocess.run([sys.executable, "examples/write_table.py"], cwd=finished.folder, check=True)
+    changes = yaml.safe_load((ROOT / "examples/own_dataset.yaml").read_bytes())
+    changes["studies"]["benchmark"]["datasets"] += ["iris_sklearn", "wine"]
+    log = finished.run("--dry-run", changes=changes)
+    fitted = [path for _, path in jobs(log) if "/cache/" in path and "/orders/" not in path]
+    assert {Path(path).parent.name for path in fitted if "/captions/" not in path} == {"wines"}
 
 
 def test_a_second_run_does_nothing(smoke):
@@ -110,10 +182,13 @@ def test_lsc_refits_only_forda_and_leaves_the_other_files_untouched(finished):
 @pytest.mark.parametrize(
     ("path", "expected"),
     [
-        ("forest/_voting.py", {FOREST: 7}),
+        ("forest/_voting.py", {FOREST: 7 + 4}),
         ("ofp/_bagofp.py", BAGOFP | {FOREST: 5}),
         ("ofp/_genetic.py", OFP | BAGOFP | {FOREST: 7}),
-        ("crisp/_caim.py", {"partitions CAIMDiscretizer": 1, "evaluations SVC": 1, C45: 1}),
+        (
+            "crisp/_caim.py",
+            {"partitions CAIMDiscretizer": 3, "evaluations SVC": 3, C45: 1, CART: 2},
+        ),
     ],
 )
 def test_editing_an_algorithm_reruns_the_jobs_that_use_it(finished, path, expected):
@@ -126,7 +201,7 @@ def test_a_deleted_file_is_made_again_when_it_is_needed(finished):
         path.unlink()
     changes = nested("estimators.fuzzy_forest.params.n_estimators", 21)
     log = finished.run("--dry-run", changes=changes)
-    assert [output.split("/")[4] for rule, output in jobs(log) if rule == "partition"] == ["wine"]
+    assert [output.split("/")[4] for rule, output in jobs(log) if rule == "fuzzify"] == ["wine"]
 
 
 def test_comments_plots_and_new_sources_rerun_nothing(finished):
@@ -140,7 +215,7 @@ def test_comments_plots_and_new_sources_rerun_nothing(finished):
 def test_editing_a_figure_redraws_only_figures(finished):
     edit(finished, "study/cadenas2013/figures.py", "\nEDITED = True\n")
     rules = Counter(rule for rule, _ in jobs(finished.run("--dry-run")))
-    assert rules == {"order": 4, "report_figure": 4}
+    assert rules == {"order": 1, "cadenas2013_figures": 1, "report": 1}
 
 
 def test_going_back_to_earlier_settings_restores_the_scores_without_fitting(finished):

@@ -47,8 +47,8 @@ def _diagrams(standings: Standings) -> Figure:
         panels.append((family, mean, critical, cliques(mean.to_numpy(), critical)))
     rows = [(len(mean) + 1) // 2 + len(bars) / 2 + 1 for _, mean, _, bars in panels]
     legend = (
-        f"Mean rank of test accuracy over {len(standings.datasets)} datasets, within each family; 1 "
-        "is best. A bar joins methods that Nemenyi's test cannot tell apart at the 5% level."
+        f"Mean rank of test accuracy over {len(standings.datasets)} datasets, within each family; "
+        "1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the 5% level."
     )
     height = 0.4 + 0.5 * len(rows) + _ROW_INCHES * sum(rows)
     figure, body = new_figure("Critical-difference diagrams", height, standings.notes(legend))

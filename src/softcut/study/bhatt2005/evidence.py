@@ -5,7 +5,7 @@ from itertools import product
 from softcut.study.bhatt2005 import comparison
 from softcut.study.bhatt2005.comparison import RECONSTRUCTED, SHAPES, method
 from softcut.study.report.tables import DATASET, Column, Table, one_place, p_value, significant
-from softcut.study.results import Results
+from softcut.study.results import Results, Row
 
 _RIVALS = {
     method("frsar"): "FRSAR",
@@ -57,7 +57,7 @@ def baselines(results: Results) -> Table:
 def readings(results: Results) -> Table:
     rows = []
     for name, ((selector, model), label) in product(results.datasets, _READINGS.items()):
-        row = {}
+        row: Row = {}
         for shape in SHAPES:
             each = method(selector, model, shape)
             if scored := comparison.score(results, name, each, f"{shape}_score"):
@@ -73,8 +73,8 @@ def readings(results: Results) -> Table:
             Column(f"{shape}_score", "Score", significant),
         ]
     legend = (
-        "The score is test RMSE for a regression, and otherwise test accuracy in percent, of untuned "
-        "rules. Hull triangles have their feet at a cluster's extreme rows, which is how we read "
+        "The score is that of untuned rules: test RMSE, or test accuracy in percent. "
+        "Hull triangles have their feet at a cluster's extreme rows, which is how we read "
         "the paper. The others have them at the neighbouring centres."
     )
     notes = comparison.notes(results, list(results.datasets), legend)
@@ -104,7 +104,8 @@ def speed_up(results: Results) -> Table:
     legend = (
         "Ratios of mean CPU time; both searches are compiled. The speed-up is the product of the "
         "next two columns. Rejection alone is on the full Cartesian product. Work counts pairs of "
-        "a term and a row, so it is the same on any machine."
+        "a term and a row, so it is the same on any machine. A level also has a fixed cost, "
+        "which is most of a short search's time."
     )
     notes = comparison.notes(results, list(results.datasets), legend)
     return Table("Where the speed-up over FRSAR comes from", columns, rows, notes)

@@ -18,9 +18,7 @@ _LINES = {
 
 def cost_by_level(results: Results) -> Figure:
     title, ran = "CPU time of each search level", results.available(list(results.datasets))
-    legend = (
-        "Means over the splits whose search reached the level. Each row is a shape of triangle."
-    )
+    legend = "Means over the splits whose search reached the level. A row for each triangle shape."
     notes = comparison.notes(results, list(results.datasets), legend)
     if not ran:
         return blank_figure(title, notes)

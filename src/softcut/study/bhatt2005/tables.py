@@ -83,7 +83,7 @@ def search(results: Results) -> Table:
         for algorithm, label in ALGORITHMS.items():
             plain, tuned = method(algorithm), method(algorithm, "tuned_rules")
             levels = comparison.by_level(results, name, plain, "seconds")
-            row = results.named(name) | {
+            row: Row = results.named(name) | {
                 "algorithm": label,
                 "level_ms": " ".join(f"{1000 * seconds:.2f}" for seconds in levels),
                 "ms": 1000 * results.mean(name, plain, "search_seconds"),
@@ -118,9 +118,9 @@ def search(results: Results) -> Table:
     tuned_splits = max((row.get("tuned_splits", 0) for row in rows), default=0)
     legend = (
         "CPU time of the search alone, with hull triangles. FRSAR runs over the full Cartesian "
-        "product. Scores are on test rows, as mean ± standard deviation: untuned on all splits, and "
-        f"before and after tuning on the first {tuned_splits}. Our copy of the paper's table is "
-        f"illegible except for one speed-up. {RECONSTRUCTED}"
+        "product. Scores are on test rows, as mean ± standard deviation: untuned on all splits, "
+        f"and before and after tuning on the first {tuned_splits}. Our copy of the paper's table "
+        f"is illegible except for one speed-up. {RECONSTRUCTED}"
     )
     notes = comparison.notes(results, list(results.datasets), legend)
     return Table("Cost and accuracy of both searches (the paper's Table 3)", columns, rows, notes)
@@ -129,6 +129,7 @@ def search(results: Results) -> Table:
 _OURS = {
     method("proposed", "tuned_rules"): "Proposed, tuned",
     method("proposed"): "Proposed, untuned",
+    method("proposed", "confidence_rules"): "Proposed, untuned, rules by confidence",
     method(None): "All features, untuned",
     "persistence": "Repeat y(t−1)",
     "constant": "Majority class or mean",
@@ -141,6 +142,8 @@ def _compared(results: Results, name: str, metric: str, scale: float) -> list[Ro
         if splits := len(results.values(name, each, metric)):
             row = {"source": "ours", "method": label, "splits": splits}
             row["features"] = results.mean(name, each, "n_selected")
+            row["rules"] = results.mean(name, each, "n_rules")
+            row["train"] = 100 * results.mean(name, each, "train_accuracy")
             row |= results.cell(name, each, "test_rmse", "rmse")
             rows.append(row | results.cell(name, each, metric, "score", scale))
     for label, figures in results.paper(name)["compared"].items():
@@ -162,6 +165,7 @@ def literature(results: Results, *, regression: bool) -> Table:
         Column("method", "Method"),
         Column("splits", "Splits", whole),
         Column("features", "Features", one_place),
+        Column("rules", "Rules", whole),
     ]
     legend = f"Ours are on test rows: mean ± standard deviation over the splits. {RECONSTRUCTED}"
     if regression:
@@ -173,6 +177,7 @@ def literature(results: Results, *, regression: bool) -> Table:
         )
         title = "Regression beside other published results (the paper's Table 5)"
     else:
-        columns.append(Column("score", "Accuracy (%)", two_places))
+        columns += [Column("score", "Accuracy (%)", two_places)]
+        columns += [Column("train", "On training rows", two_places)]
         title = "Pima beside other published results (the paper's Table 4)"
     return Table(title, columns, rows, comparison.notes(results, members, legend))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from softcut.study.importing import resolve
 from softcut.study.planning.config import ConfigError
@@ -20,9 +20,9 @@ class Claim(Section):
     claim: str
     published: str
     rule: Rule
-    params: Params = {}
+    params: Params = Field(default_factory=dict)
     # Other readings of the paper, each as changes to `params`.
-    readings: dict[str, Params] = {}
+    readings: dict[str, Params] = Field(default_factory=dict)
     # What we had to reconstruct to test it.
     rests_on: str | None = None
 
@@ -40,7 +40,7 @@ class Claim(Section):
 class Paper(Section):
     citation: str
     about: str
-    deviations: list[str] = []
+    deviations: list[str]
     claims: list[Claim]
 
 

@@ -152,6 +152,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
     _check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
     _check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
     _check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
+    _check_known(f"{key}.own_jobs", study.own_jobs, config.estimators, "estimator")
     methods = set(config.methods)
     for name, block in study.blocks.items():
         _check_block(f"{key}.blocks.{name}", config, study, block)

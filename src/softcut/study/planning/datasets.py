@@ -67,8 +67,9 @@ def describe_dataset(config: Config, name: str, available: bool) -> dict[str, An
     if not available:
         described["absence"] = (
             f"{title} is not available, because no public copy is known. If you have it, save it "
-            f"as {entry.path}, with a header and the target in column {entry.target!r}, and run again."
+            f"as {entry.path}, with the target in a column named {entry.target!r}, and run again."
             if isinstance(entry, OwnDataset)
-            else f"{title} is missing, because no source had it. {how_to_supply(name, hashes(entry))}"
+            else f"{title} is missing, because no source had it. "
+            + how_to_supply(name, hashes(entry))
         )
     return described | {"sha256": hashes(entry)}

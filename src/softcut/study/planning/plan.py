@@ -3,7 +3,7 @@
 A task fits one estimator on every split of a dataset. Its file is named after a hash of its
 settings, its code and the names of its inputs. So equal work is shared between methods and studies,
 and a change makes new files for just the tasks that it reaches. Starting Python costs more than
-most tasks, so a study's tasks run in batches: one for each stage, dataset and partitioner.
+most tasks, so a study's tasks run in batches: one for each stage and dataset.
 """
 
 from pathlib import Path
@@ -37,6 +37,8 @@ _LIBRARIES = ("softcut.", "sklearn.")
 _RESERVED_NAMES = {"all", "cache", "downloads", "download", "table", "splits", "compile", "order"}
 _RESERVED_NAMES |= {"fuzzify", "discretize", "select", "evaluate", "scores", "significance"}
 _RESERVED_NAMES |= {"tables", "figures", "claims", "report", "logs"}
+
+_Group = list[tuple[Trial, dict[str, str]]]
 
 
 class Plan:
@@ -84,15 +86,13 @@ class Plan:
             raise ConfigError(f"studies.{name}.published", f"cannot read it: {error}") from None
 
         trials = [(trial, self._plan_trial(trial)) for trial in listed]
-        groups: dict[tuple[str, str, bool], list[tuple[Trial, dict[str, str]]]] = {}
+        groups: dict[tuple[str, str], _Group] = {}
         for trial, files in trials:
-            groups.setdefault((trial.dataset, *_batch_kind(study, trial)), []).append(
-                (trial, files)
-            )
+            groups.setdefault((trial.dataset, _batch_name(study, trial)), []).append((trial, files))
         needs: dict[str, list[str]] = {}
-        records = {}
-        for (dataset, kind, is_fuzzy), group in groups.items():
-            last = self._plan_batches(study, kind, is_fuzzy, group)
+        records: dict[str, str] = {}
+        for (dataset, batch), group in groups.items():
+            last = self._plan_batches(study, batch, group)
             needs.setdefault(dataset, [group[0][1]["splits"]]).append(last)
             records |= {files["evaluation"]: last for _, files in group}
 
@@ -132,48 +132,49 @@ class Plan:
             self.tasks[planned.path], files[name] = planned, planned.path
         return files
 
-    def _plan_batches(
-        self, study: Study, kind: str, is_fuzzy: bool, group: list[tuple[Trial, dict[str, str]]]
-    ) -> str:
+    def _plan_batches(self, study: Study, name: str, group: _Group) -> str:
         """Chain a batch for each stage that these trials have, and return the last."""
-        first = layout.FUZZY_BATCH if is_fuzzy else layout.CRISP_BATCH
-        patterns = first, layout.SELECTION_BATCH, layout.EVALUATION_BATCH
-        dataset, shared = group[0][0].dataset, [group[0][1]["table"], group[0][1]["splits"]]
+        first, first_files = group[0]
         earlier: list[str] = []
-        for (stage, (name, _, _)), pattern in zip(_STAGES.items(), patterns, strict=True):
+        for stage, (file, _, _) in _STAGES.items():
             # Tasks that read the same partitions run one after another.
-            users = {
-                (files.get("partitions", ""), files[name]): trial
-                for trial, files in group
-                if name in files
-            }
-            if not users:
-                continue
-            paths = [path for _, path in sorted(users)]
-            budgets = {
-                path: study.budgets[trial.used[stage]].model_dump(exclude_none=True)
-                for (_, path), trial in users.items()
-                if trial.used[stage] in study.budgets
-            }
-            rules = {"earlier": list(earlier), "budgets": budgets, "keep_going": study.keep_going}
-            settings = {"tasks": {path: self.tasks[path].settings for path in paths}, **rules}
-            compiled = {each for path in paths for each in self.tasks[path].prerequisites}
-            path = pattern.format(dataset=dataset, key=f"{kind}-{digest([paths, rules])}")
-            waits_for = (*shared, *earlier), tuple(sorted(compiled))
-            self.jobs[path] = Job(path, settings, *waits_for, tasks=tuple(paths))
-            earlier.append(path)
+            users = [(trial, files) for trial, files in group if file in files]
+            users.sort(key=lambda user: (user[1].get("partitions", ""), user[1][file]))
+            batches: dict[str, dict[str, Trial]] = {}
+            for trial, files in users:
+                batches.setdefault(_batch_pattern(stage, trial), {})[files[file]] = trial
+            inputs = first_files["table"], first_files["splits"], *earlier
+            before = list(earlier)
+            for pattern, tasks in sorted(batches.items()):
+                budgets = {
+                    path: study.budgets[trial.used[stage]].model_dump(exclude_none=True)
+                    for path, trial in tasks.items()
+                    if trial.used[stage] in study.budgets
+                }
+                rules = {"earlier": before, "budgets": budgets, "keep_going": study.keep_going}
+                settings = {"tasks": {path: self.tasks[path].settings for path in tasks}, **rules}
+                compiled = {each for path in tasks for each in self.tasks[path].prerequisites}
+                key = f"{name}-{digest([list(tasks), rules])}"
+                path = pattern.format(dataset=first.dataset, key=key)
+                self.jobs[path] = Job(path, settings, inputs, tuple(sorted(compiled)), tuple(tasks))
+                earlier.append(path)
         return earlier[-1]
 
 
-def _batch_kind(study: Study, trial: Trial) -> tuple[str, bool]:
-    """The name of the trial's batches, and whether its partitioner makes fuzzy sets."""
-    call = trial.stages.get("partitioner")
-    instance = resolve(call.path)(**call.params) if call else None
+def _batch_name(study: Study, trial: Trial) -> str:
+    """A user's estimator has jobs of its own, so that editing it starts no others."""
+    apart = [
+        resolve(call.path).__name__
+        for stage, call in trial.stages.items()
+        if trial.used[stage] in study.own_jobs or not call.path.startswith(_LIBRARIES)
+    ]
+    return "_".join(apart) or "shared"
+
+
+def _batch_pattern(stage: str, trial: Trial) -> str:
+    if stage != "partitioner":
+        return layout.SELECTION_BATCH if stage == "selector" else layout.EVALUATION_BATCH
+    call = trial.stages[stage]
+    instance = resolve(call.path)(**call.params)
     is_fuzzy = isinstance(instance, Partitioner) and instance._is_fuzzy()
-    foreign = [each.path for each in trial.stages.values() if not each.path.startswith(_LIBRARIES)]
-    # A user's estimator has jobs of its own, so that editing it runs no others.
-    if foreign:
-        return "_".join(resolve(path).__name__ for path in foreign), is_fuzzy
-    if study.batch_by == "dataset":
-        return "fuzzy" if is_fuzzy else "crisp", is_fuzzy
-    return type(instance).__name__ if call else "raw", is_fuzzy
+    return layout.FUZZY_BATCH if is_fuzzy else layout.CRISP_BATCH

@@ -235,7 +235,7 @@ class Study(Section):
     overrides: dict[Name, Override] = {}
     keep_going: bool = False
     budgets: dict[Name, Budget] = {}
-    batch_by: Literal["partitioner", "dataset"] = "partitioner"
+    own_jobs: list[Name] = []
     comparisons: list[tuple[str, str]] = []
     tables: dict[Name, Call] = {}
     figures: dict[Name, Call] = {}

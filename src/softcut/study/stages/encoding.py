@@ -1,15 +1,14 @@
 """Turns a table into plain numbers, for estimators that cannot take a partition."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
-from softcut._types import Floats
+from softcut._types import Bools, Floats
 from softcut.inputs._table import learn_columns, read_table
 from softcut.partition._partition import Partition
 
@@ -30,12 +29,41 @@ def make_encoder(
         return read_table(X, columns).values.T if partition is None else partition.codes(X)
 
     if onehot and partition is not None:
-        return make_pipeline(
-            FunctionTransformer(to_numbers), OneHotEncoder(handle_unknown="ignore")
-        )
-    filler = SimpleImputer(strategy="median", add_indicator=expand, keep_empty_features=True)
-    if expand:
-        nominal = np.array([categories is not None for categories in columns.categories])
-        one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-        filler = ColumnTransformer([("numeric", filler, ~nominal), ("nominal", one_hot, nominal)])
-    return make_pipeline(FunctionTransformer(to_numbers), filler, MinMaxScaler())
+        one_hot = OneHotEncoder(handle_unknown="ignore")
+        return make_pipeline(FunctionTransformer(to_numbers), one_hot)
+    nominal = np.array([expand and categories is not None for categories in columns.categories])
+    return _DenseEncoder(to_numbers, nominal, expand)
+
+
+class _DenseEncoder:
+    """A ColumnTransformer does the same, but takes longer than the fit that follows it."""
+
+    def __init__(
+        self, to_numbers: Callable[[pd.DataFrame], Floats], nominal: Bools, flag_missing: bool
+    ) -> None:
+        self._to_numbers, self._nominal, self._flag_missing = to_numbers, nominal, flag_missing
+
+    def fit_transform(self, X: pd.DataFrame) -> Floats:
+        cells = self._to_numbers(X)
+        numbers = cells[:, ~self._nominal]
+        self._medians = np.nan_to_num(np.median(numbers, axis=0))
+        gaps = np.isnan(numbers)
+        for column in np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0)):
+            self._medians[column] = np.nanmedian(numbers[:, column])
+        self._flagged = gaps.any(axis=0) & self._flag_missing
+        self._categories = [np.unique(codes) for codes in self._codes(cells)]
+        self._scaler = MinMaxScaler(copy=False)
+        return self._scaler.fit_transform(self._expand(cells))
+
+    def transform(self, X: pd.DataFrame) -> Floats:
+        return self._scaler.transform(self._expand(self._to_numbers(X)))
+
+    def _codes(self, cells: Floats) -> Floats:
+        """A row for each nominal column, where a missing value is the last category."""
+        return np.nan_to_num(cells[:, self._nominal].T, nan=np.inf)
+
+    def _expand(self, cells: Floats) -> Floats:
+        numbers = cells[:, ~self._nominal]
+        gaps = np.isnan(numbers)
+        one_hot = map(np.equal.outer, self._codes(cells), self._categories)
+        return np.hstack([np.where(gaps, self._medians, numbers), gaps[:, self._flagged], *one_hot])

@@ -52,7 +52,8 @@ def _search_metrics(selector: Any, X: pd.DataFrame, y: Any) -> dict[str, float]:
     trace = selector.trace_.assign(rejected=selector.trace_["rejected"].map(len))
     for _ in range(2 if trace["seconds"].sum() < _SHORT_SECONDS else 0):
         trace["seconds"] = trace["seconds"].clip(upper=clone(selector).fit(X, y).trace_["seconds"])
-    metrics = {"selection_finished": int(selector.status_ != "budget"), "search_levels": len(trace)}
+    metrics: dict[str, float] = {"search_levels": len(trace)}
+    metrics["selection_finished"] = int(selector.status_ != "budget")
     for name in "nodes", "rejected", "work", "seconds":
         metrics[f"search_{name}"] = sum(trace[name].tolist())
     for name in "score", "nodes", "work", "seconds":

@@ -1,0 +1,13 @@
+"""A discretizer of one's own: one cut between each pair of neighbouring class medians."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+
+class MedianDiscretizer(BaseEstimator):
+    def fit(self, X: Any, y: Any) -> Self:
+        medians = np.sort([np.median(X[y == label], axis=0) for label in np.unique(y)], axis=0)
+        self.cuts_ = ((medians[:-1] + medians[1:]) / 2).T  # a row of cuts for each column
+        return self

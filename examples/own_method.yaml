@@ -1,0 +1,10 @@
+# Ranks a discretizer from a local file among the others:
+#     snakemake --cores 8 benchmark --configfile examples/own_method.yaml
+estimators:
+  medians: {title: Class medians, path: "examples/my_discretizer.py:MedianDiscretizer"}
+
+studies:
+  benchmark:
+    blocks:
+      mine:
+        grid: {partitioners: [medians], models: [svm, tree, forest]}
