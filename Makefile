@@ -3,10 +3,14 @@ PYTHON ?= python3
 CORES ?= 8
 BIN := .venv/bin
 
-.PHONY: reproduce test lint benchmark lock
+.PHONY: reproduce results-page test lint benchmark lock
 
 reproduce: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
+
+results-page: reproduce
+	rm -rf docs/results && mkdir docs/results
+	tar -C results -c README.md $$(cd results && echo */tables/*.md */figures/*.png) | tar -C docs/results -x
 
 test: .venv/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

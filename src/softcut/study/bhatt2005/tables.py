@@ -90,7 +90,7 @@ def search(results: Results) -> Table:
                 "levels": results.mean(name, plain, "search_levels"),
                 "nodes": results.mean(name, plain, "search_nodes"),
                 "measure": comparison.measure(results, name),
-                "tuned_splits": len(results.values(name, tuned, "fit_seconds")),
+                "tuned_splits": len(results.values(name, tuned, results.main_metric(name))),
             }
             if algorithm == "proposed":
                 row["speed_up"] = comparison.ratio(results, name, method("frsar"), plain)

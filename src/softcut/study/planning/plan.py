@@ -6,6 +6,7 @@ and a change makes new files for just the tasks that it reaches. Starting Python
 most tasks, so a study's tasks run in batches: one for each stage and dataset.
 """
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +73,12 @@ class Plan:
 
     def report_orders(self, missing: dict[str, tuple[str, ...]]) -> dict[str, Job]:
         """For the files that draw on all studies. `missing` has each one's missing datasets."""
-        orders = {name: self.orders(name, missing[name]) for name in self.studies}
-        return make_report_orders(self.config, self.root, self.papers, self.studies, orders)
+        key = "all", tuple(chain(*missing.values()))
+        if key not in self._orders:
+            orders = {name: self.orders(name, missing[name]) for name in self.studies}
+            made = make_report_orders(self.config, self.root, self.papers, self.studies, orders)
+            self._orders[key] = made
+        return self._orders[key]
 
     def _plan_study(self, name: str, listed: list[Trial]) -> StudyPlan:
         study = self.config.studies[name]
