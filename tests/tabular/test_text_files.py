@@ -123,7 +123,7 @@ REFUSED = {
     "Did you mean 'kinds'": CLEAN.replace("kind", "kinds"),
     "Several columns are named 'kind'": CLEAN.replace("town", "kind"),
     "no header": "".join(ROWS),
-    "NUL characters": "x,kind\n1,a\n".encode("utf-16-le"),
+    "Line 1 has a NUL character": "x,kind\n1,a\n".encode("utf-16-le"),
     "old .xls": b"\xd0\xcf\x11\xe0 and so on",
     "HTML, XML or JSON": '[{"x": 1, "kind": "a"}]',
 }

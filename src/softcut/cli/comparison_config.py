@@ -68,14 +68,14 @@ class ComparisonConfig:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.safe_load(path.read_bytes())
+        with path.open("rb") as file:
+            content = yaml.safe_load(file)
     except yaml.YAMLError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"{quoted(path, 300)} is not valid YAML: {problem}") from None
     if not isinstance(content, dict) or not isinstance(content.get("studies", {}), dict):
         raise CommandError(
-            f"{quoted(path, 300)} must map keys to settings, as config.yaml does with "
-            "`estimators` and `studies`."
+            f"{quoted(path, 300)} must map keys such as 'estimators' and 'studies' to settings."
         )
     return content
 

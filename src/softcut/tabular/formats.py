@@ -57,7 +57,8 @@ def read_cells(
         )
     text = _decode(data, encoding or "utf-8")
     if "\0" in text:
-        raise FileProblem(f"The file has NUL characters, which text does not. {_ENCODINGS}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FileProblem(f"Line {line} has a NUL character, which is not text. {_ENCODINGS}")
     if suffix == ".arff" or is_arff(text):
         return read_arff(text)
     if re.match(r'\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*")', text, re.IGNORECASE):
