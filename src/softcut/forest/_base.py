@@ -1,4 +1,4 @@
-"""What the tree and the forest share: their partition and their limits."""
+"""What the tree and the forest share: their settings, and how they read a table."""
 
 import math
 from collections.abc import Sequence
@@ -8,65 +8,111 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from softcut._types import Data, Floats, Ints
+from softcut.forest._binary import Cells, Search
 from softcut.forest._default import default_partitioner
-from softcut.forest._growth import Limits, Tree
-from softcut.inputs._estimator import TableClassifier, read_classes
+from softcut.forest._growers import BinaryGrower, MultiwayGrower
+from softcut.forest._multiway import Limits
+from softcut.forest._readers import BoundaryReader, NumberReader, SetReader
+from softcut.inputs._estimator import TableClassifier, read_classes, read_weights
 from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
-from softcut.inputs._table import read_table
+from softcut.inputs._table import learn_columns, read_table
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._memberships import Memberships
-from softcut.partition._partition import Partition, branch_shares
+from softcut.partition._partition import Partition
+
+# While a binary tree grows: the smallest part of a row that goes down a branch of its own, and
+# the weight outside its top class that a leaf may keep.
+_DIVIDED_ROWS, _WHOLE_ROWS = (0.05, 0.5), (1.0, 0.0)
+FLAGS = [3]
 
 
-class PartitionClassifier(TableClassifier):
-    """A classifier of trees whose nodes branch into the sets of a partition."""
+class FuzzyTreeModel(TableClassifier):
+    """A classifier of one or more fuzzy trees."""
 
     splits: str
     partitioner: BaseEstimator | Partition | None
     max_features: int | float | str | None
+    n_thresholds: int | None
+    max_terms: int
+    softness: float
     min_node_weight: float
     max_depth: int | None
     categorical_features: Sequence[int | str] | None
+    _reader: SetReader | BoundaryReader | NumberReader
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        check_choice("splits", self.splits, ("multiway",))
+        check_choice("splits", self.splits, ("binary", "multiway"))
         check_partitioner(self.partitioner)
         _n_draws(self.max_features, 1, 1)
+        if self.n_thresholds is not None:
+            check_integer("n_thresholds", self.n_thresholds, 1, 10**6)
+        check_integer("max_terms", self.max_terms, 1, 100)
+        check_real("softness", self.softness, 0, 10)
         check_real("min_node_weight", self.min_node_weight, 0)
         if self.max_depth is not None:
             check_integer("max_depth", self.max_depth, 1)
 
-    def _prepare(self, X: Data, y: Data) -> tuple[Memberships, Ints, Limits, np.random.Generator]:
+    def _prepare(
+        self, X: Data, y: Data, sample_weight: Data, *, alone: bool
+    ) -> tuple[BinaryGrower | MultiwayGrower, np.random.Generator]:
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        given = default_partitioner() if self.partitioner is None else self.partitioner
-        self.partitioner_, self.partition_ = obtain_partition(
-            given, self.categorical_features, frame, labels, rng
-        )
-        self.columns_ = self.partition_.columns
-        n_usable = len(self._usable)
-        limits = Limits(
-            n_draws=_n_draws(self.max_features, frame.shape[1], n_usable),
-            min_weight=float(self.min_node_weight),
-            max_depth=int(min(self.max_depth or n_usable, n_usable)),
-        )
-        table = read_table(frame, self.partition_.columns)
-        return branch_shares(self.partition_, table, self._usable), labels, limits, rng
+        weights = _in_rows(read_weights(sample_weight, len(frame)))
+        if self.splits == "binary" and self.partitioner is None:
+            self.partitioner_ = self.partition_ = None
+            self.columns_ = learn_columns(frame, self.categorical_features)
+            table = read_table(frame, self.columns_)
+            self._reader = NumberReader(table, weights > 0)
+        else:
+            given = default_partitioner() if self.partitioner is None else self.partitioner
+            self.partitioner_, partition = obtain_partition(
+                given, self.categorical_features, frame, labels, rng
+            )
+            self.partition_, self.columns_ = partition, partition.columns
+            table = read_table(frame, self.columns_)
+            self._reader = (BoundaryReader if self.splits == "binary" else SetReader)(partition)
 
-    @property
-    def _usable(self) -> Ints:
-        """The columns that can split a node."""
-        return np.flatnonzero(self.partition_.n_sets > 1)
+        cells, n_usable = self._reader.read(table), len(self._reader.usable)
+        n_draws = min(_n_draws(self.max_features, frame.shape[1], n_usable), max(n_usable, 1))
+        n_classes, min_weight = len(self.classes_), float(self.min_node_weight)
+        if isinstance(cells, Memberships):
+            limits = Limits(n_draws, min_weight, int(min(self.max_depth or n_usable, n_usable)))
+            return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
+        # Dividing rows at soft thresholds helps a lone tree, and only slows a forest down.
+        divides = alone or self.partition_ is not None
+        search = Search(
+            n_draws,
+            int(self.n_thresholds or 0),
+            int(self.max_terms),
+            float(self.softness),
+            min_weight,
+            int(min(self.max_depth or 2**31, 2**31)),
+            *(_DIVIDED_ROWS if divides else _WHOLE_ROWS),
+            FLAGS[0],
+        )
+        return BinaryGrower(cells, labels, weights, n_classes, search), rng
 
-    def _cells(self, X: Data) -> tuple[Memberships, Ints]:
+    def _cells(self, X: Data) -> tuple[Memberships | Cells, Ints]:
         table = self._read_fitted(X)
-        return branch_shares(self.partition_, table, self._usable), np.arange(table.n_rows)
+        return self._reader.read(table), np.arange(table.n_rows)
 
-    def _importances(self, trees: Sequence[Tree]) -> Floats:
-        gains = np.zeros(len(self.partition_.columns))
-        gains[self._usable] = sum(tree.importances for tree in trees)
-        return gains / (gains.sum() or 1)
+    def _importances(self, gains: Floats) -> Floats:
+        spread = np.zeros(len(self.columns_))
+        spread[self._reader.usable] = gains
+        return spread / (spread.sum() or 1)
+
+
+def _in_rows(weights: Floats) -> Floats:
+    """Weights as numbers of rows. Ones that sum to 1, as in boosting, would allow no split."""
+    largest = weights.max()
+    relative = weights / largest
+    # Anything lighter would vanish from the sums, and anything heavier overflow their squares.
+    relative[relative < 1e-100] = 0.0
+    mean = relative[relative > 0].mean()
+    if largest * mean < 1 or largest > 1e100:
+        return relative / mean
+    return np.where(relative > 0, weights, 0.0)
 
 
 def _n_draws(max_features: object, n_columns: int, n_usable: int) -> int:

@@ -6,49 +6,61 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
+from softcut._progress import progress_bar
 from softcut._types import Bools, Data, Floats, Ints, Seed
-from softcut.forest._base import PartitionClassifier
-from softcut.forest._growth import Tree, grow_bootstrap_trees
+from softcut.forest._base import FuzzyTreeModel
+from softcut.forest._binary import BinaryTree
+from softcut.forest._growers import Batch, Grower
+from softcut.forest._multiway import Tree
+from softcut.forest._threads import in_threads
 from softcut.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights
-from softcut.inputs._parameters import check_choice, check_integer
-from softcut.partition._memberships import Memberships
+from softcut.inputs._parameters import check_choice, check_integer, check_verbose
 from softcut.partition._partition import Partition
 
-# Each batch has its own random stream, so that the trees do not depend on n_jobs.
-_TREES_PER_BATCH = 10
 
+class FuzzyForestClassifier(FuzzyTreeModel):
+    """A random forest of fuzzy trees.
 
-class FuzzyForestClassifier(PartitionClassifier):
-    """A fuzzy random forest: fuzzy trees on bootstrap samples, over one partition.
+    The default is ours: each node draws soft thresholds on a few columns and on a weighted sum of
+    them, and keeps the best. `splits="multiway"` is the forest of Bonissone et al., whose trees
+    grow on bootstrap samples and branch into all the sets of one partition.
 
     Parameters
     ----------
     n_estimators : int, default=500
+    splits : {"binary", "multiway"}, default="binary"
     max_features : {"sqrt", "sqrt_usable", "log2"}, int, float or None, default="sqrt"
+    n_thresholds : int or None, default=2
+    max_terms : int, default=8
+    bootstrap : "auto" or bool, default="auto"
+        Grow each tree on a bootstrap sample. "auto" does so if the splits are multiway, or if
+        `oob_score` or the combiner needs rows that a tree has not seen.
     combiner : str, default="soft"
-        How the leaves that a row reaches become a prediction. "soft" averages their class
+        How the leaves that a row reaches become a prediction. "soft" (ours) averages their class
         shares. The others are the votes of Bonissone et al.: "SM1", "SM2", "MWL1", "MWL2",
         "MWLT1", "MWLT2", "MWF1", "MWF2", "MWLF1" and "MWLF2" (see docs/methods.md). It may be
-        changed on a fitted forest.
+        changed on a fitted forest; those with a T or an F need one with bootstrap samples.
     oob_score : bool, default=False
         Also score each training row by the trees whose samples left it out. A supervised
-        partition has seen that row's class, so the score is optimistic, and very much so on wide
+        partition has seen that row's class, so its score is optimistic, and very much so on wide
         tables. Cross-validation has no such bias.
     n_jobs : int, optional
         Threads for growing and predicting; -1 uses all cores. Results do not depend on it.
+    verbose : bool, default=False
+        Show a progress bar of the trees.
 
-    `max_features` and the other parameters are explained under `FuzzyTreeClassifier`.
+    The other parameters, and those without a text here, are explained under `FuzzyTreeClassifier`.
 
     Attributes
     ----------
     classes_, partition_, partitioner_, feature_importances_
         As for `FuzzyTreeClassifier`.
     tree_accuracies_ : ndarray of shape (n_estimators,)
-        Each tree's accuracy on the rows that its sample left out.
+        Each tree's accuracy on the rows that its sample left out. None without bootstrap samples.
     oob_score_ : float
     oob_decision_function_ : ndarray of shape (n_rows, n_classes)
         Both only if `oob_score`. A row that no tree left out is NaN, and is not scored.
@@ -74,9 +86,12 @@ class FuzzyForestClassifier(PartitionClassifier):
         self,
         *,
         n_estimators: int = 500,
-        splits: str = "multiway",
+        splits: str = "binary",
         partitioner: BaseEstimator | Partition | None = None,
         max_features: int | float | str | None = "sqrt",
+        n_thresholds: int | None = 2,
+        max_terms: int = 8,
+        softness: float = 0.75,
         min_node_weight: float = 2.0,
         max_depth: int | None = None,
         bootstrap: bool | str = "auto",
@@ -85,11 +100,15 @@ class FuzzyForestClassifier(PartitionClassifier):
         categorical_features: Sequence[int | str] | None = None,
         n_jobs: int | None = None,
         random_state: Seed = None,
+        verbose: bool = False,
     ) -> None:
         self.n_estimators = n_estimators
         self.splits = splits
         self.partitioner = partitioner
         self.max_features = max_features
+        self.n_thresholds = n_thresholds
+        self.max_terms = max_terms
+        self.softness = softness
         self.min_node_weight = min_node_weight
         self.max_depth = max_depth
         self.bootstrap = bootstrap
@@ -98,45 +117,56 @@ class FuzzyForestClassifier(PartitionClassifier):
         self.categorical_features = categorical_features
         self.n_jobs = n_jobs
         self.random_state = random_state
+        self.verbose = verbose
 
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("n_estimators", self.n_estimators, 1)
         check_choice("combiner", self.combiner, COMBINERS)
-        check_choice("bootstrap", self.bootstrap, ("auto", True))
+        check_choice("bootstrap", self.bootstrap, ("auto", True, False))
         check_choice("oob_score", self.oob_score, (False, True))
         if not isinstance(self.n_jobs, Integral | None) or self.n_jobs == 0:
             raise ValueError(f"n_jobs must be a whole number other than 0, got {self.n_jobs!r}.")
+        check_verbose(self.verbose)
+        if not self.bootstrap and (setting := self._needs_bootstrap()):
+            raise ValueError(f"{setting} needs bootstrap samples: set bootstrap to True or 'auto'.")
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Learn the forest from X, of shape (n_rows, n_columns), and the classes y."""
-        cells, labels, limits, rng = self._prepare(X, y)
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the forest from X, of shape (n_rows, n_columns), and the classes y.
 
-        def grow(start: int, stream: np.random.Generator) -> list[tuple[Tree, Bools, float]]:
-            n_trees = int(min(_TREES_PER_BATCH, self.n_estimators - start))
-            batch = grow_bootstrap_trees(cells, labels, len(self.classes_), n_trees, limits, stream)
-            return [
-                (tree, mask, _accuracy(tree, cells, np.flatnonzero(mask), labels))
-                for tree, mask in zip(*batch, strict=True)
-            ]
+        `sample_weight` is explained under `FuzzyTreeClassifier.fit`.
+        """
+        grower, rng = self._prepare(X, y, sample_weight, alone=False)
+        bootstrap = bool(self.bootstrap)
+        if self.bootstrap == "auto":
+            bootstrap = self.splits == "multiway" or bool(self._needs_bootstrap())
 
-        starts = range(0, self.n_estimators, _TREES_PER_BATCH)
-        batches = Parallel(self.n_jobs, require="sharedmem")(
-            map(delayed(grow), starts, rng.spawn(len(starts)))
-        )
-        trees, left_out, scores = zip(*(grown for batch in batches for grown in batch), strict=True)
-        self.trees_ = list(trees)
-        # A tree that left out no row is taken to be average.
-        accuracies = np.array(scores)
-        scored = ~np.isnan(accuracies)
-        average = accuracies[scored].mean() if scored.any() else 1.0
-        self.tree_accuracies_ = np.where(scored, accuracies, average)
-        self.feature_importances_ = self._importances(self.trees_)
+        def grow(start: int, stream: np.random.Generator) -> tuple[Batch, list[float]]:
+            n_trees = int(min(grower.batch_size, self.n_estimators - start))
+            batch = grower.grow(n_trees, bootstrap, stream)
+            pairs = zip(batch.trees, batch.left_out, strict=False)
+            return batch, [_accuracy(tree, grower, np.flatnonzero(mask)) for tree, mask in pairs]
+
+        # Each batch has its own random stream, so that the trees do not depend on n_jobs.
+        starts = range(0, self.n_estimators, grower.batch_size)
+        trees: list[Tree | BinaryTree] = []
+        left_out: list[Bools] = []
+        scores, gains = [], np.zeros(len(self._reader.usable))
+        with progress_bar(self, self.n_estimators, "tree") as bar:
+            for batch, accuracies in in_threads(self.n_jobs, grow, starts, rng.spawn(len(starts))):
+                trees += batch.trees
+                left_out += batch.left_out if self.oob_score else []
+                scores += accuracies
+                gains = sum(batch.gains, gains)
+                bar.update(len(batch.trees))
+        self.trees_ = trees
+        self.tree_accuracies_ = _fill_in(np.array(scores)) if bootstrap else None
+        self.feature_importances_ = self._importances(gains)
         for stale in "oob_score_", "oob_decision_function_":
             if hasattr(self, stale):
                 delattr(self, stale)
         if self.oob_score:
-            self._score_out_of_bag(cells, labels, left_out)
+            self._score_out_of_bag(grower, left_out)
         return self
 
     def predict_proba(self, X: Data) -> Floats:
@@ -152,14 +182,27 @@ class FuzzyForestClassifier(PartitionClassifier):
 
         # Threads share out the rows, not the trees, so each row's votes add up in one order.
         chunks = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
-        return np.vstack(Parallel(self.n_jobs, require="sharedmem")(map(delayed(combine), chunks)))
+        return np.vstack(list(in_threads(self.n_jobs, combine, chunks)))
+
+    def _needs_bootstrap(self) -> str:
+        """The setting that needs rows which a tree has not seen, or "" if none does."""
+        if COMBINERS[self.combiner].tree_weight != "equal":
+            return f"combiner={self.combiner!r}"
+        return "oob_score=True" if self.oob_score else ""
 
     def _combination(self) -> tuple[Voting, Floats]:
         check_choice("combiner", self.combiner, COMBINERS)
         combiner = COMBINERS[self.combiner]
+        if combiner.tree_weight == "equal":
+            return combiner.voting, np.ones(len(self.trees_))
+        if self.tree_accuracies_ is None:
+            raise ValueError(
+                f"combiner={self.combiner!r} weighs trees by their out-of-bag accuracy, and this "
+                "forest has no bootstrap samples. Fit it again, with bootstrap=True."
+            )
         return combiner.voting, tree_weights(combiner, self.tree_accuracies_)
 
-    def _score_out_of_bag(self, cells: Memberships, labels: Ints, masks: Sequence[Bools]) -> None:
+    def _score_out_of_bag(self, grower: Grower, masks: Sequence[Bools]) -> None:
         if self.partitioner_ is not None and get_tags(self.partitioner_).target_tags.required:
             warnings.warn(
                 "oob_score_ is optimistic, because the partition was learned from the classes of "
@@ -167,15 +210,27 @@ class FuzzyForestClassifier(PartitionClassifier):
                 stacklevel=3,
             )
         voting, weights = self._combination()
+        cells, labels = grower.cells, grower.labels
         votes = np.zeros((len(labels), len(self.classes_)))
         for tree, weight, mask in zip(self.trees_, weights, masks, strict=True):
             votes[mask] += weight * tree_votes(tree, cells, np.flatnonzero(mask), voting)
         totals = votes.sum(axis=1, keepdims=True)
         self.oob_decision_function_ = votes / np.where(totals > 0, totals, np.nan)
-        hits = (votes.argmax(axis=1) == labels)[totals.ravel() > 0]
-        self.oob_score_ = float(hits.mean()) if len(hits) else np.nan
+        scored = totals.ravel() > 0
+        self.oob_score_ = _share((votes.argmax(axis=1) == labels)[scored], grower.weights[scored])
 
 
-def _accuracy(tree: Tree, cells: Memberships, rows: Ints, labels: Ints) -> float:
-    hits = tree_votes(tree, cells, rows, SOFT).argmax(axis=1) == labels[rows]
-    return np.count_nonzero(hits) / len(rows) if len(rows) else np.nan
+def _accuracy(tree: Tree | BinaryTree, grower: Grower, rows: Ints) -> float:
+    hits = tree_votes(tree, grower.cells, rows, SOFT).argmax(axis=1) == grower.labels[rows]
+    return _share(hits, grower.weights[rows])
+
+
+def _share(hits: Bools, weights: Floats) -> float:
+    total = weights.sum()
+    return float(weights[hits].sum() / total) if total else np.nan
+
+
+def _fill_in(accuracies: Floats) -> Floats:
+    """A tree that left out no row is taken to be average."""
+    scored = ~np.isnan(accuracies)
+    return np.where(scored, accuracies, accuracies[scored].mean() if scored.any() else 1.0)

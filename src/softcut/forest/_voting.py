@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from softcut._types import Floats, Ints
-from softcut.forest._growth import Tree
+from softcut.forest._binary import BinaryTree, Cells, add_votes
+from softcut.forest._multiway import Tree
 from softcut.partition._memberships import Memberships
 
 
@@ -24,6 +25,8 @@ class Combiner(NamedTuple):
     tree_weight: Literal["equal", "accuracy", "error_function"]
 
 
+# No smaller part of a row follows a branch of a binary tree, which bounds the leaves it reaches.
+MIN_DEGREE = 0.01
 SOFT = Voting(top_class=False, by_degree=True, tree_decides=False)
 COMBINERS = {
     "soft": Combiner(SOFT, "equal"),
@@ -52,6 +55,21 @@ def tree_weights(combiner: Combiner, accuracies: Floats) -> Floats:
     return np.minimum(1, (high + margin - errors) / (high - low))
 
 
+def tree_votes(
+    tree: Tree | BinaryTree, cells: Memberships | Cells, rows: Ints, voting: Voting
+) -> Floats:
+    """One tree's votes for each of `rows` and each class."""
+    if isinstance(tree, BinaryTree):
+        votes, stack = (
+            np.zeros((len(rows), tree.shares.shape[1])),
+            np.empty((int(2 / MIN_DEGREE), 2)),
+        )
+        add_votes(tree, cells, rows, voting.top_class, voting.by_degree, MIN_DEGREE, votes, stack)
+    else:
+        votes = _multiway_votes(tree, cells, rows, voting)
+    return _decide(votes) if voting.tree_decides else votes
+
+
 @njit(cache=True, inline="always")
 def _vote(
     scores: Floats, source: int, top_class: bool, weight: float, votes: Floats, row: int
@@ -74,8 +92,8 @@ def _vote(
 
 
 @njit(cache=True, nogil=True)
-def tree_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) -> Floats:
-    """One tree's votes for each of `rows` and each class.
+def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) -> Floats:
+    """The votes of the leaves that each row reaches.
 
     A missing value goes down every branch with an equal share. A branch that has no node is a
     leaf with its parent's class shares.
@@ -117,9 +135,12 @@ def tree_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) -> Fl
             if n_leaves:
                 weight = degree * share if voting.by_degree else n_leaves
                 _vote(shares, node, voting.top_class, weight, votes, i)
-    if not voting.tree_decides:
-        return votes
+    return votes
+
+
+@njit(cache=True, nogil=True)
+def _decide(votes: Floats) -> Floats:
     decisions = np.zeros_like(votes)
-    for i in range(len(rows)):
+    for i in range(len(votes)):
         _vote(votes, i, True, 1.0, decisions, i)
     return decisions

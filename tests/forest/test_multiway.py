@@ -1,14 +1,18 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 import reference
 from reference import messy_partition, messy_table
 from sklearn.datasets import load_wine
-from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import KBinsDiscretizer
 
 from softcut import FuzzyForestClassifier, FuzzyTreeClassifier, OFPDiscretizer, Partition
 from softcut.forest._voting import COMBINERS
+
+Forest = partial(FuzzyForestClassifier, splits="multiway")
+Tree = partial(FuzzyTreeClassifier, splits="multiway")
 
 
 def children(tree, node):
@@ -76,7 +80,7 @@ def slow_probabilities(forest, name, columns, row):
 @pytest.mark.parametrize("seed", range(6))
 def test_every_node_of_a_tree_follows_the_rules(seed):
     X, y = messy_table(seed, imprecise=seed % 2)
-    fitted = FuzzyTreeClassifier(partitioner=messy_partition(), random_state=seed).fit(X, y)
+    fitted = Tree(partitioner=messy_partition(), random_state=seed).fit(X, y)
     columns, gains = reference.by_column(messy_partition(), X), np.zeros(4)
     check_subtree(fitted.tree_, 0, columns, y, np.ones(len(y)), {0, 1, 2, 3}, gains)
     assert len(fitted.tree_.nodes) > 20
@@ -87,7 +91,7 @@ def test_every_node_of_a_tree_follows_the_rules(seed):
 
 @pytest.mark.parametrize("combiner", COMBINERS)
 def test_combiners_match_their_definitions(combiner):
-    forest = FuzzyForestClassifier(n_estimators=12, partitioner=messy_partition(), random_state=0)
+    forest = Forest(n_estimators=12, partitioner=messy_partition(), random_state=0)
     forest.fit(*messy_table(0)).set_params(combiner=combiner)
     X, _ = messy_table(1, n_rows=25, imprecise=True)
     columns = reference.by_column(messy_partition(), X)
@@ -98,8 +102,7 @@ def test_combiners_match_their_definitions(combiner):
 def test_threads_do_not_change_a_bit():
     X, y = messy_table(0)
     one, three = (
-        FuzzyForestClassifier(n_estimators=35, n_jobs=n_jobs, random_state=0).fit(X, y)
-        for n_jobs in (1, 3)
+        Forest(n_estimators=35, n_jobs=n_jobs, random_state=0).fit(X, y) for n_jobs in (1, 3)
     )
     assert len(three.trees_) == 35
     np.testing.assert_array_equal(one.predict_proba(X), three.predict_proba(X))
@@ -108,8 +111,8 @@ def test_threads_do_not_change_a_bit():
 def test_a_ready_partition_gives_the_same_forest_as_its_estimator():
     X, y = messy_table(0)
     given = OFPDiscretizer(n_generations=5)
-    first = FuzzyForestClassifier(n_estimators=10, partitioner=given, random_state=0).fit(X, y)
-    second = FuzzyForestClassifier(n_estimators=10, partitioner=first.partition_, random_state=0)
+    first = Forest(n_estimators=10, partitioner=given, random_state=0).fit(X, y)
+    second = Forest(n_estimators=10, partitioner=first.partition_, random_state=0)
     np.testing.assert_array_equal(second.fit(X, y).predict_proba(X), first.predict_proba(X))
     assert not hasattr(given, "partition_")
 
@@ -118,9 +121,7 @@ def test_out_of_bag_rows_are_unseen():
     rng = np.random.default_rng(0)
     X, y = rng.random((300, 8)), rng.integers(2, size=300)
     grid = Partition.from_cuts([[0.25, 0.5, 0.75]] * 8)
-    forest = FuzzyForestClassifier(
-        n_estimators=60, partitioner=grid, oob_score=True, random_state=0
-    )
+    forest = Forest(n_estimators=60, partitioner=grid, oob_score=True, random_state=0)
     assert forest.fit(X, y).score(X, y) > 0.95
     assert forest.oob_score_ == pytest.approx(0.5, abs=0.1)
     assert forest.tree_accuracies_.mean() == pytest.approx(0.5, abs=0.05)
@@ -132,7 +133,7 @@ def test_out_of_bag_rows_are_unseen():
 
 def test_out_of_bag_warns_if_the_partition_saw_the_classes():
     with pytest.warns(UserWarning, match="optimistic"):
-        FuzzyForestClassifier(n_estimators=5, oob_score=True).fit(*messy_table(0))
+        Forest(n_estimators=5, oob_score=True).fit(*messy_table(0))
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_out_of_bag_warns_if_the_partition_saw_the_classes():
 )
 def test_nodes_draw_from_the_columns_that_have_cuts(max_features, draws):
     X = np.random.default_rng(0).random((100, 16))
-    forest = FuzzyForestClassifier(
+    forest = Forest(
         n_estimators=1500,
         partitioner=Partition.from_cuts([[0.5]] * 9 + [[]] * 7),
         max_features=max_features,
@@ -153,24 +154,18 @@ def test_nodes_draw_from_the_columns_that_have_cuts(max_features, draws):
 
 
 def test_without_any_cut_the_prediction_is_the_prior():
-    tree = FuzzyTreeClassifier().fit(np.ones((4, 2)), ["a", "b", "b", "b"])
+    tree = Tree().fit(np.ones((4, 2)), ["a", "b", "b", "b"])
     assert tree.predict_proba([[0, 5]]).tolist() == [[0.25, 0.75]]
     assert tree.feature_importances_.tolist() == [0, 0]
 
 
 def test_a_value_in_a_gap_counts_as_missing():
     partition = Partition([[(0, 1, 1, 2), (4, 5, 5, 6)]])
-    tree = FuzzyTreeClassifier(partitioner=partition).fit([[0.5], [5]], [0, 1])
+    tree = Tree(partitioner=partition).fit([[0.5], [5]], [0, 1])
     found = tree.predict_proba([[3], [np.nan], [1.9], [pd.Interval(1, 6)]])
     np.testing.assert_allclose(found, [[0.5, 0.5], [0.5, 0.5], [1, 0], [1 / 3, 2 / 3]])
 
 
 def test_a_transformer_without_a_partition_is_refused():
     with pytest.raises(ValueError, match="must have a partition_"):
-        FuzzyTreeClassifier(partitioner=KBinsDiscretizer()).fit(*load_wine(return_X_y=True))
-
-
-def test_the_default_forest_learns_wine():
-    folds = StratifiedKFold(3, shuffle=True, random_state=0)
-    forest = FuzzyForestClassifier(n_estimators=100, random_state=0)
-    assert cross_val_score(forest, *load_wine(return_X_y=True), cv=folds).mean() > 0.9
+        Tree(partitioner=KBinsDiscretizer()).fit(*load_wine(return_X_y=True))

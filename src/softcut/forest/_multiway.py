@@ -223,17 +223,19 @@ def grow_bootstrap_trees(
     cells: Memberships,
     labels: Ints,
     n_classes: int,
+    row_weights: Floats,
     n_trees: int,
     limits: Limits,
     rng: np.random.Generator,
 ) -> tuple[list[Tree], NDArray[np.bool_]]:
     """The trees, and for each a mask of the rows that its sample left out."""
     trees, left_out = [], np.ones((n_trees, len(labels)), np.bool_)
+    rows = np.flatnonzero(row_weights)
     for tree in range(n_trees):
         weights = np.zeros(len(labels))
-        for _ in range(len(labels)):
-            row = int(rng.random() * len(labels))
-            weights[row] += 1
+        for _ in range(len(rows)):
+            row = rows[int(rng.random() * len(rows))]
+            weights[row] += row_weights[row]
             left_out[tree, row] = False
         trees.append(grow_tree(cells, labels, n_classes, weights, limits, rng))
     return trees, left_out

@@ -1,0 +1,858 @@
+"""Kernels that grow a tree of binary fuzzy splits and send rows down it. The method is ours.
+
+A split gives each row a share of its left branch, from 0 to 1. The kernels call each other, so
+they share a file: Numba's cache would miss a change in another one.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from softcut._types import Floats, Ints
+from softcut.partition._memberships import Memberships
+
+# What a split tests: a soft threshold on one column or on a weighted sum of several, a boundary
+# between the sets of a partition, or a group of categories.
+NUMBER, SUM, BOUNDARY, GROUP = range(4)
+# `left` is 0 in a leaf, and the right child follows the left one. `missing` is the left share of
+# a row without a value. The `cut` of a boundary is the last set on its left.
+NODE = np.dtype(
+    [(name, np.int32) for name in ("left", "parent", "kind", "column", "first_term", "n_terms")]
+    + [(name, np.float64) for name in ("cut", "half_width", "missing")]
+)
+# In a sum, weight × (column `index` − centre). In a group, category `index` and its left share.
+TERM = np.dtype([("index", np.int64), ("weight", np.float64), ("centre", np.float64)])
+
+# Scores that differ by less than this share of the node's weight are a tie.
+_TIE = 1e-10
+# A random search scores a large node's splits on about this many of its rows.
+_SAMPLE = 256
+# The ridge of a discriminant on standardised columns: a constant, and a multiple of terms / weight.
+_RIDGE, _RIDGE_PER_TERM = 0.02, 0.5
+# The fields of a node that waits to be split: its rows are a slice of the row stack.
+_NODE, _START, _END, _DEPTH, _N_SPENT = range(5)
+
+Records = NDArray[np.void]
+Rows = NDArray[np.uint32]
+# No kernel here allocates, and counting references to the arrays would take most of their time.
+_OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
+_entry = njit(**_OPTIONS, nogil=True, no_cfunc_wrapper=True)
+_inner = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# Sums that may be added up in any order, so that they vectorise.
+_reduction = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True, fastmath={"reassoc"})
+
+
+class Cells(NamedTuple):
+    """The columns that can split a node.
+
+    `values[column, row]` is a number, a category's code or NaN. An imprecise number also has a
+    half-width in `blurs`, which is empty if there is none. A BOUNDARY column is read from `sets`.
+    """
+
+    kinds: Ints
+    values: Floats
+    blurs: Floats
+    sets: Memberships
+
+
+class Search(NamedTuple):
+    n_draws: int
+    # 0 tries every threshold.
+    n_thresholds: int
+    n_terms: int
+    softness: float
+    min_weight: float
+    max_depth: int
+    # The smallest part of a row that goes down a branch of its own.
+    min_degree: float
+    # A node is a leaf if no more weight than this is outside its top class.
+    min_minority: float
+    flags: int
+
+
+class BinaryTree(NamedTuple):
+    """Node 0 is the root. `shares` holds class weights while the tree grows, and then shares."""
+
+    nodes: Records
+    terms: Records
+    shares: Floats
+
+
+class _Sample(NamedTuple):
+    """The rows on which a node's splits are scored. Those of its k-th class start at starts[k]."""
+
+    rows: Rows
+    weights: Floats
+    starts: Ints
+    totals: Floats
+
+
+class _Scratch(NamedTuple):
+    random: NDArray[np.uint64]
+    columns: Ints
+    # The split being tried and the best so far, and the terms of each.
+    splits: Records
+    terms: Records
+    # Class weights: on the left of a split, and of the rows without a value.
+    left: Floats
+    absent: Floats
+    # The sample's values in the column or sum being tried.
+    line: Floats
+    # For a sum: its standardised columns, their scatter, their positions, and their gains.
+    block: Floats
+    matrix: Floats
+    chosen: Ints
+    merits: Floats
+    # For sorting.
+    order: Ints
+    spare: Ints
+    classes: Ints
+    # The weights in each set or category, which are zero between uses.
+    histogram: Floats
+    set_weights: Floats
+    reached: Ints
+
+
+class _Stack(NamedTuple):
+    """The nodes that wait to be split, their rows in order of class, and each row's degree."""
+
+    waiting: Ints
+    rows: Rows
+    degrees: Floats
+
+
+def workspace(
+    n_rows: int, n_columns: int, n_classes: int, most_sets: int, search: Search
+) -> tuple[_Stack, _Sample, _Scratch]:
+    """All the memory that `grow_trees` works in. Most of it is never touched."""
+    n_parts, n_terms = int(n_rows * max(1, 1 / search.min_degree)) + 2, search.n_terms
+    size = max(n_rows, most_sets) + 1
+    stack = _Stack(
+        np.empty((n_parts, 5), np.int64), np.empty(n_parts, np.uint32), np.empty(n_parts)
+    )
+    sample = _Sample(
+        rows=np.empty(size, np.uint32),
+        weights=np.empty(size),
+        starts=np.empty(n_classes + 1, np.int64),
+        totals=np.empty(n_classes),
+    )
+    scratch = _Scratch(
+        random=np.zeros(1, np.uint64),
+        columns=np.arange(n_columns),
+        splits=np.zeros(2, NODE),
+        terms=np.zeros((2, max(n_terms, most_sets)), TERM),
+        left=np.empty(n_classes),
+        absent=np.empty(n_classes),
+        line=np.empty(size),
+        block=np.empty((n_terms, size)),
+        matrix=np.empty((n_terms + 2, n_terms)),
+        chosen=np.empty(n_terms + 1, np.int64),
+        merits=np.empty(n_terms + 1),
+        order=np.empty(size, np.int64),
+        spare=np.empty(size, np.int64),
+        classes=np.empty(size, np.int64),
+        histogram=np.zeros((most_sets, n_classes)),
+        set_weights=np.zeros(most_sets),
+        reached=np.empty(most_sets + 1, np.int64),
+    )
+    return stack, sample, scratch
+
+
+@_inner
+def _uniform(state: NDArray[np.uint64]) -> float:
+    """The next number in [0, 1) of a SplitMix64 stream."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    z = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return ((z ^ (z >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+
+
+@_inner
+def _argsort(keys: Floats, order: Ints, spare: Ints) -> None:
+    """Merge-sort the positions in `order` by their keys."""
+    size, run = len(order), 1
+    while run < size:
+        for start in range(0, size, 2 * run):
+            i, middle, end = start, min(start + run, size), min(start + 2 * run, size)
+            j = middle
+            for place in range(start, end):
+                first = j == end or (i < middle and keys[order[i]] <= keys[order[j]])
+                spare[place] = order[i if first else j]
+                i, j = i + first, j + (not first)
+        for place in range(size):
+            order[place] = spare[place]
+        run *= 2
+
+
+@_inner
+def _ramp(offset: float, half_width: float) -> float:
+    """The left share of a value that is `offset` above a cut."""
+    if half_width == 0:
+        return 1.0 if offset <= 0 else 0.0
+    return min(1.0, max(0.0, 0.5 - 0.5 * offset / half_width))
+
+
+@njit(cache=True, inline="always")
+def _left_share(node: Any, terms: Records, cells: Cells, row: int) -> float:
+    kind, column, first = node["kind"], node["column"], node["first_term"]
+    if kind == BOUNDARY:
+        start, end = cells.sets.starts[column, row], cells.sets.starts[column, row + 1]
+        below = above = 0.0
+        for entry in range(start, end):
+            if cells.sets.sets[entry] <= node["cut"]:
+                below += cells.sets.degrees[entry]
+            else:
+                above += cells.sets.degrees[entry]
+        return below / (below + above) if start < end else node["missing"]
+    half_width = node["half_width"]
+    if kind == SUM:
+        x = 0.0
+        for t in range(first, first + node["n_terms"]):
+            term = terms[t]
+            part = term["weight"] * (cells.values[term["index"], row] - term["centre"])
+            x += part if part == part else 0.0
+            if len(cells.blurs):
+                half_width = np.hypot(half_width, term["weight"] * cells.blurs[term["index"], row])
+        return _ramp(x - node["cut"], half_width)
+    x = cells.values[column, row]
+    if x != x:
+        return node["missing"]
+    if kind == GROUP:
+        size = node["n_terms"]
+        while size > 1:
+            first += (size >> 1) * (terms[first + (size >> 1)]["index"] <= x)
+            size -= size >> 1
+        return terms[first]["weight"] if terms[first]["index"] == x else node["missing"]
+    if len(cells.blurs):
+        half_width = np.hypot(half_width, cells.blurs[column, row])
+    return _ramp(x - node["cut"], half_width)
+
+
+@_inner
+def _settle(share: float, degree: float, smallest: float) -> float:
+    """A row is not divided into a part below `smallest`: it all goes to its stronger side."""
+    whole = 1.0 if share >= 0.5 else 0.0
+    return whole if degree * min(share, 1 - share) < smallest else share
+
+
+@_inner
+def _gain(left: Floats, absent: Floats, totals: Floats) -> tuple[float, float]:
+    """The fall in weighted Gini impurity, and the left share of rows without a value.
+
+    Those rows go to the better side. If there are none, the share is that of the other rows.
+    """
+    total = squares = known_left = n_absent = 0.0
+    for k in range(len(totals)):
+        total += totals[k]
+        squares += totals[k] ** 2
+        known_left += left[k]
+        n_absent += absent[k]
+    best, missing = -1.0, known_left / total
+    for side in range(1 + (n_absent > 0)):
+        weight = known_left + side * n_absent
+        if _TIE * total < weight < (1 - _TIE) * total:
+            on_left = on_right = 0.0
+            for k in range(len(totals)):
+                count = left[k] + side * absent[k]
+                on_left += count**2
+                on_right += (totals[k] - count) ** 2
+            gain = on_left / weight + on_right / (total - weight) - squares / total
+            if gain > best + _TIE * total:
+                best, missing = gain, (side if n_absent > 0 else missing)
+    return best, missing
+
+
+@_reduction
+def _dot(a: Floats, b: Floats, weights: Floats) -> float:
+    total = 0.0
+    for i in range(len(weights)):
+        total += a[i] * b[i] * weights[i]
+    return total
+
+
+@_reduction
+def _deviation(line: Floats, weights: Floats, mean: float) -> float:
+    total = 0.0
+    for i in range(len(weights)):
+        distance = abs(line[i] - mean)
+        total += weights[i] * (distance if distance > 0 else 0.0)
+    return total
+
+
+@_reduction
+def _left_weight(line: Floats, weights: Floats, cut: float) -> float:
+    total = 0.0
+    for i in range(len(weights)):
+        weight = weights[i]
+        total += weight if line[i] <= cut else 0.0
+    return total
+
+
+@_inner
+def _try_line(sample: _Sample, search: Search, work: _Scratch) -> float:
+    """The gain of the best soft threshold on `work.line`, or -1. It is left in work.splits[0]."""
+    line, weights, starts, split = work.line, sample.weights, sample.starts, work.splits[0]
+    low, high, known, moment, total = np.inf, -np.inf, 0.0, 0.0, 0.0
+    for k in range(len(sample.totals)):
+        absent = 0.0
+        for i in range(np.uint64(starts[k]), np.uint64(starts[k + 1])):
+            x = line[i]
+            if x == x:
+                low, high = min(low, x), max(high, x)
+                moment += weights[i] * x
+            else:
+                absent += weights[i]
+        work.absent[k], work.left[k] = absent, sample.totals[k] - absent
+        known += work.left[k]
+        total += sample.totals[k]
+    if not low < high:
+        # Only having a value or not can tell these rows apart.
+        split["cut"], split["half_width"] = np.inf, 0.0
+        gain, split["missing"] = _gain(work.left, work.absent, sample.totals)
+        return gain
+    half_width = search.softness * _deviation(line, weights, moment / known) / known
+    if search.n_thresholds == 0:
+        best, gap = _try_every_cut(sample, work, total)
+        impurity = total
+        for weight in sample.totals:
+            impurity -= weight**2 / total
+        if best > impurity - _TIE * total and search.flags & 1:
+            # Blurring a cut that separates the classes would only make the tree repeat it.
+            half_width = min(half_width, gap / 2)
+    else:
+        best = -1.0
+        for _ in range(search.n_thresholds):
+            cut = low + (high - low) * _uniform(work.random)
+            cut = cut if cut < high else low
+            for k in range(len(sample.totals)):
+                start, end = starts[k], starts[k + 1]
+                work.left[k] = _left_weight(line[start:end], weights[start:end], cut)
+            gain, missing = _gain(work.left, work.absent, sample.totals)
+            if gain > best + _TIE * total:
+                best, split["cut"], split["missing"] = gain, cut, missing
+    if search.flags & 2:
+        # The crossover stays within the node's values, so that a 0/1 column is not blurred.
+        half_width = min(half_width, split["cut"] - low, high - split["cut"])
+    split["half_width"] = half_width
+    return best
+
+
+@_inner
+def _try_every_cut(sample: _Sample, work: _Scratch, total: float) -> tuple[float, float]:
+    """The gain of the best midpoint, and the distance between the values on either side of it."""
+    line, split, size, best, gap = work.line, work.splits[0], 0, -1.0, 0.0
+    for k in range(len(sample.totals)):
+        work.left[k] = 0.0
+        for i in range(sample.starts[k], sample.starts[k + 1]):
+            work.order[size], work.classes[i] = i, k
+            size += line[i] == line[i]
+    order = work.order[:size]
+    _argsort(line, order, work.spare)
+    for place in range(size - 1):
+        i, j = order[place], order[place + 1]
+        work.left[work.classes[i]] += sample.weights[i]
+        if line[i] < line[j]:
+            gain, missing = _gain(work.left, work.absent, sample.totals)
+            if gain > best + _TIE * total:
+                middle = (line[i] + line[j]) / 2
+                split["cut"] = middle if middle < line[j] else line[i]
+                best, gap, split["missing"] = gain, line[j] - line[i], missing
+    return best, gap
+
+
+@_inner
+def _draw_class(totals: Floats, other: int, random: NDArray[np.uint64]) -> int:
+    """A class but `other`, with a chance in proportion to its weight."""
+    seen, drawn = 0.0, 0
+    for k in range(len(totals)):
+        if k != other:
+            seen += totals[k]
+            if _uniform(random) * seen < totals[k]:
+                drawn = k
+    return drawn
+
+
+@_inner
+def _discriminant(values: Floats, n_terms: int, sample: _Sample, work: _Scratch) -> bool:
+    """Put Fisher's discriminant of two drawn classes, on the chosen columns, in `work.line`.
+
+    It solves (W + ridge) w = difference of the class means, with W the scatter within the classes.
+    """
+    rows, weights, starts, matrix = sample.rows, sample.weights, sample.starts, work.matrix
+    one = _draw_class(sample.totals, -1, work.random)
+    two = _draw_class(sample.totals, one, work.random)
+    terms, size = work.terms[0], len(rows)
+    pair = sample.totals[one] + sample.totals[two]
+    a, b, c, d = starts[one], starts[one + 1], starts[two], starts[two + 1]
+    for t in range(n_terms):
+        column, x = values[work.chosen[t]], work.block[t]
+        known = moment = 0.0
+        for i in range(size):
+            x[i] = column[rows[i]]
+            if x[i] == x[i]:
+                known += weights[i]
+                moment += weights[i] * x[i]
+        centre = moment / known
+        spread = _deviation(x, weights, centre) / known
+        scale = 1 / spread if spread > 1e-300 else 0.0
+        for i in range(size):
+            x[i] = (x[i] - centre) * scale if x[i] == x[i] else 0.0
+        terms[t]["index"], terms[t]["weight"], terms[t]["centre"] = work.chosen[t], scale, centre
+        first = second = 0.0
+        for i in range(a, b):
+            first += weights[i] * x[i]
+        for i in range(c, d):
+            second += weights[i] * x[i]
+        # The last rows of the matrix hold each class's means.
+        matrix[-1, t], matrix[-2, t] = first / sample.totals[one], second / sample.totals[two]
+        for u in range(t + 1):
+            y = work.block[u]
+            scatter = _dot(x[a:b], y[a:b], weights[a:b]) + _dot(x[c:d], y[c:d], weights[c:d])
+            matrix[t, u] = (scatter - first * matrix[-1, u] - second * matrix[-2, u]) / pair
+        matrix[t, t] += _RIDGE + _RIDGE_PER_TERM * n_terms / pair
+    solution = matrix[-1]
+    for t in range(n_terms):  # Cholesky's factor, and the forward substitution
+        solution[t] -= matrix[-2, t]
+        for u in range(t + 1):
+            rest = matrix[t, u]
+            for v in range(u):
+                rest -= matrix[t, v] * matrix[u, v]
+            matrix[t, u] = rest / matrix[u, u] if u < t else np.sqrt(rest)
+        for u in range(t):
+            solution[t] -= matrix[t, u] * solution[u]
+        solution[t] /= matrix[t, t]
+    length = 0.0
+    for t in range(n_terms - 1, -1, -1):
+        for u in range(t + 1, n_terms):
+            solution[t] -= matrix[u, t] * solution[u]
+        solution[t] /= matrix[t, t]
+        length += abs(solution[t])
+    if not length > 1e-9:
+        return False
+    for i in range(size):
+        work.line[i] = 0.0
+    for t in range(n_terms):
+        weight = work.merits[t] = solution[t] / length
+        terms[t]["weight"] *= weight
+        for i in range(size):
+            work.line[i] += weight * work.block[t, i]
+    return True
+
+
+@_inner
+def _tally_sets(cells: Cells, column: int, sample: _Sample, work: _Scratch) -> int:
+    """Add up the class weights of each set or category, and list those that are reached."""
+    size, sets, is_group = 0, cells.sets, cells.kinds[column] == GROUP
+    for k in range(len(sample.totals)):
+        work.absent[k] = work.left[k] = 0.0
+        for i in range(sample.starts[k], sample.starts[k + 1]):
+            row = sample.rows[i]
+            if is_group:
+                code = cells.values[column, row]
+                start, end = 0, int(code == code)
+            else:
+                start, end = sets.starts[column, row], sets.starts[column, row + 1]
+            if start == end:
+                work.absent[k] += sample.weights[i]
+            for entry in range(start, end):
+                index = int(code) if is_group else sets.sets[entry]
+                weight = sample.weights[i] * (1.0 if is_group else sets.degrees[entry])
+                work.reached[size] = index
+                size += work.set_weights[index] == 0 and weight > 0
+                work.set_weights[index] += weight
+                work.histogram[index, k] += weight
+    return size
+
+
+@_inner
+def _try_sets(
+    cells: Cells,
+    column: int,
+    low: float,
+    high: float,
+    sample: _Sample,
+    search: Search,
+    work: _Scratch,
+) -> float:
+    """The gain of the best boundary above `low` and below `high`, or of the best group, or -1."""
+    size, is_group = _tally_sets(cells, column, sample, work), cells.kinds[column] == GROUP
+    split, keys, n_classes = work.splits[0], work.line, len(sample.totals)
+    # Categories are put in order of their share of one class, which is optimal for two classes.
+    label, total = 0, 0.0
+    for k in range(n_classes):
+        total += sample.totals[k]
+        label = k if sample.totals[k] > sample.totals[label] else label
+    if search.n_thresholds and is_group:
+        label = _draw_class(sample.totals, -1, work.random)
+    for place in range(size):
+        index = work.order[place] = work.reached[place]
+        keys[index] = index
+    order = work.order[:size]
+    _argsort(keys, order, work.spare)
+    for place in range(size):
+        index = work.reached[place] = order[place]
+        if is_group:
+            keys[index] = np.rint(1e9 * work.histogram[index, label] / work.set_weights[index])
+    _argsort(keys, order, work.spare)
+
+    n_open = 0
+    for place in range(size - 1):
+        n_open += is_group or low < order[place] < high
+    best, last_left, n_wanted = -1.0, 0, search.n_thresholds or n_open
+    for place in range(size - 1):
+        index = order[place]
+        for k in range(n_classes):
+            work.left[k] += work.histogram[index, k]
+        if is_group or low < index < high:
+            if n_wanted >= n_open or _uniform(work.random) * n_open < n_wanted:
+                n_wanted -= 1
+                gain, missing = _gain(work.left, work.absent, sample.totals)
+                if gain > best + _TIE * total:
+                    best, last_left, split["missing"] = gain, place, missing
+            n_open -= 1
+    if best > -1 and not is_group:
+        # Of the boundaries between two sets that are reached, the middle one.
+        split["cut"] = (order[last_left] + min(order[last_left + 1], high) - 1) // 2
+    for place in range(size):
+        keys[order[place]] = place <= last_left
+    for place in range(size):
+        index = work.reached[place]
+        work.terms[0, place]["index"], work.terms[0, place]["weight"] = index, keys[index]
+        work.set_weights[index] = 0.0
+        for k in range(n_classes):
+            work.histogram[index, k] = 0.0
+    split["n_terms"] = size * is_group
+    return best
+
+
+@_inner
+def _keep(work: _Scratch) -> None:
+    work.splits[1] = work.splits[0]
+    for t in range(work.splits[0]["n_terms"]):
+        work.terms[1, t] = work.terms[0, t]
+
+
+@_inner
+def _find_split(
+    cells: Cells,
+    nodes: Records,
+    node: int,
+    n_spent: int,
+    sample: _Sample,
+    search: Search,
+    work: _Scratch,
+) -> tuple[float, int]:
+    """Leave the best split in work.splits[1]. Returns its gain, or -1, and the new `n_spent`.
+
+    The first `n_spent` of `work.columns` cannot split this node or any below it.
+    """
+    columns, split, rows = work.columns, work.splits[0], sample.rows
+    best, tie, n_tried, n_chosen = -1.0, 0.0, 0, 0
+    for weight in sample.totals:
+        tie += _TIE * weight
+    # Columns come in random order, so keeping the first of equals breaks ties at random.
+    for slot in range(n_spent, len(columns)):
+        drawn = slot + int(_uniform(work.random) * (len(columns) - slot))
+        column = columns[drawn]
+        columns[drawn], columns[slot] = columns[slot], column
+        split["kind"], split["column"], split["n_terms"] = cells.kinds[column], column, 0
+        if cells.kinds[column] == NUMBER:
+            values = cells.values[column]
+            for i in range(len(rows)):
+                work.line[i] = values[rows[i]]
+            gain = _try_line(sample, search, work)
+        else:
+            # A fuzzy boundary leaves rows on its far side, but is used only once on a path.
+            low, high, child = -1.0, np.inf, node
+            while child and cells.kinds[column] == BOUNDARY:
+                parent = nodes[nodes[child]["parent"]]
+                if parent["column"] == column and parent["left"] == child:
+                    high = min(high, parent["cut"])
+                elif parent["column"] == column:
+                    low = max(low, parent["cut"])
+                child = nodes[child]["parent"]
+            gain = _try_sets(cells, column, low, high, sample, search, work)
+        if gain == -1:
+            columns[slot], columns[n_spent] = columns[n_spent], column
+            n_spent += 1
+            continue
+        n_tried += 1
+        if gain > best + tie:
+            best = gain
+            _keep(work)
+        if cells.kinds[column] == NUMBER:
+            # The best few columns, in order of their gains, go into the sum.
+            place = n_chosen
+            while place and work.merits[place - 1] + tie < gain:
+                work.chosen[place], work.merits[place] = (
+                    work.chosen[place - 1],
+                    work.merits[place - 1],
+                )
+                place -= 1
+            work.chosen[place], work.merits[place] = column, gain
+            n_chosen = min(n_chosen + 1, search.n_terms)
+        if n_tried >= search.n_draws:
+            break
+    if n_chosen > 1 and _discriminant(cells.values, n_chosen, sample, work):
+        split["kind"], split["column"], split["n_terms"] = SUM, -1, n_chosen
+        gain = _try_line(sample, search, work)
+        if gain > best + tie:
+            best = gain
+            _keep(work)
+    return best, n_spent
+
+
+@_inner
+def _take_sample(
+    rows: Rows,
+    degrees: Floats,
+    labels: Ints,
+    row_weights: Floats,
+    counts: Floats,
+    most: int,
+    sample: _Sample,
+    random: NDArray[np.uint64],
+) -> tuple[int, int]:
+    """At most about `most` of a node's rows, evenly spaced in each class and with its weight."""
+    n_present = size = k = start = 0
+    for count in counts:
+        n_present += count > 0
+    quota = len(rows) if len(rows) <= most else max(most // n_present, 16)
+    while start < len(rows):
+        label, end, beyond = labels[rows[start]], start + 1, len(rows)
+        while end < beyond:
+            middle = (end + beyond) >> 1
+            end, beyond = (middle + 1, beyond) if labels[rows[middle]] == label else (end, middle)
+        n_taken = min(end - start, quota)
+        step, total = (end - start) / n_taken, 0.0
+        shift = _uniform(random) if step > 1 else 0.0
+        for j in range(n_taken):
+            i = min(start + int((j + shift) * step), end - 1)
+            sample.rows[size + j] = rows[i]
+            sample.weights[size + j] = degrees[i] * row_weights[rows[i]]
+            total += sample.weights[size + j]
+        if step > 1:
+            for j in range(size, size + n_taken):
+                sample.weights[j] *= counts[label] / total
+        sample.starts[k], sample.totals[k] = size, counts[label]
+        size, k, start = size + n_taken, k + 1, end
+    sample.starts[k] = size
+    return size, k
+
+
+@_inner
+def _divide(
+    split: Any,
+    terms: Records,
+    cells: Cells,
+    labels: Ints,
+    row_weights: Floats,
+    rows: Rows,
+    degrees: Floats,
+    size: int,
+    spare: _Sample,
+    counts: Floats,
+    smallest: float,
+) -> tuple[int, int]:
+    """Replace the first `size` rows by those of the left child and then those of the right one."""
+    n_left = n_right = np.uint64(0)
+    label, on_left, on_right = labels[rows[0]], 0.0, 0.0
+    for k in range(counts.shape[1]):
+        counts[0, k] = counts[1, k] = 0.0
+    for i in range(size):
+        row, degree = rows[i], degrees[i]
+        if labels[row] != label:
+            counts[0, label], counts[1, label] = on_left, on_right
+            label, on_left, on_right = labels[row], 0.0, 0.0
+        share = _settle(_left_share(split, terms, cells, row), degree, smallest)
+        rows[n_left], degrees[n_left] = row, degree * share
+        spare.rows[n_right], spare.weights[n_right] = row, degree * (1 - share)
+        n_left += np.uint64(share > 0)
+        n_right += np.uint64(share < 1)
+        on_left += row_weights[row] * degree * share
+        on_right += row_weights[row] * degree * (1 - share)
+    counts[0, label], counts[1, label] = on_left, on_right
+    for i in range(n_right):
+        rows[n_left + i], degrees[n_left + i] = spare.rows[i], spare.weights[i]
+    return np.int64(n_left), np.int64(n_right)
+
+
+@_inner
+def _grow(
+    cells: Cells,
+    labels: Ints,
+    row_weights: Floats,
+    search: Search,
+    stack: _Stack,
+    room: _Sample,
+    work: _Scratch,
+    tree: BinaryTree,
+    gains: Floats,
+) -> tuple[int, int]:
+    """Grow depth first from `waiting[0]`. Returns the nodes and terms used; 0 if out of room."""
+    (nodes, terms, counts), (waiting, rows, degrees) = tree, stack
+    n_nodes, n_terms, n_waiting = 1, 0, 1
+    while n_waiting:
+        n_waiting -= 1
+        task = waiting[n_waiting]
+        node, start, end = task[_NODE], task[_START], task[_END]
+        depth, n_spent = task[_DEPTH], task[_N_SPENT]
+        total = largest = 0.0
+        for count in counts[node]:
+            total, largest = total + count, max(largest, count)
+        is_pure = total - largest <= search.min_minority + _TIE * total
+        if is_pure or total < search.min_weight * (1 - _TIE) or depth == search.max_depth:
+            continue
+        most = _SAMPLE if search.n_thresholds else end - start
+        while True:
+            size, k = _take_sample(
+                rows[start:end],
+                degrees[start:end],
+                labels,
+                row_weights,
+                counts[node],
+                most,
+                room,
+                work.random,
+            )
+            sample = _Sample(room.rows[:size], room.weights[:size], room.starts, room.totals[:k])
+            gain, now_spent = _find_split(cells, nodes, node, n_spent, sample, search, work)
+            if size == end - start:
+                n_spent = now_spent
+            if size == end - start or gain > -1:
+                break
+            most = end - start  # the sample may have missed the few rows that differ
+        if gain == -1:
+            continue
+        split = work.splits[1]
+        if n_nodes + 2 > len(nodes) or n_terms + split["n_terms"] > len(terms):
+            return 0, 0
+        split["first_term"], split["left"] = n_terms, n_nodes
+        split["parent"] = nodes[node]["parent"]
+        for t in range(split["n_terms"]):
+            terms[n_terms + t] = work.terms[1, t]
+        n_left, n_right = _divide(
+            split,
+            terms,
+            cells,
+            labels,
+            row_weights,
+            rows[start:],
+            degrees[start:],
+            end - start,
+            room,
+            counts[n_nodes:],
+            search.min_degree,
+        )
+        if n_left == 0 or n_right == 0:
+            continue
+        nodes[node] = split
+        if gain > _TIE * total and split["kind"] == SUM:
+            for t in range(split["n_terms"]):
+                gains[work.chosen[t]] += gain * abs(work.merits[t])
+        elif gain > _TIE * total:
+            gains[split["column"]] += gain
+        for side in range(2):
+            _start_leaf(nodes[n_nodes], node)
+            task = waiting[n_waiting]
+            task[_NODE], task[_DEPTH], task[_N_SPENT] = n_nodes, depth + 1, n_spent
+            task[_START], task[_END] = start + side * n_left, start + n_left + side * n_right
+            n_nodes, n_waiting = n_nodes + 1, n_waiting + 1
+        n_terms += split["n_terms"]
+    return n_nodes, n_terms
+
+
+@_inner
+def _start_leaf(node: Any, parent: int) -> None:
+    node["left"] = node["kind"] = node["column"] = node["first_term"] = node["n_terms"] = 0
+    node["cut"] = node["half_width"] = node["missing"] = 0.0
+    node["parent"] = parent
+
+
+@_entry
+def grow_trees(
+    cells: Cells,
+    labels: Ints,
+    by_class: Ints,
+    weights: Floats,
+    search: Search,
+    seed: np.uint64,
+    space: tuple[_Stack, _Sample, _Scratch],
+    pool: BinaryTree,
+    ends: Ints,
+    gains: Floats,
+) -> bool:
+    """Grow a tree for each row of `weights`, side by side in `pool`. False if it is too small.
+
+    `by_class` lists the rows in order of class, which every node keeps, so that a class's weight
+    is a sum over a slice. `ends[i + 1]` becomes where the nodes and the terms of tree i end.
+    """
+    stack, room, work = space
+    work.random[0] = seed
+    for i in range(len(weights)):
+        first = ends[i, 0]
+        if first == len(pool.nodes):
+            return False
+        tree = BinaryTree(pool.nodes[first:], pool.terms[ends[i, 1] :], pool.shares[first:])
+        counts, task, size = tree.shares, stack.waiting[0], 0
+        for k in range(counts.shape[1]):
+            counts[0, k] = 0.0
+        for row in by_class:
+            stack.rows[size], stack.degrees[size] = row, 1.0
+            counts[0, labels[row]] += weights[i, row]
+            size += weights[i, row] > 0
+        task[_NODE] = task[_START] = task[_DEPTH] = task[_N_SPENT] = 0
+        task[_END] = size
+        _start_leaf(tree.nodes[0], np.int64(0))
+        n_nodes, n_terms = _grow(cells, labels, weights[i], search, stack, room, work, tree, gains)
+        if n_nodes == 0:
+            return False
+        for node in range(n_nodes):
+            total = 0.0
+            for count in counts[node]:
+                total += count
+            for k in range(counts.shape[1]):
+                counts[node, k] /= total
+        ends[i + 1, 0], ends[i + 1, 1] = first + n_nodes, ends[i, 1] + n_terms
+    return True
+
+
+@_entry
+def add_votes(
+    tree: BinaryTree,
+    cells: Cells,
+    rows: Ints,
+    top_class: bool,
+    by_degree: bool,
+    min_degree: float,
+    votes: Floats,
+    stack: Floats,
+) -> None:
+    """Add the votes of the leaves that each row reaches. `stack` has 1 / min_degree pairs."""
+    nodes, terms, shares = tree
+    for i in range(len(rows)):
+        node, degree, height = 0, 1.0, 0
+        while True:
+            left = nodes[node]["left"]
+            if left:
+                share = _settle(_left_share(nodes[node], terms, cells, rows[i]), degree, min_degree)
+                if 0 < share < 1:
+                    stack[height, 0], stack[height, 1] = left + 1, degree * (1 - share)
+                    degree, height = degree * share, height + 1
+                node = left + (share == 0)
+                continue
+            weight, top, n_top = degree if by_degree else 1.0, 0.0, 0
+            if top_class:
+                for share in shares[node]:
+                    top = max(top, share * (1 - 1e-12))
+                for share in shares[node]:
+                    n_top += share >= top
+            for k in range(shares.shape[1]):
+                share = shares[node, k]
+                votes[i, k] += weight * ((share >= top) / n_top if top_class else share)
+            if not height:
+                break
+            height -= 1
+            node, degree = int(stack[height, 0]), stack[height, 1]

@@ -1,0 +1,20 @@
+"""Runs kernels, which release the interpreter's lock, on several threads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from joblib import effective_n_jobs
+
+Result = TypeVar("Result")
+
+
+def in_threads(
+    n_jobs: int | None, function: Callable[..., Result], *arguments: Iterable[Any]
+) -> Iterator[Result]:
+    """`map`, in order. joblib's polling would take as long as a small forest does."""
+    if (n_threads := effective_n_jobs(n_jobs)) == 1:
+        yield from map(function, *arguments)
+        return
+    with ThreadPoolExecutor(n_threads) as pool:
+        yield from pool.map(function, *arguments)
