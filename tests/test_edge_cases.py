@@ -1,20 +1,16 @@
-"""Inputs that break other libraries, with the right result, for the discretizers and C4.5.
+"""Inputs that break other libraries, with the right result, for every public estimator.
 
 The base case is x = 0..59 with y = (x ≥ 30).
 """
-
-import pickle
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 from reference import as_lists, small_table
-from sklearn.base import clone
-from sklearn.compose import make_column_transformer
+from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
 
 import softcut
 from softcut import C45Classifier, Partition, PartitionTransformer
@@ -38,9 +34,26 @@ SUPERVISED = SUPERVISED_CRISP | {
 }
 PARTITIONERS = SUPERVISED | {
     "equal_frequency": softcut.EqualFrequencyDiscretizer(),
+    "fcm": softcut.FCMFuzzifier(),
     "kmeans": softcut.KMeansDiscretizer(),
 }
-ALL = PARTITIONERS | {"c45": C45Classifier()}
+CLASSIFIERS = {
+    "c45": C45Classifier(),
+    "forest": softcut.FuzzyForestClassifier(n_estimators=20, random_state=0),
+    "forest_multiway": softcut.FuzzyForestClassifier(
+        n_estimators=20, splits="multiway", partitioner=SUPERVISED["ofp"], random_state=0
+    ),
+    "rules": softcut.FuzzyRuleClassifier(),
+    "tree": softcut.FuzzyTreeClassifier(random_state=0),
+}
+MODELS = CLASSIFIERS | {"wang_mendel": softcut.WangMendelRegressor()}
+SELECTORS = {
+    "selector": softcut.FuzzyRoughSelector(),
+    "selector_bhatt": softcut.FuzzyRoughSelector(algorithm="bhatt"),
+}
+ALL = PARTITIONERS | MODELS | SELECTORS | {"transformer": PartitionTransformer()}
+# These draw rows by their position.
+SAMPLING = ["bagofp", "forest", "forest_multiway", "selector", "tree"]
 X = np.arange(60.0).reshape(-1, 1)
 Y = np.arange(60) >= 30
 GAPS_FIRST = np.vstack([np.full((20, 1), np.nan), X])
@@ -51,11 +64,25 @@ def each(methods, but=()):
 
 
 def make(name, encode="ordinal"):
-    return clone(ALL[name]) if name == "c45" else clone(ALL[name]).set_params(encode=encode)
+    estimator = clone(ALL[name])
+    return estimator.set_params(encode=encode) if hasattr(estimator, "encode") else estimator
 
 
 def output(fitted, X):
-    return fitted.predict_proba(X) if isinstance(fitted, C45Classifier) else fitted.transform(X)
+    """A row of numbers for each row of X. A selector's rows all say what it kept."""
+    if is_classifier(fitted):
+        return fitted.predict_proba(X)
+    if is_regressor(fitted):
+        return fitted.predict(X)[:, None]
+    if hasattr(fitted, "get_support"):
+        return np.tile(fitted.get_support(), (len(fitted.transform(X)), 1))
+    return fitted.transform(X)
+
+
+def test_every_public_estimator_is_here():
+    names = {type(estimator).__name__ for estimator in ALL.values()}
+    public = {name for name in softcut.__all__ if hasattr(getattr(softcut, name), "get_params")}
+    assert names == public
 
 
 @each(SUPERVISED_CRISP)
@@ -82,7 +109,8 @@ def test_a_0_1_column_gets_two_bins(name, ones):
 @pytest.mark.filterwarnings("error")
 def test_scale_and_offset_leave_the_codes_alone(name, moved):
     expected = output(make(name).fit(X, Y), X)
-    np.testing.assert_array_equal(output(make(name).fit(moved, Y), moved), expected)
+    # Near 1.7e9, floats are 2e-7 apart, which is all that a fuzzy degree can keep.
+    np.testing.assert_allclose(output(make(name).fit(moved, Y), moved), expected, atol=1e-5)
 
 
 @each(PARTITIONERS)
@@ -95,7 +123,7 @@ def test_far_values_go_to_the_outermost_set(name):
         np.testing.assert_array_equal(found, np.eye(last + 1)[[0, last]])
 
 
-@each(PARTITIONERS, but=["bagofp"])  # more rows make other bootstrap samples
+@each(PARTITIONERS, but=SAMPLING)
 @pytest.mark.parametrize("labels", [[0] * 20, [1] * 20, [0, 1] * 10])
 def test_missing_rows_in_front_leave_the_cut_alone(name, labels):
     fitted = make(name).fit(GAPS_FIRST, np.append(labels, Y))
@@ -117,11 +145,56 @@ def test_an_empty_column_and_a_new_gap_stay_missing(name, encode):
 
 @each(ALL)
 @pytest.mark.parametrize("cells", [np.full(60, np.nan), np.ones(60), np.where(Y, "a", "b")])
+@pytest.mark.filterwarnings("ignore:No column was selected")
 def test_a_table_with_nothing_to_cut(name, cells):
     table = pd.DataFrame({"only": cells})
     fitted = make(name).fit(table, Y)
     assert len(output(fitted, table)) == 60
-    assert name == "c45" or as_lists(fitted.cuts_) == [[]]
+    assert name not in PARTITIONERS or as_lists(fitted.cuts_) == [[]]
+
+
+@each(MODELS)
+@pytest.mark.parametrize("gaps", [0, 20])
+def test_a_model_learns_the_base_case_and_takes_far_and_missing_values(name, gaps):
+    fitted = make(name).fit(GAPS_FIRST[20 - gaps :], np.append([0, 1] * (gaps // 2), Y).astype(int))
+    # A soft boundary need not fall exactly at 29.5, and the rules' sets do not look at y.
+    clear = abs(X[:, 0] - 29.5) > (15 if name in ("rules", "wang_mendel") else 2)
+    np.testing.assert_array_equal(fitted.predict(X[clear]).round(), Y[clear])
+    assert fitted.predict([[-999], [999]]).round().tolist() == [0, 1]
+    assert np.isfinite(output(fitted, [[np.nan]])).all()
+
+
+@each(MODELS)
+def test_a_model_learns_a_0_1_column_beside_empty_ones(name):
+    table = pd.DataFrame({"flag": Y * 1, "empty": np.nan, "kind": pd.Categorical([None] * 60)})
+    fitted = make(name).fit(table, Y * 1)
+    for rows in table, table.assign(empty=1.0, kind="new"):
+        np.testing.assert_array_equal(fitted.predict(rows).round(), Y)
+
+
+@each(SELECTORS)
+@pytest.mark.parametrize("cells", [X[:, 0], Y * 1, np.append([np.nan] * 5, X[5:])])
+def test_a_selector_keeps_the_column_that_matters_as_it_is(name, cells):
+    fitted = make(name).fit(np.column_stack([np.full(60, np.nan), cells, np.ones(60)]), Y)
+    assert fitted.get_support(indices=True).tolist() == [1]
+    rows = np.array([[1, -999, 1], [1, 999, 1], [1, np.nan, 1]])
+    np.testing.assert_array_equal(fitted.transform(rows), rows[:, [1]])
+
+
+def test_the_selector_drops_a_weak_column_and_says_why():
+    fitted = make("selector").fit(pd.DataFrame({"x": X[:, 0], "weak": np.arange(60) % 3}), Y)
+    assert fitted.get_feature_names_out().tolist() == ["x"]
+    assert "Stopped because" in fitted.stop_reason_
+
+
+@pytest.mark.parametrize(("settings", "n_values"), [({"n_sets": 5}, 2), ({"m": 1.0001}, 60)])
+@pytest.mark.filterwarnings("error")
+def test_c_means_with_too_many_sets_or_hardly_any_fuzziness(settings, n_values):
+    fitted = softcut.FCMFuzzifier(**settings).fit(X % n_values)
+    (centres,) = fitted.centres_
+    assert len(centres) == min(fitted.n_sets, n_values)
+    assert np.isfinite(centres).all()
+    assert (np.diff(centres) > 0).all()
 
 
 def test_c45_on_the_base_case_with_far_and_missing_values():
@@ -133,7 +206,7 @@ def test_c45_on_the_base_case_with_far_and_missing_values():
     assert C45Classifier().fit(X >= 30, Y).n_leaves_ == 2
 
 
-@each(ALL, but=["bagofp"])
+@each(ALL, but=SAMPLING)
 @pytest.mark.parametrize("seed", range(3))
 def test_the_order_of_tied_rows_does_not_matter(name, seed):
     table, y = small_table(seed)
@@ -164,7 +237,7 @@ def test_swapped_columns_are_named(name):
         output(make(name).fit(table, Y), table[["b", "a", "c"]])
 
 
-@each([*SUPERVISED, "c45"])
+@each(SUPERVISED | CLASSIFIERS)
 def test_a_continuous_target_is_refused_or_if_whole_is_warned_of(name):
     for y in X[:, 0] / 7, pd.Series(X[:, 0] / 7, dtype="Float64"):
         with pytest.raises(ValueError, match="y is continuous"):
@@ -193,7 +266,7 @@ def test_a_weak_column_gets_no_cut_and_the_summary_says_why(name):
 WORDS = np.where(Y, "yes", "no")
 
 
-@each(ALL)
+@each(ALL, but=["wang_mendel"])
 def test_any_kind_of_label_gives_the_same_result(name):
     expected = output(make(name).fit(X, Y.astype(int)), X)
     shuffled = np.random.default_rng(0).permutation(60)
@@ -206,6 +279,15 @@ def test_any_kind_of_label_gives_the_same_result(name):
         *(pd.Series(Y, shuffled).astype(dtype) for dtype in ("boolean", "Int64", "float32")),
     ):
         np.testing.assert_array_equal(output(make(name).fit(pd.DataFrame(X), y), X), expected)
+
+
+def test_a_numeric_target_pairs_with_rows_by_position():
+    y = X[:, 0] / 7
+    expected = make("wang_mendel").fit(X, y).predict(X)
+    for dtype in "float64", "Float64", object:
+        shuffled = pd.Series(y, np.random.default_rng(0).permutation(60), dtype)
+        fitted = make("wang_mendel").fit(pd.DataFrame(X), shuffled)
+        np.testing.assert_array_equal(fitted.predict(X), expected)
 
 
 def test_labels_of_mixed_kinds_are_refused():
@@ -221,6 +303,7 @@ TEXTS += [ARROW(pa.dictionary(pa.int8(), pa.string()))]
 
 
 @each(ALL)
+@pytest.mark.filterwarnings("error")
 def test_pandas_and_arrow_types_go_in_as_they_are(name):
     def column(values, dtype):
         return pd.Series([None, *values[1:]], dtype=dtype)
@@ -238,18 +321,6 @@ def test_pandas_and_arrow_types_go_in_as_they_are(name):
     assert fitted.columns_ == expected.columns_
     assert fitted.columns_.categories.count(None) == len(NUMBERS)
     np.testing.assert_array_equal(output(fitted, typed), output(expected, plain))
-
-
-@each(PARTITIONERS)
-def test_it_works_in_a_searched_pipeline_of_column_transformers(name):
-    table = pd.DataFrame({"x": X[:, 0], "kind": [*"abc"] * 20, "other": 1.0}, index=range(5, 65))
-    columns = make_column_transformer((make(name), ["x", "kind"]), remainder="passthrough")
-    pipeline = make_pipeline(columns, DecisionTreeClassifier()).set_output(transform="pandas")
-    grid = {f"columntransformer__{columns.transformers[0][0]}__encode": ["ordinal", "onehot"]}
-    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(table, Y)
-    best = pickle.loads(pickle.dumps(search.best_estimator_))
-    assert best.score(table, Y) >= 0.9
-    assert best[0].transform(table).index.equals(table.index)
 
 
 def test_c45_works_in_a_searched_pipeline_after_labels():

@@ -8,54 +8,111 @@ import numpy as np
 import pandas as pd
 import pytest
 from reference import messy_table
-from sklearn.base import clone, is_classifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
-from sklearn.utils import get_tags
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import estimator_checks, get_tags
 
 import softcut
-from softcut import BagOFPDiscretizer, FuzzyForestClassifier, FuzzyTreeClassifier, OFPDiscretizer
+from softcut import FuzzyForestClassifier, FuzzyTreeClassifier, OFPDiscretizer
+from softcut.inputs import _limits
 
 QUICK = {"population_size": 10, "n_generations": 5, "random_state": 0}
-ESTIMATORS = [
+TRANSFORMERS = [
     OFPDiscretizer(**QUICK),
-    BagOFPDiscretizer(delta=3, beta=3, **QUICK),
-    FuzzyTreeClassifier(partitioner=OFPDiscretizer(**QUICK), random_state=0),
-    FuzzyForestClassifier(n_estimators=10, partitioner=OFPDiscretizer(**QUICK), random_state=0),
-    softcut.C45Classifier(),
+    softcut.BagOFPDiscretizer(delta=3, beta=3, **QUICK),
     softcut.CAIMDiscretizer(),
     softcut.ChiMergeDiscretizer(),
     softcut.DSMDiscretizer(),
+    softcut.EqualFrequencyDiscretizer(),
+    softcut.FCMFuzzifier(),
     softcut.FORDADiscretizer(n_trees=5, patience=5, random_state=0),
+    softcut.FuzzyRoughSelector(),
     softcut.KMeansDiscretizer(),
     softcut.MDLPDiscretizer(),
     softcut.ModifiedChi2Discretizer(),
+    softcut.PartitionTransformer(),
     softcut.SMDDiscretizer(),
     softcut.TSDDiscretizer(),
 ]
+MODELS = [
+    softcut.C45Classifier(),
+    FuzzyForestClassifier(n_estimators=10, random_state=0),
+    softcut.FuzzyRuleClassifier(),
+    FuzzyTreeClassifier(random_state=0),
+    softcut.WangMendelRegressor(),
+]
+ESTIMATORS = TRANSFORMERS + MODELS
+# Settings that take another path than the defaults.
+VARIANTS = [
+    OFPDiscretizer(crisp=True),
+    softcut.FORDADiscretizer(objective="product", n_trees=5, patience=5),
+    softcut.FuzzyRoughSelector(algorithm="bhatt"),
+    FuzzyForestClassifier(n_estimators=10, splits="multiway", partitioner=OFPDiscretizer(**QUICK)),
+]
 BASE_X = np.arange(60.0).reshape(-1, 1)
-BASE_Y = np.arange(60) >= 30
+BASE_Y = np.arange(60) // 30
 
 
-@pytest.fixture(params=ESTIMATORS, ids=lambda estimator: type(estimator).__name__)
+def name_of(estimator):
+    return type(estimator).__name__
+
+
+@pytest.fixture(params=ESTIMATORS, ids=name_of)
 def estimator(request):
     return clone(request.param)
 
 
+@pytest.fixture(params=TRANSFORMERS, ids=name_of)
+def transformer(request):
+    return clone(request.param)
+
+
 def output(fitted, X):
-    return fitted.predict_proba(X) if is_classifier(fitted) else fitted.transform(X)
+    if is_classifier(fitted):
+        return fitted.predict_proba(X)
+    return fitted.predict(X) if is_regressor(fitted) else fitted.transform(X)
 
 
-@parametrize_with_checks([*ESTIMATORS, OFPDiscretizer(crisp=True)])
+def exceptions(estimator):
+    """The checks that an estimator cannot pass, and why."""
+    if isinstance(estimator, FuzzyForestClassifier) and estimator.splits == "multiway":
+        return {
+            "check_sample_weight_equivalence_on_dense_data": (
+                "a bootstrap draws a weighted row otherwise than its copies, "
+                "as in scikit-learn's own forests"
+            )
+        }
+    return {}
+
+
+@estimator_checks.parametrize_with_checks(ESTIMATORS + VARIANTS, expected_failed_checks=exceptions)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_set_output_transform,
+        estimator_checks.check_set_output_transform_pandas,
+        estimator_checks.check_global_output_transform_pandas,
+    ],
+)
+@pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
+def test_scikit_learn_checks_of_names_and_output(transformer, check):
+    check(name_of(transformer), transformer)
+
+
 def test_every_public_estimator_is_checked():
     names = {type(estimator).__name__ for estimator in ESTIMATORS}
-    assert names == set(softcut.__all__) - {"FuzzyNumber", "Partition"}
+    public = {name for name in softcut.__all__ if hasattr(getattr(softcut, name), "get_params")}
+    assert names == public
 
 
 def test_importing_the_library_loads_neither_snakemake_nor_matplotlib():
@@ -63,43 +120,52 @@ def test_importing_the_library_loads_neither_snakemake_nor_matplotlib():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_grid_search_over_a_pipeline():
-    pipeline = make_pipeline(OFPDiscretizer(**QUICK), LogisticRegression())
-    search = GridSearchCV(pipeline, {"ofpdiscretizer__crisp": [False, True]}, cv=3)
-    assert search.fit(BASE_X, BASE_Y).score(BASE_X, BASE_Y) > 0.9
+def typed_table():
+    columns = {
+        "x": pd.array([None, *range(1, 60)], "Int64"),
+        "kind": pd.Categorical([*"abc"] * 20),
+        "word": pd.array([None, *"uv" * 29, "u"], "string"),
+        "flag": pd.array([True, True, None, False] * 15, "boolean"),
+    }
+    return pd.DataFrame(columns, index=range(100, 160)).assign(other=1.0)
+
+
+def search(pipeline, grid, X):
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    searched = GridSearchCV(pipeline, grid, cv=folds, error_score="raise").fit(X, BASE_Y)
+    return pickle.loads(pickle.dumps(searched.best_estimator_))
+
+
+def test_a_transformer_works_in_a_searched_pipeline_of_column_transformers(transformer):
+    X, step = typed_table(), name_of(transformer).lower()
+    columns = make_column_transformer((transformer, list(X)[:-1]), remainder="passthrough")
+    pipeline = make_pipeline(columns, DecisionTreeClassifier()).set_output(transform="pandas")
+    name, values = "encode", ["ordinal", "onehot"]
+    if not hasattr(transformer, name):
+        name, values = "n_shuffles", [9, 19]
+    best = search(pipeline, {f"columntransformer__{step}__{name}": values}, X)
+    # Without a partition to apply, PartitionTransformer leaves x whole.
+    assert best.score(X, BASE_Y) >= 0.8 or step == "partitiontransformer"
+    result = best[0].transform(X)
+    assert result.index.equals(X.index)
+    assert list(result) == best[:-1].get_feature_names_out().tolist()
+
+
+@pytest.mark.parametrize("model", MODELS, ids=name_of)
+def test_a_model_works_in_a_searched_pipeline_with_any_partitioner(model):
+    X = typed_table()
+    columns = make_column_transformer(("passthrough", list(X)[:-1]))
+    pipeline = make_pipeline(columns, clone(model)).set_output(transform="pandas")
+    partitioners = [None, softcut.FCMFuzzifier(n_sets=2), softcut.EqualFrequencyDiscretizer(4)]
+    best = search(pipeline, {f"{name_of(model).lower()}__partitioner": partitioners}, X)
+    assert (best.predict(X).round() == BASE_Y).mean() >= 0.9
 
 
 def test_clone_and_pickle_give_the_same_output_on_a_messy_table(estimator):
     X, y = messy_table(0, imprecise=True)
-    expected = output(estimator.fit(X, y), X)
-    np.testing.assert_array_equal(output(clone(estimator).fit(X, y), X), expected)
-    np.testing.assert_array_equal(output(pickle.loads(pickle.dumps(estimator)), X), expected)
-
-
-@pytest.mark.parametrize("moved", [BASE_X * 1e-10, BASE_X + 1.7e9, BASE_X * 1e300])
-def test_scale_and_offset_do_not_matter(estimator, moved):
-    expected = output(estimator.fit(BASE_X, BASE_Y), BASE_X)
-    np.testing.assert_allclose(output(estimator.fit(moved, BASE_Y), moved), expected, atol=1e-5)
-
-
-def test_values_beyond_the_training_range_go_to_the_outermost_set(estimator):
-    far = output(estimator.fit(BASE_X, BASE_Y), [[-999], [999]])
-    np.testing.assert_array_equal(far, output(estimator, [[0], [59]]))
-    assert not np.array_equal(*far)
-
-
-def test_labels_pair_with_rows_by_position(estimator):
-    words = pd.Series(np.where(BASE_Y, "b", "a"), index=np.arange(60)[::-1])
-    expected = output(estimator.fit(BASE_X, BASE_Y), BASE_X)
-    np.testing.assert_array_equal(output(estimator.fit(BASE_X, words), BASE_X), expected)
-
-
-def test_columns_without_a_value_change_nothing(estimator):
-    X = pd.DataFrame({"x": BASE_X[:, 0], "empty": np.nan, "kind": pd.Categorical([None] * 60)})
-    expected = output(estimator.fit(BASE_X, BASE_Y), BASE_X)
-    wider = output(estimator.fit(X, BASE_Y), X)
-    np.testing.assert_array_equal(wider[:, : expected.shape[1]], expected)
-    assert len(output(estimator.fit(X, BASE_Y), X.assign(empty=1.0, kind="new"))) == 60
+    expected = pd.DataFrame(output(estimator.fit(X, y), X))
+    for copy in clone(estimator).fit(X, y), pickle.loads(pickle.dumps(estimator)):
+        pd.testing.assert_frame_equal(pd.DataFrame(output(copy, X)), expected, check_exact=True)
 
 
 def test_swapped_columns_are_named(estimator):
@@ -123,6 +189,10 @@ def test_swapped_columns_are_named(estimator):
 def test_a_bad_target_names_its_fault(estimator, X, y, message):
     if not get_tags(estimator).target_tags.required:
         pytest.skip("it ignores y")
+    if is_regressor(estimator) and message != "60 rows but y has 59":
+        pytest.skip("it takes numbers")
+    if hasattr(estimator, "task"):
+        estimator.set_params(task="classification")
     with pytest.raises(ValueError, match=message):
         estimator.fit(X, y)
 
@@ -133,7 +203,34 @@ def test_infinite_values_and_identifiers_name_their_column(estimator):
     X = pd.DataFrame({"x": BASE_X[:, 0], "id": [f"u{row}" for row in range(60)]})
     with pytest.raises(ValueError, match="'id' looks like an identifier"):
         estimator.fit(X, BASE_Y)
-    assert len(output(estimator.set_params(categorical_features=["id"]).fit(X, BASE_Y), X)) == 60
+    if hasattr(estimator, "categorical_features"):
+        estimator.set_params(categorical_features=["id"])
+        assert len(output(estimator.fit(X, BASE_Y), X)) == 60
+
+
+def test_a_table_past_the_limit_is_refused(estimator):
+    for shape in (_limits.MAX_CELLS + 1, 1), (2, _limits.MAX_COLUMNS + 1):
+        with pytest.raises(ValueError, match="the limit is"):
+            estimator.fit(np.broadcast_to(0.0, shape), np.broadcast_to(0, shape[:1]))
+
+
+def test_too_many_classes_and_too_large_an_output_are_refused():
+    rows = np.arange(30_000)
+    with pytest.raises(ValueError, match="15,000 classes in 30,000 rows"):
+        softcut.MDLPDiscretizer().fit(rows[:, None], rows // 2)
+    for encode in "onehot", "memberships":
+        fine = softcut.PartitionTransformer(softcut.Partition.from_cuts([rows]), encode)
+        with pytest.raises(ValueError, match="fewer rows at a time"):
+            fine.transform(rows[:, None])
+
+
+def test_a_long_fit_shows_progress_only_if_asked(estimator, capsys):
+    if not hasattr(estimator, "verbose") or hasattr(estimator, "tune"):
+        pytest.skip("its default fit is short")
+    estimator.fit(BASE_X, BASE_Y)
+    assert capsys.readouterr() == ("", "")
+    estimator.set_params(verbose=True).fit(BASE_X, BASE_Y)
+    assert name_of(estimator) in capsys.readouterr().err
 
 
 def test_every_invalid_parameter_names_itself(estimator):

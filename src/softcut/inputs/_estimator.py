@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from softcut._types import Data, Floats, Ints
+from softcut.inputs._limits import check_class_count, check_training_size
 from softcut.inputs._parameters import check_seed
 from softcut.inputs._table import Columns, Table, as_frame, check_names, check_order, read_table
 
@@ -28,6 +29,7 @@ class TableEstimator(BaseEstimator):
     def _start_fit(self, X: Data, y: Data) -> pd.DataFrame:
         self.check_parameters()
         frame = as_frame(X)
+        check_training_size(*frame.shape)
         validate_data(self, frame, y, skip_check_array=True)
         # Labels that are not text are no feature names, but can still show a change of order.
         self._column_labels = frame.columns
@@ -61,6 +63,7 @@ def read_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
     classes, codes = code_classes(y, n_rows)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed.")
+    check_class_count(n_rows, len(classes))
     if n_rows > 20 and len(classes) > n_rows / 2:
         warnings.warn(
             f"y has {len(classes)} classes in {n_rows} rows. If it is continuous, this method "

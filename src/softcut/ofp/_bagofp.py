@@ -83,6 +83,9 @@ class BagOFPDiscretizer(OFPDiscretizer):
     def _n_trees(self) -> int:
         return self.delta
 
+    def _n_samples(self) -> int:
+        return self.beta
+
     def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
         return (_bootstraps(n_rows, 1, rng).ravel() for _ in range(self.delta))
 

@@ -21,6 +21,27 @@ from softcut.partition._memberships import Memberships
 MAX_TABLE_BYTES = 4 * 2**30
 
 
+def _n_lanes(n_samples: int) -> int:
+    """Empty samples fill up the last group."""
+    return n_samples + -n_samples % LANE_GROUP if n_samples > 1 else 1
+
+
+def check_room(values: Floats, labels: Ints, n_searched: int, n_samples: int) -> None:
+    """Refuse a table whose sums could pass the limit, if any `n_searched` columns get genes."""
+    per_sum, n_classes = 16 * _n_lanes(n_samples), int(labels.max()) + 1
+    if values.size * (per_sum + 8 * n_classes) <= MAX_TABLE_BYTES:
+        return
+    # A column has a slot for each value and class, and sums for those pairs that occur.
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(values, axis=1)) > 0, axis=1)
+    sizes = per_sum * np.minimum(distinct * n_classes, len(labels)) + 8 * n_classes * distinct
+    if (needed := np.sort(sizes)[-n_searched:].sum()) > MAX_TABLE_BYTES:
+        raise ValueError(
+            f"The genetic search could need {needed / 2**30:.1f} GiB for this table, and its "
+            f"limit is {MAX_TABLE_BYTES >> 30} GiB. Use fewer rows, rounded values, a lower "
+            "beta, or crisp=True."
+        )
+
+
 @njit(cache=True)
 def _set_masses(
     cells: Memberships, column: int, labels: Ints, n_classes: int, samples: Floats
@@ -63,16 +84,7 @@ class Fitness:
         """`samples[row, sample]` is how often a sample holds a row."""
         n_samples = samples.shape[1]
         self.group = (0,) * (LANE_GROUP if n_samples > 1 else 1)
-        # Empty samples fill up the last group.
-        n_lanes = n_samples + -n_samples % len(self.group)
-        needed = 16 * int(self.points.slots[-1, -1]) * n_lanes
-        if needed > MAX_TABLE_BYTES:
-            raise ValueError(
-                f"The genetic search would need {needed / 2**30:.1f} GiB for this table, and its "
-                f"limit is {MAX_TABLE_BYTES >> 30} GiB. Use fewer rows, rounded values, a lower "
-                "beta, or crisp=True."
-            )
-        lanes = np.zeros((len(samples), n_lanes))
+        lanes = np.zeros((len(samples), _n_lanes(n_samples)))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
         self.information, self.entropy = np.zeros((2, n_samples))

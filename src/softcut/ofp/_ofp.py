@@ -19,7 +19,7 @@ from softcut.inputs._parameters import (
 )
 from softcut.inputs._table import Table, learn_columns, read_table
 from softcut.ofp._candidates import CandidateTree
-from softcut.ofp._fitness import Fitness
+from softcut.ofp._fitness import Fitness, check_room
 from softcut.ofp._genetic import OFF, Genes, evolve
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition, branch_shares
@@ -134,6 +134,9 @@ class OFPDiscretizer(Partitioner):
         is_free = given.n_sets == 1
         is_free[is_free] = (given.corners[given.offsets[:-1][is_free]] == WHOLE_LINE).all(axis=1)
         free, others = np.flatnonzero(is_free), np.flatnonzero(~is_free)
+        if not self.crisp:
+            most_cuts = self._n_trees() * table.n_rows
+            check_room(table.values[free], labels, most_cuts, self._n_samples())
         cells = branch_shares(given, table, others)
         tree = CandidateTree(table, labels, free, cells, float(self.min_node_weight))
         found: dict[int, set[float]] = {}
@@ -179,6 +182,9 @@ class OFPDiscretizer(Partitioner):
         return Partition([None] * len(columns), names=columns.names, categories=columns.categories)
 
     def _n_trees(self) -> int:
+        return 1
+
+    def _n_samples(self) -> int:
         return 1
 
     def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:

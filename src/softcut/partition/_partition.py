@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from softcut._types import Bools, Data, Floats, Ints
+from softcut.inputs._limits import check_output_size
 from softcut.inputs._table import Category, Columns, Table, as_frame, read_table
 from softcut.partition import _json, _sets
 from softcut.partition._memberships import Memberships, table_codes, table_memberships
@@ -72,8 +73,7 @@ class Partition:
             ),
         )
         blocks = [
-            _sets.as_corners(given, self.columns.categories[column], self.columns.name(column))
-            for column, given in enumerate(sets)
+            _sets.as_corners(given, self.columns, column) for column, given in enumerate(sets)
         ]
         self.corners: Floats = np.concatenate(blocks)
         self.offsets: Ints = np.cumsum([0, *map(len, blocks)], dtype=np.int64)
@@ -259,12 +259,23 @@ def sparse_memberships(
 
 
 def dense_memberships(partition: Partition, table: Table) -> Floats:
+    check_output_size(table.n_rows, len(partition.corners))
     cells = sparse_memberships(partition, table, np.arange(len(table.values)), normalise=False)
     columns, rows = cells.places()
     result = np.zeros((table.n_rows, len(partition.corners)))
     result[rows, partition.offsets[columns] + cells.sets] = cells.degrees
     if (is_missing := np.isnan(table.values)).any():
         result[np.repeat(is_missing.T, partition.n_sets, axis=1)] = np.nan
+    return result
+
+
+def onehot_codes(partition: Partition, table: Table) -> Floats:
+    check_output_size(table.n_rows, len(partition.corners))
+    codes, result = set_codes(partition, table), np.zeros((table.n_rows, len(partition.corners)))
+    rows, columns = np.nonzero(~np.isnan(codes))
+    result[rows, partition.offsets[columns] + codes[rows, columns].astype(np.int64)] = 1
+    if len(rows) < codes.size:
+        result[np.repeat(np.isnan(codes), partition.n_sets, axis=1)] = np.nan
     return result
 
 

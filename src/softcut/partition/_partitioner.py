@@ -13,7 +13,7 @@ from softcut._types import Data, Floats
 from softcut.inputs._estimator import TableEstimator
 from softcut.inputs._parameters import check_choice
 from softcut.inputs._table import Table
-from softcut.partition._partition import Partition, dense_memberships, set_codes
+from softcut.partition._partition import Partition, dense_memberships, onehot_codes, set_codes
 from softcut.partition._sets import distinct
 from softcut.partition._summary import describe_columns
 
@@ -62,15 +62,10 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         table, encoding = self._read_fitted(X), self._encoding()
         if encoding == "memberships":
             return dense_memberships(self.partition_, table)
+        if encoding == "onehot":
+            return onehot_codes(self.partition_, table)
         codes = set_codes(self.partition_, table)
-        if encoding == "ordinal":
-            return codes
-        if encoding == "labels":
-            return self._labels(codes)
-        n_sets = self.partition_.n_sets
-        position = np.arange(n_sets.sum()) - np.repeat(self.partition_.offsets[:-1], n_sets)
-        spread = np.repeat(codes, n_sets, axis=1)
-        return np.where(np.isnan(spread), np.nan, spread == position)
+        return codes if encoding == "ordinal" else self._labels(codes)
 
     def _labels(self, codes: Floats) -> NDArray[Any]:
         labels = np.empty(codes.shape, dtype=object)

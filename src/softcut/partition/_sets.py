@@ -7,16 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from softcut._types import Floats, Ints
-from softcut.inputs._table import Category, Columns
+from softcut.inputs._table import Columns
 
 WHOLE_LINE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 
 
-def as_corners(
-    sets: ArrayLike | None, categories: tuple[Category, ...] | None, name: str
-) -> Floats:
+def as_corners(sets: ArrayLike | None, columns: Columns, column: int) -> Floats:
     """A column's corners. The set of a category is the single point at its code."""
-    if categories is not None:
+    if (categories := columns.categories[column]) is not None:
+        name = columns.name(column)
         if sets is not None:
             raise ValueError(f"Column {name!r} is nominal, so it cannot also have sets or cuts.")
         if len(set(categories)) < len(categories):
@@ -29,6 +28,7 @@ def as_corners(
     except (TypeError, ValueError):
         corners = np.empty(0)
     if corners.ndim != 2 or corners.shape[1] != 4 or len(corners) == 0:
+        name = columns.name(column)
         raise ValueError(f"Column {name!r} needs one or more sets of four numbers each.")
     return corners
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.utils import Tags
 
 from softcut._types import Data
+from softcut.inputs._limits import check_training_size
 from softcut.inputs._table import Columns, as_frame, learn_columns, read_table
 from softcut.partition._partition import Partition
 from softcut.partition._partitioner import Partitioner
@@ -57,6 +58,7 @@ class PartitionTransformer(Partitioner):
         """Check that X has the partition's columns. A given partition never changes."""
         self.check_parameters()
         frame = as_frame(X)
+        check_training_size(*frame.shape)
         if self.partition is None:
             columns = learn_columns(frame, None)
             whole = [None] * len(columns)
