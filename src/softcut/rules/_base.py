@@ -56,8 +56,8 @@ class RuleModel(TableEstimator):
         self._spans = np.where(spans > 0, spans, 1.0) * self._is_numeric()
 
         # A missing value sets no condition, which the last entry of `sets` stands for.
-        places = set_codes(partition, table) + partition.offsets[:-1]
-        places = np.where(partition.n_sets > 1, np.nan_to_num(places, nan=-1), -1).astype(np.int64)
+        codes = set_codes(partition, table) + partition.offsets[:-1]
+        places = np.where(partition.n_sets > 1, np.nan_to_num(codes, nan=-1), -1).astype(np.int64)
         sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
         # A rule without any condition would outvote the others everywhere.
         speaks = (places >= 0).any(axis=1) | (places < 0).all()

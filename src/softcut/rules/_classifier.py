@@ -98,7 +98,7 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         values, labels, premises, proposed = self._propose(given, frame, labels, rng)
         sums, peaks = class_strengths(premises, values, labels, len(self.classes_))
         # Rows in a gap between sets can propose a rule that no row fires.
-        fired = sums.any(axis=1)
+        fired = sums.sum(axis=1) > 0
         np.add.at(sums, (proposed, labels), ~fired[proposed])
         support = sums / sums.sum(axis=1, keepdims=True)
         if self.weighting == "lower":

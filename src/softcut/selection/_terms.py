@@ -138,7 +138,7 @@ def dependencies(terms: Terms, cells: Memberships, columns: Ints, classes: Float
                     best = max(best, min(degree, certainty[_index(sets[entry])]))
                 positive[row] = best
         total = 0.0
-        for row in range(n_rows):
-            total += positive[row]
+        for degree in positive:
+            total += degree
         result[k] = total / n_rows
     return result
