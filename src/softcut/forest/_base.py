@@ -8,9 +8,10 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from softcut._types import Data, Floats, Ints
-from softcut.forest._binary import Cells, Search
+from softcut.forest._binary import MIN_DEGREE
 from softcut.forest._default import default_partitioner
 from softcut.forest._growers import BinaryGrower, MultiwayGrower
+from softcut.forest._layout import Cells, Search
 from softcut.forest._multiway import Limits
 from softcut.forest._readers import BoundaryReader, NumberReader, SetReader
 from softcut.inputs._estimator import TableClassifier, read_classes, read_weights
@@ -22,8 +23,7 @@ from softcut.partition._partition import Partition
 
 # While a binary tree grows: the smallest part of a row that goes down a branch of its own, and
 # the weight outside its top class that a leaf may keep.
-_DIVIDED_ROWS, _WHOLE_ROWS = (0.05, 0.5), (1.0, 0.0)
-FLAGS = [3]
+_DIVIDED_ROWS, _WHOLE_ROWS = (MIN_DEGREE, 0.5), (1.0, 0.0)
 
 
 class FuzzyTreeModel(TableClassifier):
@@ -89,7 +89,6 @@ class FuzzyTreeModel(TableClassifier):
             min_weight,
             int(min(self.max_depth or 2**31, 2**31)),
             *(_DIVIDED_ROWS if divides else _WHOLE_ROWS),
-            FLAGS[0],
         )
         return BinaryGrower(cells, labels, weights, n_classes, search), rng
 

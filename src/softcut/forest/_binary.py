@@ -4,160 +4,49 @@ A split gives each row a share of its left branch, from 0 to 1. The kernels call
 they share a file: Numba's cache would miss a change in another one.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from softcut._types import Floats, Ints
-from softcut.partition._memberships import Memberships
+from softcut.forest._layout import (
+    BinaryTree,
+    Cells,
+    Records,
+    Rows,
+    Sample,
+    Scratch,
+    Search,
+    Stack,
+    new_stack,
+)
 
 # What a split tests: a soft threshold on one column or on a weighted sum of several, a boundary
 # between the sets of a partition, or a group of categories.
 NUMBER, SUM, BOUNDARY, GROUP = range(4)
-# `left` is 0 in a leaf, and the right child follows the left one. `missing` is the left share of
-# a row without a value. The `cut` of a boundary is the last set on its left.
-NODE = np.dtype(
-    [(name, np.int32) for name in ("left", "parent", "kind", "column", "first_term", "n_terms")]
-    + [(name, np.float64) for name in ("cut", "half_width", "missing")]
-)
-# In a sum, weight × (column `index` − centre). In a group, category `index` and its left share.
-TERM = np.dtype([("index", np.int64), ("weight", np.float64), ("centre", np.float64)])
-
 # Scores that differ by less than this share of the node's weight are a tie.
 _TIE = 1e-10
+# No smaller part of a row follows a branch, which bounds the leaves that the row reaches.
+MIN_DEGREE = 0.05
 # A random search scores a large node's splits on about this many of its rows.
 _SAMPLE = 256
+# Rows are predicted in blocks of this many, which bounds the memory for their parts.
+_BLOCK = 2**14
 # The ridge of a discriminant on standardised columns: a constant, and a multiple of terms / weight.
 _RIDGE, _RIDGE_PER_TERM = 0.02, 0.5
 # The fields of a node that waits to be split: its rows are a slice of the row stack.
 _NODE, _START, _END, _DEPTH, _N_SPENT = range(5)
 
-Records = NDArray[np.void]
-Rows = NDArray[np.uint32]
 # No kernel here allocates, and counting references to the arrays would take most of their time.
 _OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
 _entry = njit(**_OPTIONS, nogil=True, no_cfunc_wrapper=True)
 _inner = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# For a large kernel with one caller, which would otherwise be optimised twice.
+_inlined = njit(**_OPTIONS, inline="always")
 # Sums that may be added up in any order, so that they vectorise.
 _reduction = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True, fastmath={"reassoc"})
-
-
-class Cells(NamedTuple):
-    """The columns that can split a node.
-
-    `values[column, row]` is a number, a category's code or NaN. An imprecise number also has a
-    half-width in `blurs`, which is empty if there is none. A BOUNDARY column is read from `sets`.
-    """
-
-    kinds: Ints
-    values: Floats
-    blurs: Floats
-    sets: Memberships
-
-
-class Search(NamedTuple):
-    n_draws: int
-    # 0 tries every threshold.
-    n_thresholds: int
-    n_terms: int
-    softness: float
-    min_weight: float
-    max_depth: int
-    # The smallest part of a row that goes down a branch of its own.
-    min_degree: float
-    # A node is a leaf if no more weight than this is outside its top class.
-    min_minority: float
-    flags: int
-
-
-class BinaryTree(NamedTuple):
-    """Node 0 is the root. `shares` holds class weights while the tree grows, and then shares."""
-
-    nodes: Records
-    terms: Records
-    shares: Floats
-
-
-class _Sample(NamedTuple):
-    """The rows on which a node's splits are scored. Those of its k-th class start at starts[k]."""
-
-    rows: Rows
-    weights: Floats
-    starts: Ints
-    totals: Floats
-
-
-class _Scratch(NamedTuple):
-    random: NDArray[np.uint64]
-    columns: Ints
-    # The split being tried and the best so far, and the terms of each.
-    splits: Records
-    terms: Records
-    # Class weights: on the left of a split, and of the rows without a value.
-    left: Floats
-    absent: Floats
-    # The sample's values in the column or sum being tried.
-    line: Floats
-    # For a sum: its standardised columns, their scatter, their positions, and their gains.
-    block: Floats
-    matrix: Floats
-    chosen: Ints
-    merits: Floats
-    # For sorting.
-    order: Ints
-    spare: Ints
-    classes: Ints
-    # The weights in each set or category, which are zero between uses.
-    histogram: Floats
-    set_weights: Floats
-    reached: Ints
-
-
-class _Stack(NamedTuple):
-    """The nodes that wait to be split, their rows in order of class, and each row's degree."""
-
-    waiting: Ints
-    rows: Rows
-    degrees: Floats
-
-
-def workspace(
-    n_rows: int, n_columns: int, n_classes: int, most_sets: int, search: Search
-) -> tuple[_Stack, _Sample, _Scratch]:
-    """All the memory that `grow_trees` works in. Most of it is never touched."""
-    n_parts, n_terms = int(n_rows * max(1, 1 / search.min_degree)) + 2, search.n_terms
-    size = max(n_rows, most_sets) + 1
-    stack = _Stack(
-        np.empty((n_parts, 5), np.int64), np.empty(n_parts, np.uint32), np.empty(n_parts)
-    )
-    sample = _Sample(
-        rows=np.empty(size, np.uint32),
-        weights=np.empty(size),
-        starts=np.empty(n_classes + 1, np.int64),
-        totals=np.empty(n_classes),
-    )
-    scratch = _Scratch(
-        random=np.zeros(1, np.uint64),
-        columns=np.arange(n_columns),
-        splits=np.zeros(2, NODE),
-        terms=np.zeros((2, max(n_terms, most_sets)), TERM),
-        left=np.empty(n_classes),
-        absent=np.empty(n_classes),
-        line=np.empty(size),
-        block=np.empty((n_terms, size)),
-        matrix=np.empty((n_terms + 2, n_terms)),
-        chosen=np.empty(n_terms + 1, np.int64),
-        merits=np.empty(n_terms + 1),
-        order=np.empty(size, np.int64),
-        spare=np.empty(size, np.int64),
-        classes=np.empty(size, np.int64),
-        histogram=np.zeros((most_sets, n_classes)),
-        set_weights=np.zeros(most_sets),
-        reached=np.empty(most_sets + 1, np.int64),
-    )
-    return stack, sample, scratch
 
 
 @_inner
@@ -189,52 +78,75 @@ def _argsort(keys: Floats, order: Ints, spare: Ints) -> None:
 @_inner
 def _ramp(offset: float, half_width: float) -> float:
     """The left share of a value that is `offset` above a cut."""
-    if half_width == 0:
+    if half_width < 1e-300:
         return 1.0 if offset <= 0 else 0.0
-    return min(1.0, max(0.0, 0.5 - 0.5 * offset / half_width))
-
-
-@njit(cache=True, inline="always")
-def _left_share(node: Any, terms: Records, cells: Cells, row: int) -> float:
-    kind, column, first = node["kind"], node["column"], node["first_term"]
-    if kind == BOUNDARY:
-        start, end = cells.sets.starts[column, row], cells.sets.starts[column, row + 1]
-        below = above = 0.0
-        for entry in range(start, end):
-            if cells.sets.sets[entry] <= node["cut"]:
-                below += cells.sets.degrees[entry]
-            else:
-                above += cells.sets.degrees[entry]
-        return below / (below + above) if start < end else node["missing"]
-    half_width = node["half_width"]
-    if kind == SUM:
-        x = 0.0
-        for t in range(first, first + node["n_terms"]):
-            term = terms[t]
-            part = term["weight"] * (cells.values[term["index"], row] - term["centre"])
-            x += part if part == part else 0.0
-            if len(cells.blurs):
-                half_width = np.hypot(half_width, term["weight"] * cells.blurs[term["index"], row])
-        return _ramp(x - node["cut"], half_width)
-    x = cells.values[column, row]
-    if x != x:
-        return node["missing"]
-    if kind == GROUP:
-        size = node["n_terms"]
-        while size > 1:
-            first += (size >> 1) * (terms[first + (size >> 1)]["index"] <= x)
-            size -= size >> 1
-        return terms[first]["weight"] if terms[first]["index"] == x else node["missing"]
-    if len(cells.blurs):
-        half_width = np.hypot(half_width, cells.blurs[column, row])
-    return _ramp(x - node["cut"], half_width)
+    return min(1.0, max(0.0, 0.5 - offset * (0.5 / half_width)))
 
 
 @_inner
-def _settle(share: float, degree: float, smallest: float) -> float:
-    """A row is not divided into a part below `smallest`: it all goes to its stronger side."""
-    whole = 1.0 if share >= 0.5 else 0.0
-    return whole if degree * min(share, 1 - share) < smallest else share
+def _left_shares(node: Any, terms: Records, cells: Cells, rows: Rows, shares: Floats) -> None:
+    """Each row's share of the left branch. An imprecise value widens the crossover by its blur."""
+    kind, column, cut, missing = node["kind"], node["column"], node["cut"], node["missing"]
+    half_width, values, blurs = node["half_width"], cells.values, cells.blurs
+    terms = terms[node["first_term"] : node["first_term"] + node["n_terms"]]
+    if kind == NUMBER:
+        line = values[column]
+        for i in range(len(rows)):
+            x = line[rows[i]]
+            width = np.hypot(half_width, blurs[column, rows[i]]) if len(blurs) else half_width
+            shares[i] = _ramp(x - cut, width) if x == x else missing
+    elif kind == SUM:
+        for i in range(len(rows)):
+            shares[i] = 0.0
+        for term in terms:
+            line, weight, centre = values[term["index"]], term["weight"], term["centre"]
+            for i in range(len(rows)):
+                part = weight * (line[rows[i]] - centre)
+                shares[i] += part if part == part else 0.0
+        for i in range(len(rows)):
+            width = half_width
+            if len(blurs):
+                for term in terms:
+                    width = np.hypot(width, term["weight"] * blurs[term["index"], rows[i]])
+            shares[i] = _ramp(shares[i] - cut, width)
+    elif kind == GROUP:
+        for i in range(len(rows)):
+            code, place, size = values[column, rows[i]], 0, len(terms)
+            while size > 1:
+                place += (size >> 1) * (terms[place + (size >> 1)]["index"] <= code)
+                size -= size >> 1
+            shares[i] = terms[place]["weight"] if terms[place]["index"] == code else missing
+    else:
+        starts, sets, degrees, _ = cells.sets
+        for i in range(len(rows)):
+            below = total = 0.0
+            for entry in range(starts[column, rows[i]], starts[column, rows[i] + 1]):
+                below += degrees[entry] * (sets[entry] <= cut)
+                total += degrees[entry]
+            shares[i] = below / total if total else missing
+
+
+@_inner
+def _divide(
+    shares: Floats, rows: Rows, degrees: Floats, size: int, min_degree: float, spare_rows: Rows
+) -> tuple[int, int]:
+    """Replace the first `size` rows by those of the left child and then those of the right one.
+
+    A row is not divided into a part below `min_degree`: it all goes to its stronger side.
+    """
+    n_left = n_right = np.uint64(0)
+    for i in range(size):
+        row, degree, share = rows[i], degrees[i], shares[i]
+        # Written without branches, which would be mispredicted half the time.
+        keep = np.float64(degree * min(share, 1 - share) >= min_degree)
+        share = keep * share + (1 - keep) * np.float64(share >= 0.5)
+        rows[n_left], degrees[n_left] = row, degree * share
+        spare_rows[n_right], shares[n_right] = row, degree * (1 - share)
+        n_left += np.uint64(share > 0)
+        n_right += np.uint64(share < 1)
+    for i in range(n_right):
+        rows[n_left + np.uint64(i)], degrees[n_left + np.uint64(i)] = spare_rows[i], shares[i]
+    return np.int64(n_left), np.int64(n_right)
 
 
 @_inner
@@ -291,7 +203,7 @@ def _left_weight(line: Floats, weights: Floats, cut: float) -> float:
 
 
 @_inner
-def _try_line(sample: _Sample, search: Search, work: _Scratch) -> float:
+def _try_line(sample: Sample, search: Search, work: Scratch) -> float:
     """The gain of the best soft threshold on `work.line`, or -1. It is left in work.splits[0]."""
     line, weights, starts, split = work.line, sample.weights, sample.starts, work.splits[0]
     low, high, known, moment, total = np.inf, -np.inf, 0.0, 0.0, 0.0
@@ -318,7 +230,7 @@ def _try_line(sample: _Sample, search: Search, work: _Scratch) -> float:
         impurity = total
         for weight in sample.totals:
             impurity -= weight**2 / total
-        if best > impurity - _TIE * total and search.flags & 1:
+        if best > impurity - _TIE * total:
             # Blurring a cut that separates the classes would only make the tree repeat it.
             half_width = min(half_width, gap / 2)
     else:
@@ -332,17 +244,14 @@ def _try_line(sample: _Sample, search: Search, work: _Scratch) -> float:
             gain, missing = _gain(work.left, work.absent, sample.totals)
             if gain > best + _TIE * total:
                 best, split["cut"], split["missing"] = gain, cut, missing
-    if search.flags & 2:
-        # The crossover stays within the node's values, so that a 0/1 column is not blurred.
-        half_width = min(half_width, split["cut"] - low, high - split["cut"])
     split["half_width"] = half_width
     return best
 
 
 @_inner
-def _try_every_cut(sample: _Sample, work: _Scratch, total: float) -> tuple[float, float]:
+def _try_every_cut(sample: Sample, work: Scratch, total: float) -> tuple[float, float]:
     """The gain of the best midpoint, and the distance between the values on either side of it."""
-    line, split, size, best, gap = work.line, work.splits[0], 0, -1.0, 0.0
+    line, split, size, best, gap = work.line, work.splits[0], np.int64(0), -1.0, 0.0
     for k in range(len(sample.totals)):
         work.left[k] = 0.0
         for i in range(sample.starts[k], sample.starts[k + 1]):
@@ -375,13 +284,13 @@ def _draw_class(totals: Floats, other: int, random: NDArray[np.uint64]) -> int:
 
 
 @_inner
-def _discriminant(values: Floats, n_terms: int, sample: _Sample, work: _Scratch) -> bool:
+def _discriminant(values: Floats, n_terms: int, sample: Sample, work: Scratch) -> bool:
     """Put Fisher's discriminant of two drawn classes, on the chosen columns, in `work.line`.
 
     It solves (W + ridge) w = difference of the class means, with W the scatter within the classes.
     """
     rows, weights, starts, matrix = sample.rows, sample.weights, sample.starts, work.matrix
-    one = _draw_class(sample.totals, -1, work.random)
+    one = _draw_class(sample.totals, len(sample.totals), work.random)
     two = _draw_class(sample.totals, one, work.random)
     terms, size = work.terms[0], len(rows)
     pair = sample.totals[one] + sample.totals[two]
@@ -442,7 +351,7 @@ def _discriminant(values: Floats, n_terms: int, sample: _Sample, work: _Scratch)
 
 
 @_inner
-def _tally_sets(cells: Cells, column: int, sample: _Sample, work: _Scratch) -> int:
+def _tally_sets(cells: Cells, column: int, sample: Sample, work: Scratch) -> int:
     """Add up the class weights of each set or category, and list those that are reached."""
     size, sets, is_group = 0, cells.sets, cells.kinds[column] == GROUP
     for k in range(len(sample.totals)):
@@ -472,9 +381,9 @@ def _try_sets(
     column: int,
     low: float,
     high: float,
-    sample: _Sample,
+    sample: Sample,
     search: Search,
-    work: _Scratch,
+    work: Scratch,
 ) -> float:
     """The gain of the best boundary above `low` and below `high`, or of the best group, or -1."""
     size, is_group = _tally_sets(cells, column, sample, work), cells.kinds[column] == GROUP
@@ -485,7 +394,7 @@ def _try_sets(
         total += sample.totals[k]
         label = k if sample.totals[k] > sample.totals[label] else label
     if search.n_thresholds and is_group:
-        label = _draw_class(sample.totals, -1, work.random)
+        label = _draw_class(sample.totals, len(sample.totals), work.random)
     for place in range(size):
         index = work.order[place] = work.reached[place]
         keys[index] = index
@@ -528,7 +437,7 @@ def _try_sets(
 
 
 @_inner
-def _keep(work: _Scratch) -> None:
+def _keep(work: Scratch) -> None:
     work.splits[1] = work.splits[0]
     for t in range(work.splits[0]["n_terms"]):
         work.terms[1, t] = work.terms[0, t]
@@ -540,16 +449,16 @@ def _find_split(
     nodes: Records,
     node: int,
     n_spent: int,
-    sample: _Sample,
+    sample: Sample,
     search: Search,
-    work: _Scratch,
+    work: Scratch,
 ) -> tuple[float, int]:
     """Leave the best split in work.splits[1]. Returns its gain, or -1, and the new `n_spent`.
 
     The first `n_spent` of `work.columns` cannot split this node or any below it.
     """
     columns, split, rows = work.columns, work.splits[0], sample.rows
-    best, tie, n_tried, n_chosen = -1.0, 0.0, 0, 0
+    best, tie, n_tried, n_chosen = -1.0, 0.0, 0, np.int64(0)
     for weight in sample.totals:
         tie += _TIE * weight
     # Columns come in random order, so keeping the first of equals breaks ties at random.
@@ -612,7 +521,7 @@ def _take_sample(
     row_weights: Floats,
     counts: Floats,
     most: int,
-    sample: _Sample,
+    sample: Sample,
     random: NDArray[np.uint64],
 ) -> tuple[int, int]:
     """At most about `most` of a node's rows, evenly spaced in each class and with its weight."""
@@ -643,51 +552,27 @@ def _take_sample(
 
 
 @_inner
-def _divide(
-    split: Any,
-    terms: Records,
-    cells: Cells,
-    labels: Ints,
-    row_weights: Floats,
-    rows: Rows,
-    degrees: Floats,
-    size: int,
-    spare: _Sample,
-    counts: Floats,
-    smallest: float,
-) -> tuple[int, int]:
-    """Replace the first `size` rows by those of the left child and then those of the right one."""
-    n_left = n_right = np.uint64(0)
-    label, on_left, on_right = labels[rows[0]], 0.0, 0.0
-    for k in range(counts.shape[1]):
-        counts[0, k] = counts[1, k] = 0.0
-    for i in range(size):
-        row, degree = rows[i], degrees[i]
-        if labels[row] != label:
-            counts[0, label], counts[1, label] = on_left, on_right
-            label, on_left, on_right = labels[row], 0.0, 0.0
-        share = _settle(_left_share(split, terms, cells, row), degree, smallest)
-        rows[n_left], degrees[n_left] = row, degree * share
-        spare.rows[n_right], spare.weights[n_right] = row, degree * (1 - share)
-        n_left += np.uint64(share > 0)
-        n_right += np.uint64(share < 1)
-        on_left += row_weights[row] * degree * share
-        on_right += row_weights[row] * degree * (1 - share)
-    counts[0, label], counts[1, label] = on_left, on_right
-    for i in range(n_right):
-        rows[n_left + i], degrees[n_left + i] = spare.rows[i], spare.weights[i]
-    return np.int64(n_left), np.int64(n_right)
+def _weigh(rows: Rows, degrees: Floats, labels: Ints, row_weights: Floats, counts: Floats) -> None:
+    """The weight of each class among rows that are in order of class."""
+    for k in range(len(counts)):
+        counts[k] = 0.0
+    label, total = labels[rows[0]], 0.0
+    for i in range(len(rows)):
+        if labels[rows[i]] != label:
+            counts[label], label, total = total, labels[rows[i]], 0.0
+        total += row_weights[rows[i]] * degrees[i]
+    counts[label] = total
 
 
-@_inner
+@_inlined
 def _grow(
     cells: Cells,
     labels: Ints,
     row_weights: Floats,
     search: Search,
-    stack: _Stack,
-    room: _Sample,
-    work: _Scratch,
+    stack: Stack,
+    room: Sample,
+    work: Scratch,
     tree: BinaryTree,
     gains: Floats,
 ) -> tuple[int, int]:
@@ -699,6 +584,7 @@ def _grow(
         task = waiting[n_waiting]
         node, start, end = task[_NODE], task[_START], task[_END]
         depth, n_spent = task[_DEPTH], task[_N_SPENT]
+        _weigh(rows[start:end], degrees[start:end], labels, row_weights, counts[node])
         total = largest = 0.0
         for count in counts[node]:
             total, largest = total + count, max(largest, count)
@@ -717,7 +603,7 @@ def _grow(
                 room,
                 work.random,
             )
-            sample = _Sample(room.rows[:size], room.weights[:size], room.starts, room.totals[:k])
+            sample = Sample(room.rows[:size], room.weights[:size], room.starts, room.totals[:k])
             gain, now_spent = _find_split(cells, nodes, node, n_spent, sample, search, work)
             if size == end - start:
                 n_spent = now_spent
@@ -733,18 +619,9 @@ def _grow(
         split["parent"] = nodes[node]["parent"]
         for t in range(split["n_terms"]):
             terms[n_terms + t] = work.terms[1, t]
+        _left_shares(split, terms, cells, rows[start:end], work.line)
         n_left, n_right = _divide(
-            split,
-            terms,
-            cells,
-            labels,
-            row_weights,
-            rows[start:],
-            degrees[start:],
-            end - start,
-            room,
-            counts[n_nodes:],
-            search.min_degree,
+            work.line, rows[start:], degrees[start:], end - start, search.min_degree, room.rows
         )
         if n_left == 0 or n_right == 0:
             continue
@@ -779,7 +656,7 @@ def grow_trees(
     weights: Floats,
     search: Search,
     seed: np.uint64,
-    space: tuple[_Stack, _Sample, _Scratch],
+    space: tuple[Stack, Sample, Scratch],
     pool: BinaryTree,
     ends: Ints,
     gains: Floats,
@@ -797,11 +674,8 @@ def grow_trees(
             return False
         tree = BinaryTree(pool.nodes[first:], pool.terms[ends[i, 1] :], pool.shares[first:])
         counts, task, size = tree.shares, stack.waiting[0], 0
-        for k in range(counts.shape[1]):
-            counts[0, k] = 0.0
         for row in by_class:
             stack.rows[size], stack.degrees[size] = row, 1.0
-            counts[0, labels[row]] += weights[i, row]
             size += weights[i, row] > 0
         task[_NODE] = task[_START] = task[_DEPTH] = task[_N_SPENT] = 0
         task[_END] = size
@@ -820,39 +694,65 @@ def grow_trees(
 
 
 @_entry
-def add_votes(
+def _add_votes(
     tree: BinaryTree,
     cells: Cells,
-    rows: Ints,
+    chosen: Ints,
     top_class: bool,
     by_degree: bool,
-    min_degree: float,
     votes: Floats,
-    stack: Floats,
+    stack: Stack,
+    line: Floats,
+    spare_rows: Rows,
+    places: Rows,
 ) -> None:
-    """Add the votes of the leaves that each row reaches. `stack` has 1 / min_degree pairs."""
-    nodes, terms, shares = tree
-    for i in range(len(rows)):
-        node, degree, height = 0, 1.0, 0
-        while True:
-            left = nodes[node]["left"]
-            if left:
-                share = _settle(_left_share(nodes[node], terms, cells, rows[i]), degree, min_degree)
-                if 0 < share < 1:
-                    stack[height, 0], stack[height, 1] = left + 1, degree * (1 - share)
-                    degree, height = degree * share, height + 1
-                node = left + (share == 0)
-                continue
-            weight, top, n_top = degree if by_degree else 1.0, 0.0, 0
-            if top_class:
-                for share in shares[node]:
-                    top = max(top, share * (1 - 1e-12))
-                for share in shares[node]:
-                    n_top += share >= top
-            for k in range(shares.shape[1]):
-                share = shares[node, k]
-                votes[i, k] += weight * ((share >= top) / n_top if top_class else share)
-            if not height:
-                break
-            height -= 1
-            node, degree = int(stack[height, 0]), stack[height, 1]
+    """Add the votes of the leaves that each of the `chosen` rows reaches.
+
+    The rows go down together, a node at a time, which is several times faster than one by one.
+    """
+    (nodes, terms, shares), (waiting, rows, degrees) = tree, stack
+    for i, row in enumerate(chosen):
+        rows[i], degrees[i], places[row] = row, 1.0, i
+    end = len(chosen)
+    node = start = n_waiting = np.int64(0)
+    while True:
+        while nodes[node]["left"]:
+            left = np.int64(nodes[node]["left"])
+            _left_shares(nodes[node], terms, cells, rows[start:end], line)
+            n_left, n_right = _divide(
+                line, rows[start:], degrees[start:], end - start, MIN_DEGREE, spare_rows
+            )
+            if n_left and n_right:
+                waiting[n_waiting, _NODE], waiting[n_waiting, _START] = left, start
+                n_waiting, start = n_waiting + 1, start + n_left
+            node, end = left + (n_right > 0), start + (n_right if n_right else n_left)
+        top, n_top = 0.0, 0
+        if top_class:
+            for share in shares[node]:
+                top = max(top, share * (1 - 1e-12))
+            for share in shares[node]:
+                n_top += share >= top
+        for k, share in enumerate(shares[node]):
+            vote = (share >= top) / n_top if top_class else share
+            if vote:
+                for i in range(start, end):
+                    votes[places[rows[i]], k] += vote * (degrees[i] if by_degree else 1.0)
+        if not n_waiting:
+            return
+        n_waiting -= 1
+        node, start, end = waiting[n_waiting, _NODE], waiting[n_waiting, _START], start
+
+
+def binary_votes(
+    tree: BinaryTree, cells: Cells, rows: Ints, top_class: bool, by_degree: bool
+) -> Floats:
+    """The summed votes of one tree's leaves, for each of `rows` and each class."""
+    votes = np.zeros((len(rows), tree.shares.shape[1]))
+    size = min(len(rows), _BLOCK)
+    n_parts = int(size / MIN_DEGREE) + 2
+    space = new_stack(n_parts), np.empty(size), np.empty(size, np.uint32)
+    places = np.empty(cells.values.shape[1], np.uint32)
+    for start in range(0, len(rows), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        _add_votes(tree, cells, rows[block], top_class, by_degree, votes[block], *space, places)
+    return votes

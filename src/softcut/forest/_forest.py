@@ -13,8 +13,8 @@ from sklearn.utils import get_tags
 from softcut._progress import progress_bar
 from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.forest._base import FuzzyTreeModel
-from softcut.forest._binary import BinaryTree
 from softcut.forest._growers import Batch, Grower
+from softcut.forest._layout import BinaryTree
 from softcut.forest._multiway import Tree
 from softcut.forest._threads import in_threads
 from softcut.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights

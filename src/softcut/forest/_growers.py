@@ -10,7 +10,7 @@ import numpy as np
 
 from softcut._types import Bools, Floats, Ints
 from softcut.forest import _binary, _multiway
-from softcut.forest._binary import BinaryTree, Cells, Search
+from softcut.forest._layout import NODE, TERM, BinaryTree, Cells, Search, workspace
 from softcut.forest._multiway import Limits, Tree
 from softcut.partition._memberships import Memberships
 
@@ -65,10 +65,8 @@ class BinaryGrower:
         data = self.cells, self.labels, self._by_class, weights, self.search
         seed, room = rng.integers(2**64, dtype=np.uint64), 4 * n_rows * n_trees
         while True:
-            space = _binary.workspace(
-                n_rows, n_columns, self.n_classes, self._most_sets, self.search
-            )
-            nodes, terms = np.empty(room, _binary.NODE), np.empty(2 * room, _binary.TERM)
+            space = workspace(n_rows, n_columns, self.n_classes, self._most_sets, self.search)
+            nodes, terms = np.empty(room, NODE), np.empty(2 * room, TERM)
             shares, gains = np.empty((room, self.n_classes)), np.zeros(n_columns)
             ends = np.zeros((n_trees + 1, 2), np.int64)
             if _binary.grow_trees(

@@ -3,7 +3,8 @@
 import numpy as np
 
 from softcut._types import Bools, Ints
-from softcut.forest._binary import BOUNDARY, GROUP, NUMBER, Cells
+from softcut.forest._binary import BOUNDARY, GROUP, NUMBER
+from softcut.forest._layout import Cells
 from softcut.inputs._table import Columns, Table
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition, branch_shares

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from softcut.forest._binary import BOUNDARY, GROUP, SUM, BinaryTree
+from softcut.forest._binary import BOUNDARY, GROUP, SUM
+from softcut.forest._layout import BinaryTree
 from softcut.forest._multiway import Tree
 from softcut.forest._readers import BoundaryReader, NumberReader, SetReader
 from softcut.inputs._table import Columns

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from softcut._types import Floats, Ints
-from softcut.forest._binary import BinaryTree, Cells, add_votes
+from softcut.forest._binary import binary_votes
+from softcut.forest._layout import BinaryTree, Cells
 from softcut.forest._multiway import Tree
 from softcut.partition._memberships import Memberships
 
@@ -25,8 +26,6 @@ class Combiner(NamedTuple):
     tree_weight: Literal["equal", "accuracy", "error_function"]
 
 
-# No smaller part of a row follows a branch of a binary tree, which bounds the leaves it reaches.
-MIN_DEGREE = 0.01
 SOFT = Voting(top_class=False, by_degree=True, tree_decides=False)
 COMBINERS = {
     "soft": Combiner(SOFT, "equal"),
@@ -60,11 +59,8 @@ def tree_votes(
 ) -> Floats:
     """One tree's votes for each of `rows` and each class."""
     if isinstance(tree, BinaryTree):
-        votes, stack = (
-            np.zeros((len(rows), tree.shares.shape[1])),
-            np.empty((int(2 / MIN_DEGREE), 2)),
-        )
-        add_votes(tree, cells, rows, voting.top_class, voting.by_degree, MIN_DEGREE, votes, stack)
+        assert isinstance(cells, Cells)
+        votes = binary_votes(tree, cells, rows, voting.top_class, voting.by_degree)
     else:
         votes = _multiway_votes(tree, cells, rows, voting)
     return _decide(votes) if voting.tree_decides else votes
