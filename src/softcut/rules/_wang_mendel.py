@@ -17,6 +17,9 @@ from softcut.rules._base import RuleModel
 from softcut.rules._inference import Rules, own_strengths
 from softcut.rules._text import distinct_numbers
 
+# Degrees this close are equal, or rounding would choose between two rows that mirror each other.
+_TIE = 1e-6
+
 
 class WangMendelRegressor(RegressorMixin, RuleModel):
     """Each training row proposes a rule from its strongest sets; the best of each premise stays.
@@ -126,7 +129,7 @@ def _winners(proposed: Ints, degrees: Floats, output_sets: Ints) -> Ints:
     """
     highest = np.zeros(proposed.max() + 1)
     np.maximum.at(highest, proposed, degrees)
-    tied = np.flatnonzero(degrees == highest[proposed])
+    tied = np.flatnonzero(degrees >= highest[proposed] * (1 - _TIE))
     tied, sizes = tied[np.lexsort((output_sets[tied], proposed[tied]))], np.bincount(proposed[tied])
     return output_sets[tied[sizes.cumsum() - sizes + sizes // 2]]
 

@@ -231,7 +231,9 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         if len(self.selected_) == 0:
             warnings.warn(f"No column was selected. {self.stop_reason_}", stacklevel=2)
         kept = as_frame(X).loc[:, self.get_support()]
-        return kept if isinstance(X, pd.DataFrame) else kept.infer_objects().to_numpy(copy=True)
+        # Labels that the fit never saw are not those of `get_feature_names_out`.
+        is_as_fitted = isinstance(X, pd.DataFrame) and X.columns.equals(self._column_labels)
+        return kept if is_as_fitted else kept.infer_objects().to_numpy(copy=True)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
