@@ -106,7 +106,7 @@ def test_the_report_works_offline_at_any_width(smoke):
     with opened(results / "report.html") as (page, problems):
         assert page.locator(".claim .verdict").all_inner_texts() == claims["verdict"].tolist()
         warnings = page.inner_text("#warnings")
-        for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 24 runs":
+        for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 20 runs":
             assert said in warnings
         assert "13 attributes pass its budget of 10" in page.inner_text("#study-benchmark")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")

@@ -9,12 +9,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+_import = cache(pkgutil.resolve_name)
+
 
 def resolve(path: str) -> Any:
     """`path` is `package.module.Name`, or `folder/file.py:Name`."""
     file, _, name = path.rpartition(":")
     if not file.endswith(".py"):
-        return pkgutil.resolve_name(path)
+        return _import(path)
     return getattr(_load(file, Path(file).expanduser().absolute()), name)
 
 

@@ -72,7 +72,7 @@ class Standings:
         }
         table = pd.DataFrame.from_dict(means, orient="index", columns=keys)
         ranks = self.mean_ranks(self.methods)
-        return table.loc[ranks.index].assign(mean_rank=ranks)
+        return table.loc[ranks.index].assign(mean_rank=ranks, place=np.arange(len(ranks)) + 1)
 
     def _measure(self, dataset: str, method: str) -> list[float]:
         def mean(metric: str) -> float:

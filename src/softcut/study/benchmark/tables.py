@@ -32,6 +32,7 @@ def ranking(results: Results) -> Table:
     for row in rows if standings.is_single else []:
         row["accuracy_sd"] = results.percent(standings.datasets[0], row["method"])[1]
     columns = [
+        Column("place", "#", whole),
         *METHOD,
         Column("mean_rank", "Mean rank", one_place),
         Column("accuracy", "Accuracy (%)", two_places),

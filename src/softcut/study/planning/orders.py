@@ -137,6 +137,10 @@ def _describe(config: Config, study: StudyPlan, missing: tuple[str, ...]) -> dic
 
 def _in_full(call: Call) -> dict[str, Any]:
     """With the plain defaults spelled out."""
-    parameters = inspect.signature(resolve(call.path)).parameters.values()
-    defaults = {p.name: p.default for p in parameters if isinstance(p.default, int | float | str)}
-    return call.model_dump() | {"params": defaults | call.params}
+    return call.model_dump() | {"params": _defaults(resolve(call.path)) | call.params}
+
+
+@cache
+def _defaults(cls: type) -> dict[str, Any]:
+    parameters = inspect.signature(cls).parameters.values()
+    return {p.name: p.default for p in parameters if isinstance(p.default, int | float | str)}

@@ -15,8 +15,8 @@ from softcut.study.stages.folds import build
 def warm_up(output: Path, *, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
     """A variant is an import path, its parameters, and whether it is handed a partition."""
     x = np.arange(40)
-    X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": pd.Categorical(x % 3)})
-    given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, [0, 1, 2]])
+    X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": pd.Categorical(x % 20)})
+    given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, list(range(20))])
     for path, params, partitioned in variants:
         estimator = build(path, params | ({"partitioner": given} if partitioned else {}), seed=0)
         # Settings that do not suit this table are for the real job to judge.
