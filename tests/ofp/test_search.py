@@ -36,7 +36,7 @@ def test_fitness_has_the_reference_values_on_iris():
     assert fitness(population) == pytest.approx([0.2107, 0.4042, 0.4267], abs=5e-5)
 
 
-@pytest.mark.parametrize("n_samples", [1, 5, 400])
+@pytest.mark.parametrize("n_samples", [1, 5, 30, 400])
 @pytest.mark.parametrize("outlier", [3.0, -1e30])
 def test_fitness_matches_its_definition(n_samples, outlier):
     rng = np.random.default_rng(n_samples)

@@ -24,7 +24,7 @@ def tree_text(
         weight = node.counts.sum()
         errors = round(weight - node.counts.max(), 2)
         wrong = f"/{errors:.12g}" if errors else ""
-        return f"{classes[node.counts.argmax()]} ({round(weight, 2):.12g}{wrong})"
+        return f"{classes[int(node.counts.argmax())]} ({round(weight, 2):.12g}{wrong})"
 
     if not tree[0].children:
         return verdict(tree[0])

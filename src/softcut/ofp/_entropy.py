@@ -15,10 +15,10 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from softcut._types import Floats, Ints
 from softcut.ofp._genetic import Genes
 
-# Samples are taken this many at a time, unless there is only one.
-LANE_GROUP = 8
 # Each step of a logarithm waits for the last, so several registers of them go side by side.
 LOG_BLOCK = 32
+# Few enough that their masses stay in the first-level cache.
+_BATCH_SETS = 48
 
 
 class Points(NamedTuple):
@@ -184,6 +184,76 @@ def take_xlogx(masses: Any, size: int) -> None:
         _xlogx_block(masses, index)
 
 
+class _Batch(NamedTuple):
+    """The sets that several individuals give one column. Together they make for long loops.
+
+    Set s ends with the crossover of `gene[s]`, or with the column if that is -1.
+    """
+
+    gene: Ints
+    half_width: Floats
+    # The crossover spans the places from `edges[2s]` up to `edges[2s + 1]`, between these bounds.
+    edges: Ints
+    bounds: Floats
+    # A value x inside it gives (top − x) × slope to set s.
+    top: Floats
+    slope: Floats
+    # For each class that occurs in a set: the set, the class, and its slots at the two edges.
+    pairs: Ints
+    # By individual: where its pairs end, and its sets.
+    ends: Ints
+
+
+@njit(cache=True, error_model="numpy", inline="always")
+def _find_crossovers(batch: _Batch, n_sets: int, genes: Genes, points: Points, column: int) -> None:
+    values, edges, bounds = points.values, batch.edges, batch.bounds
+    start, end = points.starts[column], points.starts[column + 1] - 1
+    centre, previous, size = values[(start + end) // 2], start, 0
+    for s in range(n_sets):
+        is_last, gene = batch.gene[s] < 0, _at(max(batch.gene[s], 0))
+        cut, half_width, low, high = (
+            genes.cuts[gene],
+            batch.half_width[s],
+            _at(2 * s),
+            _at(2 * s + 1),
+        )
+        # The last set has a half-width of NaN, which no search moves past.
+        bounds[low], bounds[high] = cut - half_width, cut + half_width
+        batch.top[s] = 0.0 if is_last else cut - centre + half_width
+        batch.slope[s] = 0.5 / half_width
+        place = end if is_last else points.above_cut[gene]
+        edges[low], edges[high] = end if is_last else previous, place
+        previous, size = start if is_last else place, max(size, place - previous)
+    # Each edge lies between two cuts, and all are found by binary searches in step.
+    size += 1
+    while size > 1:
+        half = size >> 1
+        for edge in range(2 * n_sets):
+            probe = _at(min(edges[edge] + half - 1, end))
+            edges[edge] += half * (values[probe] <= bounds[edge])
+        size -= half
+
+
+@njit(cache=True, inline="always")
+def _find_pairs(batch: _Batch, n_sets: int, slots: Ints, start: int) -> int:
+    pairs, n_pairs, individual, last_low, last_high = batch.pairs, 0, 0, start, start
+    for s in range(n_sets):
+        # Crossovers that touch may overlap by a rounding error.
+        low, high = max(batch.edges[_at(2 * s)], last_high), batch.edges[_at(2 * s + 1)]
+        batch.slope[s] = batch.slope[s] if high > low else 0.0
+        for label in range(slots.shape[1]):
+            a, pair = slots[_at(last_low), label], _at(n_pairs)
+            c, d = slots[_at(low), label], slots[_at(high), label]
+            pairs[pair, 0], pairs[pair, 1] = s, label
+            pairs[pair, 2], pairs[pair, 3], pairs[pair, 4] = a, c, d
+            n_pairs += a != d
+        is_last = batch.gene[s] < 0
+        batch.ends[_at(individual), 0], batch.ends[_at(individual), 1] = n_pairs, s + 1
+        individual += is_last
+        last_low, last_high = start if is_last else low, start if is_last else high
+    return n_pairs
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def entropy_sums(
     population: Floats, genes: Genes, points: Points, sums: Sums, group: tuple[int, ...]
@@ -193,91 +263,67 @@ def entropy_sums(
     Only the length of `group` matters: it is a compile-time constant, and divides the lanes.
     Which sets hold which classes cannot be predicted, so the inner loops have no branches.
     """
-    weight, moment, values, slots = sums.weight, sums.moment, points.values, points.slots
-    n_classes, n_lanes, width = slots.shape[1], weight.shape[1], len(group)
+    weight, moment, n_classes = sums.weight, sums.moment, points.slots.shape[1]
+    n_lanes, width, most = weight.shape[1], len(group), 0
     joint, marginal = np.zeros((len(population), n_lanes)), np.zeros((len(population), n_lanes))
-    most = 1
     for column in range(len(genes.ranges)):
-        most = max(most, genes.starts[column + 1] - genes.starts[column] + 1)
-    # Set s ends with crossover s, which spans the places from `edges[2s]` up to `edges[2s + 1]`.
-    active, edges = np.empty(most, np.int64), np.empty(2 * most, np.int64)
-    bounds, tops, slopes = np.empty(2 * most), np.empty(most), np.empty(most)
-    # For each class that occurs in a set: the set, the class, and its slots at the two edges.
-    pairs = np.empty((most * n_classes + 1, 4), np.int64)
-    masses = np.zeros(most * (n_classes + 1) * width + LOG_BLOCK, np.float32)
-    # By class: the weight below the last crossover, and what the set below took of that crossover.
-    passed, taken = np.zeros(n_classes * width), np.zeros(n_classes * width)
-    nothing = _load(passed, 0, group)
+        most = max(most, _BATCH_SETS + genes.starts[column + 1] - genes.starts[column] + 1)
+    batch = _Batch(
+        np.empty(most, np.int64),
+        np.empty(most),
+        np.empty(2 * most, np.int64),
+        np.empty(2 * most),
+        np.empty(most),
+        np.empty(most),
+        np.empty((most * n_classes + 1, 5), np.int64),
+        np.empty((most, 2), np.int64),
+    )
+    pairs, masses = batch.pairs, np.zeros(most * (n_classes + 1) * width + LOG_BLOCK, np.float32)
+    # By class, what the set below took of the last crossover. A last set leaves 0.
+    taken = np.zeros(n_classes * width)
+    nothing = _load(taken, 0, group)
     # Columns are the outer loop, so that each one's sums stay in the cache.
     for column in range(len(genes.ranges)):
-        start, end = points.starts[column], points.starts[column + 1] - 1
-        centre = values[(start + end) // 2]
-        for individual in range(len(population)):
-            n_cuts = 0
-            for gene in range(genes.starts[column], genes.starts[column + 1]):
-                active[_at(n_cuts)] = gene
-                n_cuts += population[_at(individual), _at(gene)] >= 0
-
-            # Each edge lies between two cuts, and all are found by binary searches in step.
-            previous, size = start, 0
-            for s in range(n_cuts):
-                gene = _at(active[s])
-                cut, half_width = genes.cuts[gene], population[_at(individual), gene]
-                bounds[_at(2 * s)], bounds[_at(2 * s + 1)] = cut - half_width, cut + half_width
-                tops[s], slopes[s] = cut - centre + half_width, 0.5 / half_width
-                place = points.above_cut[gene]
-                edges[_at(2 * s)], edges[_at(2 * s + 1)] = previous, place
-                previous, size = place, max(size, place - previous)
-            size = max(size, end - previous) + 1
-            while size > 1:
-                half = size >> 1
-                for edge in range(2 * n_cuts):
-                    probe = _at(min(edges[edge] + half - 1, end))
-                    edges[edge] += half * (values[probe] <= bounds[edge])
-                size -= half
-            edges[2 * n_cuts] = edges[2 * n_cuts + 1] = end
-            tops[n_cuts] = 0.0
-
-            n_pairs, last_low, last_high = 0, start, start
-            for s in range(n_cuts + 1):
-                # Crossovers that touch may overlap by a rounding error.
-                low, high = max(edges[_at(2 * s)], last_high), edges[_at(2 * s + 1)]
-                slopes[s] = slopes[s] if high > low else 0.0
-                for label in range(n_classes):
-                    c, d, pair = slots[_at(low), label], slots[_at(high), label], _at(n_pairs)
-                    pairs[pair, 0], pairs[pair, 1], pairs[pair, 2], pairs[pair, 3] = s, label, c, d
-                    n_pairs += slots[_at(last_low), label] != d
-                last_low, last_high = low, high
+        following = 0
+        while following < len(population):
+            first, n_sets = following, 0
+            while following < len(population) and n_sets < _BATCH_SETS:
+                for gene in range(genes.starts[column], genes.starts[column + 1]):
+                    half_width = population[_at(following), _at(gene)]
+                    batch.gene[_at(n_sets)], batch.half_width[_at(n_sets)] = gene, half_width
+                    n_sets += half_width >= 0
+                batch.gene[n_sets], batch.half_width[n_sets] = -1, np.nan
+                following, n_sets = following + 1, n_sets + 1
+            _find_crossovers(batch, n_sets, genes, points, column)
+            n_pairs = _find_pairs(batch, n_sets, points.slots, points.starts[column])
 
             for lane in range(0, n_lanes, width):
-                for label in range(n_classes):
-                    _store(passed, label * width, nothing, False)
-                    _store(taken, label * width, nothing, False)
-                for s in range(n_cuts + 1):
+                # The masses of the pairs come first, and then those of the sets.
+                for s in range(n_sets):
                     _store(masses, (n_pairs + s) * width, nothing, False)
                 for p in range(n_pairs):
-                    s, k = pairs[p, 0], pairs[p, 1] * width
-                    c, d = pairs[p, 2] * n_lanes + lane, pairs[p, 3] * n_lanes + lane
+                    s, k, a = pairs[p, 0], pairs[p, 1] * width, pairs[p, 2] * n_lanes + lane
+                    c, d = pairs[p, 3] * n_lanes + lane, pairs[p, 4] * n_lanes + lane
                     below = _load(weight, c, group)
-                    # A value x inside a crossover gives (top − x) × slope to the lower set.
-                    gained = tops[_at(s)] * (_load(weight, d, group) - below)
+                    gained = batch.top[_at(s)] * (_load(weight, d, group) - below)
                     gained = gained - (_load(moment, d, group) - _load(moment, c, group))
-                    gained = slopes[_at(s)] * gained
-                    mass = below - _load(passed, k, group) + gained - _load(taken, k, group)
-                    _store(passed, k, below, False)
+                    gained = batch.slope[_at(s)] * gained
+                    mass = below - _load(weight, a, group) + gained - _load(taken, k, group)
                     _store(taken, k, gained, False)
                     _store(masses, p * width, mass, False)
                     _store(masses, (n_pairs + s) * width, mass, True)
-                take_xlogx(masses, (n_pairs + n_cuts + 1) * width)
-                at = individual * n_lanes + lane
-                total = _load(joint, at, group)
-                for p in range(n_pairs):
-                    total = total + _load(masses, p * width, group)
-                _store(joint, at, total, False)
-                total = _load(marginal, at, group)
-                for p in range(n_pairs, n_pairs + n_cuts + 1):
-                    total = total + _load(masses, p * width, group)
-                _store(marginal, at, total, False)
+                take_xlogx(masses, (n_pairs + n_sets) * width)
+                p = s = 0
+                for individual in range(following - first):
+                    at = (first + individual) * n_lanes + lane
+                    total = _load(joint, at, group)
+                    while p < batch.ends[individual, 0]:
+                        total, p = total + _load(masses, p * width, group), p + 1
+                    _store(joint, at, total, False)
+                    total = _load(marginal, at, group)
+                    while s < batch.ends[individual, 1]:
+                        total, s = total + _load(masses, (n_pairs + s) * width, group), s + 1
+                    _store(marginal, at, total, False)
     return joint, marginal
 
 

@@ -9,21 +9,24 @@ total, and f(x) = x ln x. Then
 so only two sums depend on the cuts. A column counts in proportion to its n.
 """
 
+import math
+
 import numpy as np
 from numba import njit
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
-from softcut.ofp._entropy import LANE_GROUP, entropy_sums, index_points, running_sums
+from softcut.ofp._entropy import entropy_sums, index_points, running_sums
 from softcut.ofp._genetic import Genes
 from softcut.partition._memberships import Memberships
 
 MAX_TABLE_BYTES = 4 * 2**30
+_LANE_GROUP = 8
 
 
 def _n_lanes(n_samples: int) -> int:
-    """Empty samples fill up the last group."""
-    return n_samples + -n_samples % LANE_GROUP if n_samples > 1 else 1
+    """Empty samples fill up the last vector."""
+    return n_samples + -n_samples % _LANE_GROUP if n_samples > 1 else 1
 
 
 def check_room(values: Floats, labels: Ints, n_searched: int, n_samples: int) -> None:
@@ -83,8 +86,9 @@ class Fitness:
     def use_samples(self, samples: Floats) -> None:
         """`samples[row, sample]` is how often a sample holds a row."""
         n_samples = samples.shape[1]
-        self.group = (0,) * (LANE_GROUP if n_samples > 1 else 1)
-        lanes = np.zeros((len(samples), _n_lanes(n_samples)))
+        n_lanes = _n_lanes(n_samples)
+        self.group = (0,) * math.gcd(n_lanes, 2 * _LANE_GROUP)
+        lanes = np.zeros((len(samples), n_lanes))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
         self.information, self.entropy = np.zeros((2, n_samples))

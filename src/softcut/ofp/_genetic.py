@@ -30,12 +30,13 @@ def settle(individual: Floats, genes: Genes, rng: np.random.Generator) -> None:
     A domain runs from 0 to the lesser of the gene's rooms on both sides: half the distance to the
     next active cut or, without one, the distance to the end of the range.
     """
-    active = np.empty(len(individual), np.int64)
+    # Unsigned, so that Numba need not test each index for being negative.
+    active = np.empty(len(individual), np.uint64)
     for column in range(len(genes.ranges)):
         n_active = 0
-        for gene in range(genes.starts[column], genes.starts[column + 1]):
-            active[n_active] = gene
-            n_active += individual[gene] != OFF
+        for candidate in range(genes.starts[column], genes.starts[column + 1]):
+            active[np.uint64(n_active)] = candidate
+            n_active += individual[np.uint64(candidate)] != OFF
         for position in range(n_active):
             gene = active[position]
             cut = genes.cuts[gene]

@@ -44,7 +44,7 @@ def plot_partition(
     values = np.empty((len(partition.columns), 0))
     if X is not None:
         values = read_table(as_frame(X), partition.columns).values
-    labels, legend = np.zeros(values.shape[1], np.int64), {}
+    labels, legend = np.zeros(values.shape[1], np.int64), dict[str, str]()
     if y is not None:
         labels, legend = _colour_classes(y, len(labels))
 

@@ -26,7 +26,10 @@ def describe_sets(partition: Partition, X: Data, y: Data) -> pd.DataFrame:
     positions = np.arange(len(columns))
     owners = np.repeat(positions, n_sets)
     index = pd.MultiIndex.from_arrays(
-        [[columns.name(j) for j in owners], np.arange(len(owners)) - partition.offsets[owners]],
+        [
+            [columns.name(j) for j in owners.tolist()],
+            np.arange(len(owners)) - partition.offsets[owners],
+        ],
         names=["column", "set"],
     )
     is_nominal = np.array([categories is not None for categories in columns.categories])
