@@ -23,7 +23,9 @@ def main() -> None:
         "Random forest, 500 trees": RandomForestClassifier(n_estimators=500),
         "BAGOFP": BagOFPDiscretizer(),
         "OFP": OFPDiscretizer(),
-        "Fuzzy forest, 500 trees": FuzzyForestClassifier(partitioner=partition),
+        "Fuzzy forest, 500 trees": FuzzyForestClassifier(
+            n_estimators=500, splits="multiway", partitioner=partition
+        ),
     }
     seconds: dict[str, list[float]] = {name: [] for name in estimators}
     # The estimators take turns, so that a busy moment slows them all. The first round warms up.

@@ -1,6 +1,7 @@
 """Measures one call in this process. It needs only the standard library, so peers can use it."""
 
 import contextlib
+import ctypes
 import gc
 import math
 import re
@@ -30,10 +31,12 @@ def cpu_seconds(call: Callable[[], object]) -> float:
 def first_call(call: Callable[[], object]) -> tuple[float, float]:
     """CPU seconds, and how far resident memory peaked above its start, in MB; NaN off Linux."""
     gc.collect()
+    with contextlib.suppress(OSError, AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse freed pages unseen
     with contextlib.suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = _megabytes("VmRSS")
-    return cpu_seconds(call), _megabytes("VmHWM") - before
+    return cpu_seconds(call), max(_megabytes("VmHWM") - before, 0.0)
 
 
 def best_of_repeats(call: Callable[[], object], first: float, budget: float) -> float:

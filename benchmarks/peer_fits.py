@@ -113,7 +113,7 @@ def main(name: str, table: str, cap: str) -> None:
             result: dict[str, Any] = {"status": "out of memory"}
         else:
             signal.setitimer(signal.ITIMER_PROF, 0)
-            seconds = best_of_repeats(lambda: fit(X, y), seconds, budget=2.5)
+            seconds = best_of_repeats(lambda: fit(X, y), seconds, budget=2)
             result = {"seconds": seconds, "megabytes": megabytes}
     print(json.dumps(result))
 

@@ -25,7 +25,12 @@ def main() -> None:
             start = time.process_time()
             fitted = BagOFPDiscretizer(resample=resample, random_state=seed).fit(X[train], y[train])
             seconds.append(time.process_time() - start)
-            forest = FuzzyForestClassifier(partitioner=fitted.partition_, random_state=seed)
+            forest = FuzzyForestClassifier(
+                n_estimators=500,
+                splits="multiway",
+                partitioner=fitted.partition_,
+                random_state=seed,
+            )
             scores.append(100 * forest.fit(X[train], y[train]).score(X[test], y[test]))
             cuts.append(sum(map(len, fitted.cuts_)))
         accuracies[resample] = np.array(scores)
