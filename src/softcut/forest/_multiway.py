@@ -18,6 +18,10 @@ _NODE, _START, _END, _DEPTH = range(4)
 _TIE = 1e-10
 
 
+# These allocate nothing, so they need not count references to their arrays, which is slow.
+_inner = njit(cache=True, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+
+
 class Tree(NamedTuple):
     """Node 0 is the root. `importances` is each column's summed gain."""
 
@@ -43,8 +47,6 @@ class _Tally(NamedTuple):
 
 @njit(cache=True)
 def _with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
-    if size <= len(array):
-        return array
     larger = np.zeros((2 * size,) + array.shape[1:], array.dtype)  # noqa: RUF005
     source, target = array.reshape(-1), larger.reshape(-1)
     for i in range(len(source)):
@@ -52,33 +54,37 @@ def _with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
     return larger
 
 
-@njit(cache=True, inline="always")
+@_inner
 def _xlogx(x: float) -> float:
     return x * np.log(x) if x > 0 and x != 1 else 0.0
 
 
-@njit(cache=True, inline="always")
+@_inner
 def _count(
     cells: Memberships, column: int, labels: Ints, rows: Ints, weights: Floats, tally: _Tally
 ) -> tuple[int, int]:
     """Fill the tally, and return the numbers of sets reached and of rows without a value."""
     n_reached = n_missing = 0
     tally.missing[:] = 0.0
-    for i, row in enumerate(rows):
-        first, last = cells.starts[column, row], cells.starts[column, row + 1]
+    starts = cells.starts[column]
+    # Unsigned positions spare the test for a negative index.
+    for i in range(len(rows)):
+        row, weight = np.uint64(rows[i]), weights[i]
+        first, last = np.uint64(starts[row]), np.uint64(starts[row + np.uint64(1)])
+        label = np.uint64(labels[row])
         if first == last:
-            tally.missing[labels[row]] += weights[i]
+            tally.missing[label] += weight
             n_missing += 1
         for entry in range(first, last):
-            branch = cells.sets[entry]
-            tally.reached[n_reached] = branch
+            branch = np.uint64(cells.sets[entry])
+            tally.reached[np.uint64(n_reached)] = branch
             n_reached += tally.n_rows[branch] == 0
             tally.n_rows[branch] += 1
-            tally.counts[branch, labels[row]] += weights[i] * cells.degrees[entry]
+            tally.counts[branch, label] += weight * cells.degrees[entry]
     return n_reached, n_missing
 
 
-@njit(cache=True, inline="always")
+@_inner
 def _take_gain(tally: _Tally, n_reached: int, known: Floats) -> float:
     """The information gain among the known rows, times their weight. Empties the tally."""
     gain = 0.0
@@ -102,7 +108,21 @@ def _take_gain(tally: _Tally, n_reached: int, known: Floats) -> float:
     return gain + _xlogx(known.sum())
 
 
-@njit(cache=True, inline="always")
+@_inner
+def _sort(branches: Ints) -> None:
+    """Shell sort. A node has few branches, and NumPy's sort would allocate each time."""
+    gap = len(branches)
+    while gap > 1:
+        gap = gap // 3 + 1
+        for i in range(gap, len(branches)):
+            branch, place = branches[i], i
+            while place >= gap and branches[place - gap] > branch:
+                branches[place] = branches[place - gap]
+                place -= gap
+            branches[place] = branch
+
+
+@_inner
 def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
     weight, n_present = 0.0, 0
     for count in counts:
@@ -169,12 +189,12 @@ def grow_tree(
 
         n_reached, n_missing = _count(cells, column, labels, node_rows, node_weights, tally)
         branches = tally.reached[:n_reached]
-        branches.sort()
-        nodes, counts = (
-            _with_room(nodes, n_nodes + n_reached),
-            _with_room(counts, n_nodes + n_reached),
-        )
-        waiting = _with_room(waiting, n_waiting + n_reached)
+        _sort(branches)
+        if n_nodes + n_reached > len(nodes):
+            nodes = _with_room(nodes, n_nodes + n_reached)
+            counts = _with_room(counts, n_nodes + n_reached)
+        if n_waiting + n_reached > len(waiting):
+            waiting = _with_room(waiting, n_waiting + n_reached)
         nodes[node]["column"], nodes[node]["first_child"] = column, n_nodes
         nodes[node]["n_children"] = n_reached
         equal_share, top, first_waiting = 1 / cells.n_sets[column], end, n_waiting
@@ -195,7 +215,8 @@ def grow_tree(
             n_nodes += 1
 
         # Everything above `end` on the row stack belongs to finished nodes.
-        rows, weights = _with_room(rows, top), _with_room(weights, top)
+        if top > len(rows):
+            rows, weights = _with_room(rows, top), _with_room(weights, top)
         for i in range(start, end):
             row = rows[i]
             first, last = cells.starts[column, row], cells.starts[column, row + 1]

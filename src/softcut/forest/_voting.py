@@ -66,7 +66,7 @@ def tree_votes(
     return _decide(votes) if voting.tree_decides else votes
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, _nrt=False, forceinline=True)
 def _vote(
     scores: Floats, source: int, top_class: bool, weight: float, votes: Floats, row: int
 ) -> None:
