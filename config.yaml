@@ -126,6 +126,8 @@ estimators:
       <<: &tuning
         {tune: true, n_generations: 3000, population_size: 30, crossover_rate: 0.5, mutation_rate: 0.5}
     first_splits: 5  # tuning is the costly part
+  tuned_confidence_rules:
+    {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence, <<: *tuning}, first_splits: 5}
   tuned_wang_mendel: {path: softcut.WangMendelRegressor, params: {<<: *tuning}, first_splits: 5}
   # `raw` hands a model the table as it is.
   majority: {path: sklearn.dummy.DummyClassifier, raw: true}
@@ -392,6 +394,9 @@ studies:
             - proposed_listing
             - selector
           models: [rules]
+      tuned_weighting:
+        datasets: [pima]
+        grid: {partitioners: [fcm_hull], selectors: [proposed], models: [tuned_confidence_rules]}
       tuning:
         grid: {partitioners: [fcm_hull], selectors: [proposed, frsar], models: [tuned_rules]}
       weighting:
@@ -484,6 +489,7 @@ studies:
         grid: {models: [reference_forest, gradient_boosting]}
     tables:
       ranking: {path: softcut.study.benchmark.tables.ranking}
+      ranking_of_all: {path: softcut.study.benchmark.tables.ranking, params: {every_method: true}}
       families: {path: softcut.study.benchmark.tables.families}
       against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}
       pairs: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: false}}

@@ -7,6 +7,10 @@ shared:
       path: softcut.study.claims.rules.level
       params: {points: [2, 5]}
       words: Reproduced if our mean is at most 2 points below the paper's, and partly if at most 5.
+    - &near
+      path: softcut.study.claims.rules.level
+      params: {points: [2, 5], two_sided: true}
+      words: Reproduced if our mean is within 2 points of the paper's, and partly if within 5.
     - &lead
       path: softcut.study.claims.rules.lead
       words: >-
@@ -15,9 +19,10 @@ shared:
         them, and otherwise by the corrected t-test on most datasets, with Holm's correction.
     - &lead_on_each
       path: softcut.study.claims.rules.lead_on_each
+      params: {corrected: false}
       words: >-
-        Reproduced if the corrected t-test finds the lead on every dataset. Partly if it does on
-        most, or if the method is ahead on all.
+        Reproduced if the paper's own test, Wilcoxon's on the folds, finds the lead on every
+        dataset. Partly if it does on most, or if the method is ahead on all.
     - &no_difference
       path: softcut.study.claims.rules.no_difference
       params: {points: 2}
@@ -27,13 +32,13 @@ shared:
     - &extreme
       path: softcut.study.claims.rules.extreme
       words: >-
-        Reproduced if the means are in that order on as many datasets as the paper says, which is
-        all unless it names exceptions. Partly if they are on most.
+        Reproduced if the means are in that order on all datasets, or on all but one where the
+        paper has an exception or gives only an average. Partly if they are on most.
     - &never_ends
       path: softcut.study.bhatt2005.claims.never_ends
       words: >-
-        Reproduced if the search passes its work budget of 10 billion steps on every split, and
-        partly if it does on some.
+        Reproduced if the search passes its work budget on every split, and partly if it does on
+        some. Our machine and compiled code are far faster than those of 2005.
     - &error_level
       path: softcut.study.bhatt2005.claims.error_level
       params: {factors: [1.1, 1.5]}
@@ -45,7 +50,8 @@ shared:
     - &xu [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
     - &xu_cart [breast_cancer_wisconsin, adult, heart_statlog]
     - &xu_other [iris, breast_cancer_wisconsin, adult]
-    - &bhatt [operator, gas_furnace, synthetic, new_thyroid, pima, veteran]
+    # The synthetic data is a stand-in, so it decides nothing.
+    - &bhatt [operator, gas_furnace, new_thyroid, pima, veteran]
 
 papers:
   cadenas2013:
@@ -79,11 +85,12 @@ papers:
         readings:
           √ of the usable attributes: {method: bagofp_sqrt_usable, rivals: [ofp_sqrt_usable]}
         rests_on: the forest
-      - claim: BAGOFP's lead is significant on each of those ten datasets.
+      - claim: BAGOFP's lead is significant on each of the ten datasets with few rows.
         published: p from 0.001 to 0.012
         rule: *lead_on_each
         params: {method: bagofp, rival: ofp, datasets: *few_rows}
         readings:
+          the corrected t-test, which allows for overlapping folds: {corrected: true}
           √ of the usable attributes: {method: bagofp_sqrt_usable, rival: ofp_sqrt_usable}
         rests_on: the forest
       - claim: BAGOFP averages about 89% on the ten datasets with few rows.
@@ -95,7 +102,7 @@ papers:
         rests_on: the forest
       - claim: OFP averages about 85% on the ten datasets with few rows.
         published: 84.88%
-        rule: *level
+        rule: *near
         params: {method: ofp, datasets: *few_rows, at: [ofp, test, 0]}
         readings:
           √ of the usable attributes: {method: ofp_sqrt_usable}
@@ -107,7 +114,13 @@ papers:
         readings:
           √ of the usable attributes: {method: bagofp_sqrt_usable, rival: ofp_sqrt_usable}
         rests_on: the forest
-      - claim: Bagging gives cuts to more attributes.
+      - claim: BAGOFP fits the training rows better than OFP where rows are few.
+        published: 99.40% against 90.76%
+        rule: *extreme
+        params:
+          {method: bagofp, rivals: [ofp], datasets: *few_rows, metric: train_accuracy, scale: 100, unit: percent}
+        rests_on: the forest
+      - claim: Bagging gives cuts to more attributes where rows are few.
         published: stated without figures
         rule: *extreme
         params: {method: bagofp, rivals: [ofp], datasets: *few_rows, metric: n_cut_columns, unit: attributes}
@@ -120,12 +133,12 @@ papers:
           rivals: ["bagofp:delta=1:beta=1"]
           datasets: [glass, ionosphere]
         rests_on: the forest
-      - claim: Accuracy has settled by δ = 20 and β = 20, so more samples change nothing.
+      - claim: Once δ has risen, accuracy levels off.
         published: Figures 2 and 3, on Glass and Ionosphere
         rule: *no_difference
         params:
           method: "bagofp:delta=20:beta=32"
-          rival: "bagofp:delta=20:beta=20"
+          rival: "bagofp:delta=20:beta=1"
           datasets: [glass, ionosphere]
         rests_on: the forest
 
@@ -172,6 +185,15 @@ papers:
           unit: percent for the best rival
         readings: *converged_svm
         rests_on: FORDA and three of its rivals
+      - claim: Discretizing all attributes together gives a better SVM than Modified Chi2 or CAIM.
+        published: 89.7% to 92.2%, against 87.1% and 87.5%
+        rule: *lead
+        params: {rivals: [modified_chi2_svm, caim_svm], datasets: *xu}
+        parts:
+          TSD: {method: tsd_svm}
+          SMD: {method: smd_svm}
+          FORDA: {method: forda_literal_svm}
+        rests_on: FORDA, TSD, SMD and Modified Chi2
       - claim: FORDA and an SVM reach about 97% on Iris.
         published: 97.3%
         rule: *level
@@ -210,7 +232,7 @@ papers:
         rule: *extreme
         params: &cart_time
           method: forda_literal_cart
-          rivals: [none_cart]
+          rivals: []
           datasets: *xu_cart
           metric: fit_time_ratio
           lowest: true
@@ -218,6 +240,16 @@ papers:
         readings: &converged_cart
           a converged search: {method: forda_converged_cart}
         rests_on: FORDA
+      - claim: CART trains faster after each of the other discretizers than on the raw attributes.
+        published: 0.67 to 0.99 of the time
+        rule: *extreme
+        params: {<<: *cart_time, unit: times}
+        parts:
+          Modified Chi2: {method: modified_chi2_cart}
+          CAIM: {method: caim_cart}
+          TSD: {method: tsd_cart}
+          SMD: {method: smd_cart}
+        rests_on: Modified Chi2, TSD and SMD
       - claim: CART trains faster after FORDA than after the other discretizers.
         published: fastest or tied on 2 of 3 datasets
         rule: *extreme
@@ -244,6 +276,14 @@ papers:
         readings:
           a converged search: {method: forda_converged_network}
         rests_on: FORDA and two of its rivals
+      - claim: C4.5 and a neural network train faster after FORDA than after CAIM, K-means or DSM.
+        published: 3.0% to 7.4% and 3.2% to 8.4% less time
+        rule: *extreme
+        params: {datasets: *xu_other, metric: fit_seconds, lowest: true, exceptions: 1, unit: seconds}
+        parts:
+          C4.5: {method: forda_literal_c45, rivals: [caim_c45, kmeans_c45, dsm_c45]}
+          Network: {method: forda_literal_network, rivals: [caim_network, kmeans_network, dsm_network]}
+        rests_on: FORDA and two of its rivals
 
   bhatt2005:
     citation: Bhatt & Gopal (2005), "On fuzzy-rough sets approach to feature selection".
@@ -261,12 +301,13 @@ papers:
       - >-
         The classification rules come from a paper that we could not read, so they are a
         reconstruction. So are the operators of the genetic algorithm.
+      - Our FRSAR stops when no attribute raises the dependency degree. The paper's could loop there.
       - The paper describes one 50/50 split. We repeat it, and tune on the first few.
       - The operator data has no public copy. The synthetic data is our own sample of a recalled formula.
       - >-
         Thyroid has three classes, not two. The paper names no target for Veteran; we take the
-        status, whose majority share matches its accuracy.
-      - Table 3 is illegible in our copy, except for a speed-up of 622.
+        status, whose majority share matches the 93% in the remains of its Table 3.
+      - Table 3 is too damaged in our copy to quote, except for a speed-up of 622.
     claims:
       - claim: The proposed search is faster than FRSAR, up to some 600 times.
         published: a speed-up of 622
@@ -276,18 +317,18 @@ papers:
           words: >-
             Partly if it is faster on every dataset. Reproduced if its largest speed-up is also at
             least half the paper's.
-        params: {shape: hull}
+        params: {datasets: *bhatt, shape: hull}
         readings: &neighbours
           feet at the neighbouring centres: {shape: neighbours}
         rests_on: the triangles
       - claim: The proposed search's cost grows more slowly from level to level than FRSAR's.
-        published: Table 3
+        published: stated in section 5
         rule:
           path: softcut.study.bhatt2005.claims.slower_growth
           words: >-
             Reproduced if its work grows by a smaller factor a level on every dataset, and partly if
             it does on most.
-        params: {shape: hull}
+        params: {datasets: *bhatt, shape: hull}
         readings: *neighbours
         rests_on: the triangles
       - claim: The proposed search evaluates fewer nodes than FRSAR.
@@ -304,8 +345,14 @@ papers:
           feet at the neighbouring centres:
             {method: fcm_neighbours+proposed+rules, rivals: [fcm_neighbours+frsar+rules]}
         rests_on: the triangles
+      - claim: The proposed search needs fewer levels than FRSAR.
+        published: on every dataset
+        rule: *extreme
+        params: {<<: *against_frsar, metric: search_levels, unit: levels}
+        readings: *both_on_neighbours
+        rests_on: the triangles
       - claim: The proposed search keeps fewer features than FRSAR.
-        published: 2 to 4 features against 4 to 8
+        published: 3 or 4 features against 5 to 8
         rule: *extreme
         params: {<<: *against_frsar, metric: n_selected, unit: features}
         readings: *both_on_neighbours
@@ -335,12 +382,20 @@ papers:
           {method: fcm_hull+proposed+tuned_rules, datasets: [pima], at: [compared, Proposed, score]}
         readings:
           untuned rules: {method: fcm_hull+proposed+rules}
+          rules weighted by confidence: {method: fcm_hull+proposed+tuned_confidence_rules}
           untuned rules weighted by confidence: {method: fcm_hull+proposed+confidence_rules}
         rests_on: the triangles, the rules and the tuning
       - claim: Tuned rules on the selected features reach a PI of 0.0014 on the gas furnace.
         published: PI 0.0014
         rule: *error_level
-        params: {dataset: gas_furnace, shape: hull}
+        params: {dataset: gas_furnace, method: fcm_hull+proposed+tuned_rules}
+        readings:
+          no model at all, just repeating y(t−1): {method: persistence}
+        rests_on: the triangles, the tuning and the formula of PI
+      - claim: Tuned rules on the selected feature reach a PI of 0.0005 on the operator data.
+        published: PI 0.0005
+        rule: *error_level
+        params: {dataset: operator, method: fcm_hull+proposed+tuned_rules}
         rests_on: the triangles, the tuning and the formula of PI
       - claim: FRSAR does not finish on the gas furnace.
         published: stopped after 10 hours
@@ -350,10 +405,10 @@ papers:
         rests_on: the triangles
       - claim: FRSAR loops for ever on the operator data.
         published: did not converge
-        rule: *never_ends
-        params: {dataset: operator, shape: hull}
-        readings: *neighbours
-        rests_on: the triangles
+        rule:
+          path: softcut.study.claims.rules.untestable
+          params: {reason: "Our FRSAR stops when no attribute raises γ, so it cannot loop"}
+          words: It needs the authors' own program.
       - claim: Tuned rules on the selected features reach a PI of 0.0018 on the synthetic function.
         published: PI 0.0018
         rule:

@@ -6,6 +6,8 @@ studies:
       [adenocarcinoma, adult, appendicitis, australian, breast_cancer_wisconsin, flags, glass,
        heart_statlog, ionosphere, iris, new_thyroid, pima, prostate, sonar, spectf, srbct, vehicle,
        veteran, wdbc, wine]
+    overrides:
+      adult: {replace: {svm: linear_svm}}
     blocks:
       partitions:
         grid: {selectors: [none, selector, bhatt_selector], models: [forest, svm, tree]}

@@ -3,7 +3,8 @@
 
 def command(script, settings="- {output:q}"):
     """By default, the script reads the rule's first parameter from standard input."""
-    run = f"{{PYTHON:q}} {{SCRIPTS:q}}/{script}.py {settings} 2> {{log:q}}"
+    # -P keeps the scripts off the module path, where they could hide a user's modules.
+    run = f"{{PYTHON:q}} -P {{SCRIPTS:q}}/{script}.py {settings} 2> {{log:q}}"
     feed = "printf %s {params[0]:q} | " if settings.startswith("-") else ""
     return f"{feed}{run} || {{{{ cat {{log:q}} >&2; exit 1; }}}}"
 

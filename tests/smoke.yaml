@@ -90,6 +90,7 @@ studies:
       selection:
         grid: {selectors: [none, proposed, frsar, frsar_compact]}
       weighting: null
+      tuned_weighting: null
       forecast: null
   benchmark:
     datasets: [iris_sklearn, wine]

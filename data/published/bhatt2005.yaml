@@ -16,14 +16,16 @@ speed_up: 622
 # and 5, whose other rows the paper quotes from other papers.
 datasets:
   operator:
-    size: {rows: 70, attributes: 5, sets: 6}
+    size: {rows: 70, attributes: 5}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 6}}}
     frsar_remark: did not converge
     proposed: [3]
     compared:
       Proposed: {features: 1, score: 0.0005}
       Fuzzy-neural (Lin & Cunningham 1995): {score: 0.002}
   gas_furnace:
-    size: {rows: 296, attributes: 10, sets: 4}
+    size: {rows: 296, attributes: 10}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 4}}}
     frsar: [1, 10, 9, 8, 3, 4, 7]
     frsar_remark: stopped after 10 hours
     proposed: [1, 7, 6]
@@ -32,18 +34,21 @@ datasets:
       Fuzzy-neural (Lin & Cunningham 1995): {features: 5, score: 0.071}
       SY model (Sugeno & Yasukawa 1993): {features: 3, score: 0.190}
   synthetic:
-    size: {rows: 100, attributes: 4, sets: 9}
+    size: {rows: 100, attributes: 4}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 9}}}
     frsar: [2, 3, 4, 1]
     proposed: [1, 2]
     compared:
       Proposed: {features: 2, score: 0.0018}
       Fuzzy-neural (Lin & Cunningham 1995): {features: 2, score: 0.0049}
   new_thyroid:
-    size: {rows: 215, attributes: 5, sets: 3, classes: 2}
+    size: {rows: 215, attributes: 5, classes: 2}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
     frsar: [5, 3, 1, 2, 4]
     proposed: [2, 1, 3]
   pima:
-    size: {rows: 768, attributes: 8, sets: 3, classes: 2}
+    size: {rows: 768, attributes: 8, classes: 2}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
     frsar: [5, 2, 6, 1, 4, 7, 3, 8]
     proposed: [5, 2, 3, 4]
     compared:
@@ -54,6 +59,7 @@ datasets:
       OFEI (De et al. 1997): {features: 2, score: 75.85}
       FQI (De et al. 1997): {features: 2, score: 75.28}
   veteran:
-    size: {rows: 137, attributes: 7, sets: 3, classes: 2}
+    size: {rows: 137, attributes: 7, classes: 2}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
     frsar: [3, 4, 6, 2, 7, 1, 5]
     proposed: [3, 4, 6, 7]

@@ -51,6 +51,8 @@ def test_ranks_and_tests_agree_with_scipy(run):
     expected = stats.wilcoxon(MEANS[:, 1], MEANS[:, 0]).pvalue
     assert (pair["p"], pair["p_holm"]) == pytest.approx((expected, 3 * expected))
     assert len(tables.pairs(results, against_plain=False).rows) == 1 + 6 + 6
+    few = tables.pairs(run(DATASETS[:7]), against_plain=False)
+    assert "For SVM, Holm's p over 6 pairs cannot go below 0.0938" in few.notes[0]
 
     needs = dict(advice.which_method(results))
     assert needs["The highest accuracy"].startswith("MDLP → SVM")
@@ -71,6 +73,7 @@ def test_a_failure_is_named_and_never_ranked(run):
     assert "did not finish on every ranked dataset: OFP → SVM" in to_markdown(
         tables.ranking(results)
     )
+    assert len(tables.ranking(results, every_method=True).rows) == 8
     assert [row["why"] for row in tables.failures(results).rows] == ["Too big."] * 3
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from made_up import made_up_results, rows
+from project import nested
 
 from softcut.study.bhatt2005 import claims, evidence, figures, tables
 from softcut.study.claims.finding import NotTestable
@@ -58,13 +59,15 @@ def test_the_papers_own_rules(results):
     def verdict(rule, **params):
         return rule(results, shape="hull", **params).verdict
 
-    assert verdict(claims.speed_up, share=0.5) == "partly"
-    assert verdict(claims.speed_up, share=5 / 622) == "reproduced"
-    assert verdict(claims.slower_growth) == "reproduced"
+    real = {"datasets": ["gas_furnace", "pima"]}
+    assert verdict(claims.speed_up, **real, share=0.5) == "partly"
+    assert verdict(claims.speed_up, **real, share=5 / 622) == "reproduced"
+    assert verdict(claims.slower_growth, **real) == "reproduced"
     assert verdict(claims.never_ends, dataset="gas_furnace") == "not reproduced"
     assert verdict(claims.same_features, datasets=["gas_furnace"]) == "reproduced"
     assert verdict(claims.same_features, datasets=["pima"]) == "not reproduced"
-    assert verdict(claims.error_level, dataset="gas_furnace", factors=[1.05, 1.5]) == "partly"
+    gas = {"dataset": "gas_furnace", "method": "persistence", "factors": [1.05, 1.5]}
+    assert claims.error_level(results, **gas).verdict == "partly"
 
 
 def test_the_scores_follow_their_formulas():
@@ -72,3 +75,10 @@ def test_the_scores_follow_their_formulas():
     assert regression_scores(y, y + np.array([3, 0, -4, 0])) == {"rmse": 2.5, "pi": 0.5}
     found = class_scores(np.array([*"aaab"]), np.array([*"aaac"]))
     assert found == {"accuracy": 0.75, "balanced_accuracy": 0.5}
+
+
+def test_other_settings_are_noticed_wherever_they_are_set(results, tmp_path):
+    assert results.settings_notes() == []
+    change = nested("studies.bhatt2005.overrides.gas_furnace.params.fcm_hull.n_sets", 2)
+    changed = made_up_results(tmp_path, "bhatt2005", scores_of, ["operator"], [change])
+    assert changed.settings_notes() == ["Not the paper's settings: n_sets = 2 (paper: 4)."]

@@ -34,7 +34,7 @@ def run(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("leads", "noise", "lead", "on_each", "level"),
     [
-        ([4] * 10, 0.001, "reproduced", "reproduced", "reproduced"),
+        ([4] * 10, 0.001, "reproduced", "partly", "reproduced"),
         ([1] * 10, 0.05, "reproduced", "partly", "partly"),
         ([2] * 6 + [-1] * 4, 0.05, "partly", "not reproduced", "partly"),
         ([1] * 6 + [-9] * 4, 0.05, "not reproduced", "not reproduced", "not reproduced"),
@@ -44,6 +44,15 @@ def run(tmp_path, monkeypatch):
 def test_verdicts_follow_the_scores(run, leads, noise, lead, on_each, level):
     results = run(leads, noise)
     assert [judge(results, claim)["verdict"] for claim in CLAIMS[:3]] == [lead, on_each, level]
+
+
+def test_a_claim_shows_its_other_readings_and_joins_its_parts(run):
+    results = run([4] * 10)
+    # Wilcoxon's test on three splits cannot find a lead, but the corrected one does.
+    assert "overlapping folds: reproduced" in judge(results, CLAIMS[1])["other_readings"]
+    parts = {"A": {}, "B": {"method": "ofp", "rivals": ["bagofp"]}}
+    assert judge(results, CLAIMS[0] | {"parts": parts})["verdict"] == "partly"
+    assert judge(results, CLAIMS[5])["measured"] == "This run does not record train_accuracy"
 
 
 def test_few_datasets_rest_on_the_corrected_test(run):
@@ -77,7 +86,10 @@ def test_every_claim_names_methods_that_its_study_runs():
     for study, paper in PAPERS.items():
         planned = {(trial.dataset, trial.method) for trial in study_trials(CONFIG, study)}
         for claim in paper.claims:
-            for params in (claim.params | changes for changes in [{}, *claim.readings.values()]):
+            for params in (
+                claim.params | changes
+                for changes in [{}, *claim.readings.values(), *claim.parts.values()]
+            ):
                 methods = [params.get("method"), params.get("rival"), *params.get("rivals", [])]
                 needed = {(d, m) for d in params.get("datasets", []) for m in methods if m}
                 assert needed <= planned, claim.claim

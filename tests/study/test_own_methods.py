@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from project import ROOT
+from sklearn.dummy import DummyClassifier
 from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer
 
 from softcut.study.files import JobError, write_json
 from softcut.study.importing import resolve
 from softcut.study.stages.batch import run_tasks
+from softcut.study.stages.evaluation import _fit_and_score
+from softcut.study.stages.folds import Fold
 from softcut.study.stages.foreign import ForeignPartitioner
 
 X = pd.DataFrame({"kind": pd.Categorical([*"abababab"]), "x": [0, 1, 2, 3, 5, 6, 7, 8.0]})
@@ -60,3 +63,12 @@ def test_a_failure_or_a_budget_stops_only_its_own_chain(tmp_path, monkeypatch):
     assert not list(tmp_path.glob("*big"))
     with pytest.raises(KeyError):
         run("strict", first, keep_going=False)
+
+
+def test_a_model_that_predicts_codes_for_classes_fails():
+    class Codes(DummyClassifier):
+        def predict(self, X):
+            return np.zeros(len(X), dtype=int)
+
+    with pytest.raises(JobError, match="predicts 0, which is no class"):
+        _fit_and_score(Codes(), Fold(0, X, Y, X, Y), {})

@@ -68,6 +68,7 @@ def files(planned, dataset, method):
         ("estimators.mine.path", "no.py:Mine", "mine.path: .*there is no file"),
         ("studies.benchmark.blocks.forests.grid.models", ["forst"], "Did you mean 'forest'"),
         ("studies.benchmark.budgets.bagof.rows", 1, "budgets: unknown estimator 'bagof'"),
+        ("methods.caim_svm.params.svm.C", 9, "adult.replace: .*linear_svm would ignore"),
         ("claims", "nowhere.yaml", "claims: cannot read it"),
         ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
     ],

@@ -48,6 +48,9 @@ def run_job(work: Callable[..., None]) -> None:
     SETTINGS is a JSON file, or `-` for standard input, which has no limit on its length.
     """
     settings, *outputs = sys.argv[1:]
+    sys.path.append(
+        str(Path(sys.argv[0]).parents[1])
+    )  # Snakemake imports from beside the Snakefile
     arguments = json.loads(sys.stdin.buffer.read()) if settings == "-" else read_json(settings)
     try:
         work(*map(Path, outputs), **arguments)

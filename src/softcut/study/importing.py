@@ -9,8 +9,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-_import = cache(pkgutil.resolve_name)
-
 
 def resolve(path: str) -> Any:
     """`path` is `package.module.Name`, or `folder/file.py:Name`."""
@@ -18,6 +16,13 @@ def resolve(path: str) -> Any:
     if not file.endswith(".py"):
         return _import(path)
     return getattr(_load(file, Path(file).expanduser().absolute()), name)
+
+
+@cache
+def _import(path: str) -> Any:
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)  # so that a module in the working directory is found by its name
+    return pkgutil.resolve_name(path)
 
 
 @cache

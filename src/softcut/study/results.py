@@ -127,14 +127,17 @@ class Results:
         """A sentence that lists the settings which differ from the published ones, if any do."""
         differing = {}
         for trial in self.trials:
-            for role, stated in self.published.get("settings", {}).items():
+            own = self.paper(trial["dataset"]).get("settings", {})
+            # A sweep changes settings on purpose, and so does a method that tries another reading.
+            readings = set(trial["varied"]) & set(self.published.get("readings", []))
+            for role, stated in (self.published.get("settings", {}) | own).items():
                 if role not in trial:
                     continue
                 name, used = trial[role]["path"].rpartition(".")[2], trial[role]["params"]
                 if role == "plan" and name not in stated:
                     differing[f"splits by {name}"] = True
                 for key, value in stated.get(name, {}).items():
-                    if key not in trial["varied"] and used.get(key) != value:
+                    if key not in {*trial["swept"], *readings} and used.get(key) != value:
                         differing[f"{key} = {used.get(key)} (paper: {value})"] = True
         return [f"Not the paper's settings: {', '.join(differing)}."] if differing else []
 

@@ -44,6 +44,11 @@ def wilcoxon_exact(differences: ArrayLike) -> tuple[float, float]:
     return min(1.0, 2 * float(chances[: smaller_sum + 1].sum())), min(1.0, 2 * float(chances[0]))
 
 
+def least_p(n_datasets: int, n_tests: int = 1) -> float:
+    """The floor of the exact signed-rank test, after Holm's correction over `n_tests`."""
+    return min(1.0, n_tests * 2 / 2**n_datasets)
+
+
 def corrected_resampled_t(differences: ArrayLike, test_to_train: float) -> float:
     """Nadeau & Bengio's test, for splits whose training sets overlap.
 

@@ -1,6 +1,6 @@
 """Which method to use when, read off the ranking."""
 
-from softcut.study.benchmark.standings import PLAIN, Standings
+from softcut.study.benchmark.standings import Standings
 from softcut.study.results import Results
 from softcut.study.statistics import ALPHA
 
@@ -29,7 +29,8 @@ def which_method(results: Results) -> list[tuple[str, str]]:
     ]
     for family in standings.families:
         plain, tests = standings.plain(family), standings.against_plain(family)
-        if family == PLAIN or plain is None:
+        tests = [test for test in tests if len(standings.stages[test["method"]]) > 1]
+        if plain is None or not tests:
             continue
         top = max(tests, key=lambda test: test["lead"])
         gain = "a significant" if top["p_holm"] < ALPHA else "no significant"

@@ -1,5 +1,6 @@
 """Which methods can be ranked on which datasets, and their figures there."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import combinations
 
@@ -14,37 +15,42 @@ _TIMES = "partition_seconds", "selection_seconds", "fit_seconds"
 
 
 class Standings:
-    """The largest block of methods and classification datasets in which every run finished."""
+    """Ranks on the datasets that most methods finished, the methods that finished all of those.
 
-    def __init__(self, results: Results) -> None:
+    `every_method` keeps instead to the datasets that all methods finished.
+    """
+
+    def __init__(self, results: Results, *, every_method: bool = False) -> None:
         self.results = results
         ran = results.available(list(results.datasets))
         self.tried = [name for name in ran if not results.datasets[name]["regression"]]
         trials = [trial for trial in results.trials if trial["dataset"] in self.tried]
         self.stages = {trial["method"]: trial["estimators"] for trial in trials}
         self.labels = _labels(trials)
-        self.models = {t["method"]: t["model"]["title"] or t["estimators"]["model"] for t in trials}
+        self.models = {trial["method"]: _model_title(trial) for trial in trials}
         found = {(trial["dataset"], trial["method"]): self._failure(trial) for trial in trials}
         self.failures = {run: reason for run, reason in found.items() if reason}
         self._finished = found.keys() - self.failures.keys()
-        self.datasets, self.methods = self._largest_block()
+        needed = len(self.stages) if every_method else len(self.stages) // 2 + 1
+        done = Counter(dataset for dataset, _ in self._finished)
+        # If no dataset has that many, a short ranking is better than none.
+        needed = needed if every_method else min(needed, max(done.values(), default=1))
+        self.datasets = [name for name in self.tried if done[name] >= needed]
+        self.methods = [
+            method
+            for method in (self.stages if self.datasets else ())
+            if all(self.finished(name, method) for name in self.datasets)
+        ]
 
     def _failure(self, trial: Row) -> str | None:
         if self.results.mean(trial["dataset"], trial["method"], "selection_finished") < 1:
             return "The selector passed its work budget."
+        if trial["model"]["first_splits"]:
+            return "Its model has first_splits, so it may not have run on every split."
         return trial["failure"]
 
     def finished(self, dataset: str, method: str) -> bool:
         return (dataset, method) in self._finished
-
-    def _largest_block(self) -> tuple[list[str], list[str]]:
-        done = {m: [d for d in self.tried if self.finished(d, m)] for m in self.stages}
-        blocks = [
-            (datasets, [m for m in done if set(datasets) <= set(done[m])])
-            for datasets in done.values()
-            if datasets
-        ]
-        return max(blocks, key=lambda block: len(block[0]) * len(block[1]), default=([], []))
 
     @property
     def is_single(self) -> bool:
@@ -133,7 +139,7 @@ class Standings:
         for opening, names in (
             ("Only classification is ranked, so not", [titles[name] for name in regressions]),
             (
-                "Datasets left out, because ranked methods did not finish on them:",
+                "Datasets left out, because too many methods did not finish on them:",
                 [titles[name] for name in self.tried if name not in self.datasets],
             ),
             (
@@ -144,6 +150,12 @@ class Standings:
             notes += [f"{opening} {', '.join(names)}."] if names else []
         is_marked = any("†" in label for label in self.labels.values())
         return [*notes, *legends, *(["† A reconstruction, in whole or in part."] * is_marked)]
+
+
+def _model_title(trial: Row) -> str:
+    """Each swept setting of a model makes another model."""
+    swept = [f"{k}={v}" for k, v in trial["swept"].items() if k in trial["model"]["params"]]
+    return ", ".join([trial["model"]["title"] or trial["estimators"]["model"], *swept])
 
 
 def _labels(trials: list[Row]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """The ranking, its tests, and what did not finish."""
 
+from collections import Counter
+
 from softcut.study.benchmark.standings import Standings
 from softcut.study.report.tables import (
     DATASET,
@@ -11,7 +13,7 @@ from softcut.study.report.tables import (
     whole,
 )
 from softcut.study.results import Results, Row
-from softcut.study.statistics import critical_difference, friedman
+from softcut.study.statistics import ALPHA, critical_difference, friedman, least_p
 
 METHOD = [Column("method", None), Column("label", "Method")]
 
@@ -23,8 +25,12 @@ def datasets(results: Results) -> Table:
     return Table("The datasets", [*DATASET, *sizes], rows, notes)
 
 
-def ranking(results: Results) -> Table:
-    standings = Standings(results)
+def ranking(results: Results, *, every_method: bool = False) -> Table:
+    standings, title = Standings(results, every_method=every_method), "The ranking"
+    if every_method:
+        title += " on the datasets that every method finished"
+        if standings.datasets in ([], Standings(results).datasets):
+            return Table(title, METHOD, [], ["It would add nothing to the main ranking."])
     rows = [
         {"method": method, "label": standings.labels[method], **figures}
         for method, figures in standings.figures.to_dict("index").items()
@@ -50,7 +56,7 @@ def ranking(results: Results) -> Table:
     if not standings.is_single and len(standings.methods) > 2:
         statistic, p = friedman(scores)
         legend += f" Friedman's test over all methods: χ² = {statistic:.1f}, p = {p_value(p)}."
-    return Table("Every method, best mean rank first", columns, rows, standings.notes(legend))
+    return Table(title, columns, rows, standings.notes(legend))
 
 
 def families(results: Results) -> Table:
@@ -96,12 +102,16 @@ def pairs(results: Results, *, against_plain: bool) -> Table:
         Column("p", "p", p_value),
         Column("p_holm", "Holm p", p_value),
     ]
-    floor = p_value(min(1, 2 / 2 ** len(standings.datasets)))
-    legend = (
-        "Nadeau and Bengio's corrected t-test on the splits' test accuracy."
-        if standings.is_single
-        else f"The exact Wilcoxon test on the datasets' mean accuracy, whose least p is {floor}."
-    )
+    if standings.is_single:
+        legend = "Nadeau and Bengio's corrected t-test on the splits' test accuracy."
+    else:
+        legend = "The exact Wilcoxon test on the datasets' mean accuracy."
+        for family, count in Counter(row["family"] for row in rows).items():
+            if (floor := least_p(len(standings.datasets), count)) >= ALPHA:
+                legend += (
+                    f" For {family}, Holm's p over {count} pair{'s' * (count > 1)} cannot go below "
+                    f"{p_value(floor)} on so few datasets, so no difference can be significant."
+                )
     legend += " Holm's method adjusts over the pairs of a family in this table."
     title = "Each preprocessing against none" if against_plain else "All pairs within each family"
     return Table(title, columns, rows, standings.notes(legend))

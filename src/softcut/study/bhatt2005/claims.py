@@ -17,21 +17,22 @@ def never_ends(results: Results, *, dataset: str, shape: str) -> Finding:
     ended = results.values(dataset, name, "selection_finished")
     slowest = results.values(dataset, name, "search_seconds").max()
     measured = f"Ends on {ended.sum():.0f} of {len(ended)} splits, in at most {slowest:.2g} s"
+    measured += f" and {results.values(dataset, name, 'search_work').max():,.0f} steps"
     return decide(measured, fully=not ended.any(), partly=not ended.all())
 
 
-def speed_up(results: Results, *, shape: str, share: float) -> Finding:
+def speed_up(results: Results, *, datasets: list[str], shape: str, share: float) -> Finding:
     pair = method("frsar", shape=shape), method("proposed", shape=shape)
-    ran = tested_on(results, list(results.published["datasets"]), *pair)
+    ran = tested_on(results, datasets, *pair)
     ratios = [comparison.ratio(results, name, *pair) for name in ran]
     measured = f"{significant(min(ratios))} to {significant(max(ratios))} on {len(ran)} datasets"
     is_large = max(ratios) >= share * results.published["speed_up"]
     return decide(measured, fully=min(ratios) > 1 and is_large, partly=min(ratios) > 1)
 
 
-def slower_growth(results: Results, *, shape: str) -> Finding:
+def slower_growth(results: Results, *, datasets: list[str], shape: str) -> Finding:
     pair = method("frsar", shape=shape), method("proposed", shape=shape)
-    ran = tested_on(results, list(results.published["datasets"]), *pair)
+    ran = tested_on(results, datasets, *pair)
 
     def growth(dataset: str, name: str) -> float:
         work = comparison.by_level(results, dataset, name, "work")
@@ -60,9 +61,8 @@ def same_features(results: Results, *, datasets: list[str], shape: str) -> Findi
     return decide(measured, fully=all(matches), partly=np.mean(overlaps) >= 0.5)
 
 
-def error_level(results: Results, *, dataset: str, shape: str, factors: list[float]) -> Finding:
-    name = method("proposed", "tuned_rules", shape)
-    tested_on(results, [dataset], name)
-    ours = results.mean(dataset, name, "test_pi")
+def error_level(results: Results, *, dataset: str, method: str, factors: list[float]) -> Finding:
+    tested_on(results, [dataset], method)
+    ours = results.mean(dataset, method, "test_pi")
     times = ours / results.paper(dataset)["compared"]["Proposed"]["score"]
     return decide(f"PI {ours:.4f}", fully=times <= factors[0], partly=times <= factors[1])

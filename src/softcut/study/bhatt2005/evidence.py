@@ -6,6 +6,7 @@ from softcut.study.bhatt2005 import comparison
 from softcut.study.bhatt2005.comparison import RECONSTRUCTED, SHAPES, method
 from softcut.study.report.tables import DATASET, Column, Table, one_place, p_value, significant
 from softcut.study.results import Results, Row
+from softcut.study.statistics import least_p
 
 _RIVALS = {
     method("frsar"): "FRSAR",
@@ -47,7 +48,7 @@ def baselines(results: Results) -> Table:
         "Untuned rules on hull triangles, scored on test rows. Wilcoxon's test pairs the splits, "
         "which overlap, so it is optimistic; Nadeau and Bengio's corrected t-test allows for that. "
         "Both are adjusted over a dataset's rivals by Holm's method. A test across "
-        f"{n_datasets} datasets could not go below p = {p_value(min(1, 2 / 2**n_datasets))}. "
+        f"{n_datasets} datasets could not go below p = {p_value(least_p(n_datasets))}. "
         f"{RECONSTRUCTED}"
     )
     notes = comparison.notes(results, list(results.datasets), legend)

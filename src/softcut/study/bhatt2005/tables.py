@@ -29,7 +29,10 @@ def datasets(results: Results) -> Table:
     for name, dataset in results.datasets.items():
         row = results.named(name) | dataset.get("size", {})
         row |= {"sets": sets.get(name)} if dataset["available"] else {}
-        rows.append(row | {f"paper_{k}": v for k, v in results.paper(name).get("size", {}).items()})
+        if paper := results.paper(name):
+            row |= {f"paper_{key}": value for key, value in paper["size"].items()}
+            row["paper_sets"] = paper["settings"]["partitioner"]["FCMFuzzifier"]["n_sets"]
+        rows.append(row)
     sizes = "rows", "attributes", "sets", "classes"
     columns = [
         *DATASET,
@@ -130,6 +133,7 @@ _OURS = {
     method("proposed", "tuned_rules"): "Proposed, tuned",
     method("proposed"): "Proposed, untuned",
     method("proposed", "confidence_rules"): "Proposed, untuned, rules by confidence",
+    method("proposed", "tuned_confidence_rules"): "Proposed, tuned, rules by confidence",
     method(None): "All features, untuned",
     "persistence": "Repeat y(t−1)",
     "constant": "Majority class or mean",

@@ -32,8 +32,7 @@ def our_accuracies(results: Results, dataset: str) -> Row:
     row: Row = {}
     for method in *METHODS, "random_forest":
         for part in "train", "test":
-            key = f"{method}_{part}"
-            row[key], row[f"{key}_sd"] = results.percent(dataset, method, f"{part}_accuracy")
+            row |= results.cell(dataset, method, f"{part}_accuracy", f"{method}_{part}", 100)
     return row
 
 

@@ -170,9 +170,7 @@ def sweep(results: Results) -> Table:
             row = results.named(name) | trial
             row["cuts"] = results.values(name, trial["method"], "n_cuts").mean()
             for key in "main", "mwf1":
-                row[key], row[f"{key}_sd"] = results.percent(
-                    name, trial["method"], READINGS[key][2]
-                )
+                row |= results.cell(name, trial["method"], READINGS[key][2], key, 100)
             rows.append(row)
     columns = [
         *DATASET,

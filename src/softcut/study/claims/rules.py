@@ -9,7 +9,7 @@ from softcut._types import Floats
 from softcut.study.claims.finding import Finding, NotTestable, decide, tested_on
 from softcut.study.report.tables import significant
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA, holm, wilcoxon_as_in_r, wilcoxon_exact
+from softcut.study.statistics import ALPHA, holm, least_p, wilcoxon_as_in_r, wilcoxon_exact
 
 
 def _of(count: int | np.integer, ran: list[str]) -> str:
@@ -28,7 +28,13 @@ def _corrected(results: Results, ran: list[str], method: str, rivals: list[str])
 
 
 def level(
-    results: Results, *, method: str, datasets: list[str], at: list[str | int], points: list[float]
+    results: Results,
+    *,
+    method: str,
+    datasets: list[str],
+    at: list[str | int],
+    points: list[float],
+    two_sided: bool = False,
 ) -> Finding:
     """`at` is the path to the published accuracy, within a dataset's published figures."""
     ran = tested_on(results, datasets, method)
@@ -37,7 +43,8 @@ def level(
     measured = f"{ours:.2f}%"
     if len(ran) < len(datasets):
         measured += f" on {_of(len(ran), datasets)}, where the paper has {theirs:.2f}%"
-    return decide(measured, fully=ours >= theirs - points[0], partly=ours >= theirs - points[1])
+    gap = abs(theirs - ours) if two_sided else theirs - ours
+    return decide(measured, fully=gap <= points[0], partly=gap <= points[1])
 
 
 def lead(results: Results, *, method: str, rivals: list[str], datasets: list[str]) -> Finding:
@@ -51,7 +58,7 @@ def lead(results: Results, *, method: str, rivals: list[str], datasets: list[str
     if same_units:
         measured += f"; mean lead {100 * leads.mean(axis=0).min():z.2f} points"
         is_ahead &= (leads.mean(axis=0) > 0).all()
-    if same_units and len(rivals) * 2 / 2 ** len(ran) < ALPHA:
+    if same_units and least_p(len(ran), len(rivals)) < ALPHA:
         p = holm([wilcoxon_exact(column)[0] for column in leads.T]).max()
         return decide(f"{measured}; p = {p:.3f}", fully=is_ahead and p < ALPHA, partly=is_ahead)
     wins = ((leads > 0) & (_corrected(results, ran, method, rivals) < ALPHA)).sum(axis=0).min()
@@ -59,15 +66,17 @@ def lead(results: Results, *, method: str, rivals: list[str], datasets: list[str
     return decide(measured, fully=is_ahead and 2 * wins > len(ran), partly=is_ahead)
 
 
-def lead_on_each(results: Results, *, method: str, rival: str, datasets: list[str]) -> Finding:
+def lead_on_each(
+    results: Results, *, method: str, rival: str, datasets: list[str], corrected: bool
+) -> Finding:
     ran = tested_on(results, datasets, method, rival)
     ahead = _leads(results, ran, method, [rival])[:, 0] > 0
-    wins = ahead & (_corrected(results, ran, method, [rival])[:, 0] < ALPHA)
-    loose = np.array([wilcoxon_as_in_r(results.differences(name, method, rival)) for name in ran])
-    measured = (
-        f"Ahead on {_of(ahead.sum(), ran)}; significantly on {wins.sum()}, or on "
-        f"{(ahead & (loose < ALPHA)).sum()} by the paper's test"
-    )
+    if corrected:
+        p = _corrected(results, ran, method, [rival])[:, 0]
+    else:
+        p = np.array([wilcoxon_as_in_r(results.differences(name, method, rival)) for name in ran])
+    wins = ahead & (p < ALPHA)
+    measured = f"Ahead on {_of(ahead.sum(), ran)}, significantly on {wins.sum()}"
     return decide(measured, fully=wins.all(), partly=ahead.all() or wins.mean() > 0.5)
 
 
@@ -94,16 +103,23 @@ def extreme(
     unit: str,
     scale: float = 1,
 ) -> Finding:
-    """The method has the highest or the lowest mean of a metric, on all datasets but a few."""
+    """The method has the highest or the lowest mean of a metric, on all datasets but a few.
+
+    Without rivals, the metric is a ratio, and its rival is 1.
+    """
     ran, sign = tested_on(results, datasets, method, *rivals), -1 if lowest else 1
-    # The model on the raw columns is the unit of `fit_time_ratio`, and so does not record it.
-    means = [[results.mean(name, each, metric) for each in (method, *rivals)] for name in ran]
-    table = sign * np.round(np.nan_to_num(means, nan=1), 10)
+    means = np.array([[results.mean(name, m, metric) for m in (method, *rivals)] for name in ran])
+    if not rivals:
+        means = np.column_stack([means, np.ones(len(ran))])
+    if np.isnan(means).any():
+        raise NotTestable(f"This run does not record {metric}")
+    table = sign * np.round(means, 10)
     ours, best = table[:, 0], table[:, 1:].max(axis=1)
     wins = (ours > best).sum()
     figures = (significant(sign * scale * values.mean()) for values in (ours, best))
     measured = "Holds on {}; on average {} against {} {}".format(_of(wins, ran), *figures, unit)
-    return decide(measured, fully=wins >= max(1, len(ran) - exceptions), partly=2 * wins > len(ran))
+    on_most = 2 * wins > len(ran)
+    return decide(measured, fully=on_most and wins >= len(ran) - exceptions, partly=on_most)
 
 
 def untestable(results: Results, *, reason: str) -> Finding:

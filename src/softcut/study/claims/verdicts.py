@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from softcut.study.claims.finding import NOT_TESTABLE, Finding, NotTestable
+from softcut.study.claims.finding import NOT_TESTABLE, PARTLY, Finding, NotTestable
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
 from softcut.study.results import Results
@@ -28,14 +28,22 @@ def write_claims(
 
 def judge(results: Results, claim: dict[str, Any]) -> dict[str, str]:
     def apply(changes: dict[str, Any]) -> Finding:
-        rule = claim["rule"]
+        rule = resolve(claim["rule"]["path"])
+        params = claim["rule"]["params"] | claim["params"] | changes
         try:
-            return resolve(rule["path"])(results, **rule["params"] | claim["params"] | changes)
+            if not claim["parts"]:
+                return rule(results, **params)
+            parts = {label: rule(results, **params | own) for label, own in claim["parts"].items()}
         except NotTestable as reason:
             return Finding(str(reason), NOT_TESTABLE)
+        verdicts = {part.verdict for part in parts.values()}
+        measured = ". ".join(f"{label}: {part.measured}" for label, part in parts.items())
+        return Finding(measured, verdicts.pop() if len(verdicts) == 1 else PARTLY)
 
     finding = apply({})
     row = {key: claim[key] for key in ("claim", "published")} | {"rule": claim["rule"]["words"]}
+    if claim["parts"]:
+        row["rule"] += " The claim holds partly if its parts get different verdicts."
     row |= {"measured": finding.measured, "verdict": finding.verdict}
     if finding.verdict == NOT_TESTABLE:
         return row

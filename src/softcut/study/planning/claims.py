@@ -21,6 +21,8 @@ class Claim(Section):
     published: str
     rule: Rule
     params: Params = Field(default_factory=dict)
+    # A claim about several methods has a part for each, as changes to `params`.
+    parts: dict[str, Params] = Field(default_factory=dict)
     # Other readings of the paper, each as changes to `params`.
     readings: dict[str, Params] = Field(default_factory=dict)
     # What we had to reconstruct to test it.
@@ -29,7 +31,7 @@ class Claim(Section):
     @model_validator(mode="after")
     def _suits_its_rule(self) -> Self:
         try:
-            for changes in {}, *self.readings.values():
+            for changes in *(self.parts.values() or [{}]), *self.readings.values():
                 params = self.rule.params | self.params | changes
                 inspect.signature(resolve(self.rule.path)).bind(None, **params)
         except (TypeError, ImportError, AttributeError) as error:

@@ -87,15 +87,20 @@ def make_report_orders(
 
 
 def _changed_settings(config: Config, root: Path) -> list[str]:
-    """The parameters that something has laid over those of config.yaml."""
+    """The parameters that something has laid over config.yaml, and datasets that it has dropped."""
     usual = _read_yaml(root / "config.yaml")
-    return [
+    changed = [
         f"{name}.{key} = {calls[name].params.get(key)} (default: {value})"
         for section, calls in (("plans", config.plans), ("estimators", config.estimators))
         for name, entry in usual.get(section, {}).items()
         for key, value in Call(path="", params=entry.get("params", {})).params.items()
         if calls[name].params.get(key) != value
     ]
+    for name, study in config.studies.items():
+        listed = set((usual["studies"].get(name) or {}).get("datasets", []))
+        if (kept := listed & set(study.datasets)) and kept != listed and not study.published:
+            changed.append(f"{name} on {len(kept)} of its {len(listed)} datasets")
+    return changed
 
 
 @cache

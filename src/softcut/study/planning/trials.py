@@ -76,6 +76,9 @@ def _block_trials(config: Config, study: Study, block: Block) -> Iterator[Trial]
         stages = {}
         for stage, listed in method.stages.items():
             used = override.replace.get(listed, listed)
+            if used != listed and (listed in method.params or listed in point):
+                problem = f"{name} sets parameters of {listed}, which {used} would ignore."
+                raise ConfigError(f"overrides.{dataset}.replace", problem)
             params = dict(config.estimators[used].params)
             for changes in method.params, override.params, point:
                 params |= changes.get(used, {})

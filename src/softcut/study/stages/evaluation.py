@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from softcut.study.files import read_json, write_json
+from softcut.study.files import JobError, read_json, write_json
 from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.folds import Fold, accepts, build, load_folds
 from softcut.study.stages.partitions import Stored, read_partitions
@@ -68,8 +68,14 @@ def write_evaluation(
 
 def _fit_and_score(model: Any, fold: Fold, rescore: dict[str, dict[str, Any]]) -> dict[str, float]:
     def score(fitted: Any, X: Any, y: Any) -> dict[str, float]:
-        measure = regression_scores if fold.is_regression else class_scores
-        return measure(y, np.reshape(fitted.predict(X), y.shape))
+        predicted = np.reshape(fitted.predict(X), y.shape)
+        if fold.is_regression:
+            if not np.isfinite(predicted).all():
+                raise JobError("Its predictions are not all finite.")
+            return regression_scores(y, predicted)
+        if strays := set(predicted.tolist()) - set(fold.y_train.tolist()):
+            raise JobError(f"It predicts {strays.pop()!r}, which is no class. Classes are text.")
+        return class_scores(y, predicted)
 
     metrics = {"fit_seconds": timed_fit(model, fold.X_train, fold.y_train)}
     for part, X, y in ("train", fold.X_train, fold.y_train), ("test", fold.X_test, fold.y_test):

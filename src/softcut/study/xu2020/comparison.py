@@ -36,9 +36,9 @@ def paper_name(discretizer: str) -> str:
 
 def ours(results: Results, dataset: str, model: str, metric: str, scale: float) -> Row:
     """The mean and deviation for each discretizer of Tables 2 and 3."""
-    row = {}
+    row: Row = {}
     for name in MAIN:
-        row[name], row[f"{name}_sd"] = results.summary(dataset, f"{name}_{model}", metric, scale)
+        row |= results.cell(dataset, f"{name}_{model}", metric, name, scale)
     return row
 
 

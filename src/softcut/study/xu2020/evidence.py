@@ -15,7 +15,7 @@ from softcut.study.report.tables import (
     whole,
 )
 from softcut.study.results import Results, Row
-from softcut.study.statistics import holm, wilcoxon_exact
+from softcut.study.statistics import holm, least_p, wilcoxon_exact
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS, OTHERS, SEARCHES
 
@@ -27,9 +27,9 @@ _MEASURES = {
 
 
 def _measured(results: Results, dataset: str, method: str) -> Row:
-    row = {}
+    row: Row = {}
     for key, (metric, scale, _, _) in _MEASURES.items():
-        row[key], row[f"{key}_sd"] = results.summary(dataset, method, metric, scale)
+        row |= results.cell(dataset, method, metric, key, scale)
     return row
 
 
@@ -111,7 +111,7 @@ def tests(results: Results, *, models: list[str]) -> Table:
             )
             rows.append({"model": MODELS[model], **opening, "rival": LABELS[rival], **figures})
         if ran:
-            floors.append(f"{p_value(min(1, 2 / 2 ** len(ran)))} for {MODELS[model]}")
+            floors.append(f"{p_value(least_p(len(ran)))} for {MODELS[model]}")
     columns = [Column("model", "Model"), *DATASET, Column("rival", "Rival")]
     for search in SEARCHES:
         columns += [
@@ -146,9 +146,9 @@ def plausibility(results: Results) -> Table:
         n_rows = paper["size"]["rows"]
         held_out = n_rows * results.published["settings"]["plan"]["ShuffleSplit"]["test_size"]
         sizes = sorted({math.floor(round(held_out, 6)), math.ceil(round(held_out, 6))})
-        references = {}
+        references: Row = {}
         for key in "gradient_boosting", "random_forest":
-            references[key], references[f"{key}_sd"] = results.percent(dataset, key)
+            references |= results.cell(dataset, key, "test_accuracy", key, 100)
         for name, percent in paper["svm"].items():
             # Of our two searches, the one that is kinder to the paper.
             methods = [f"{each}_svm" for each in MAIN if comparison.paper_name(each) == name]

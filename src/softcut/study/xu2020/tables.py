@@ -93,8 +93,8 @@ def other_models(results: Results) -> Table:
                 ("accuracy", "test_accuracy", 100),
                 ("seconds", "fit_seconds", 1),
             ):
-                mean, spread = results.summary(dataset, f"{discretizer}_{model}", metric, scale)
-                row |= {f"{model}_{key}": mean, f"{model}_{key}_sd": spread}
+                method = f"{discretizer}_{model}"
+                row |= results.cell(dataset, method, metric, f"{model}_{key}", scale)
         return row
 
     for name in OTHERS if ran else []:
