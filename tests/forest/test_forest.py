@@ -79,10 +79,10 @@ def test_extreme_weights_count_as_ones(Model, weight):
 
 def test_trees_can_be_boosted():
     X, y = load_wine(return_X_y=True)
-    stump = Tree(max_depth=1)
+    stump = Tree(max_depth=1, softness=0)
     boosted = AdaBoostClassifier(stump, n_estimators=10).fit(X, y)
     assert {len(tree.tree_.nodes) for tree in boosted.estimators_} == {3}
-    assert boosted.score(X, y) > stump.fit(X, y).score(X, y)
+    assert boosted.score(X, y) > 0.9
 
 
 def test_out_of_bag_rows_are_unseen():

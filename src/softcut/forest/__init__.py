@@ -1,1 +1,1 @@
-"""Fuzzy decision trees and the fuzzy random forest (Bonissone et al. 2010)."""
+"""Fuzzy trees and forests, with binary splits (ours) or multiway ones (Bonissone et al.)."""

@@ -41,12 +41,20 @@ _NODE, _START, _END, _DEPTH, _N_SPENT = range(5)
 
 # No kernel here allocates, and counting references to the arrays would take most of their time.
 _OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
-_entry = njit(**_OPTIONS, nogil=True, no_cfunc_wrapper=True)
-_inner = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_entry = njit(**_OPTIONS, nogil=True)
+# Kernels that only other kernels call compile sooner without wrappers for Python and C.
+_UNWRAPPED: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_inner = njit(**_UNWRAPPED)
 # For a large kernel with one caller, which would otherwise be optimised twice.
-_inlined = njit(**_OPTIONS, inline="always")
+_inlined = njit(**_UNWRAPPED, inline="always")
 # Sums that may be added up in any order, so that they vectorise.
-_reduction = njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True, fastmath={"reassoc"})
+_reduction = njit(**_UNWRAPPED, fastmath={"reassoc"})
+
+
+@_inner
+def _zero() -> int:
+    """A literal 0 as an argument would make Numba compile the callee a second time."""
+    return np.int64(0)  # type: ignore[return-value]
 
 
 @_inner
@@ -129,7 +137,7 @@ def _left_shares(node: Any, terms: Records, cells: Cells, rows: Rows, shares: Fl
 @_inner
 def _divide(
     shares: Floats, rows: Rows, degrees: Floats, size: int, min_degree: float, spare_rows: Rows
-) -> tuple[int, int]:
+) -> tuple[Any, Any]:
     """Replace the first `size` rows by those of the left child and then those of the right one.
 
     A row is not divided into a part below `min_degree`: it all goes to its stronger side.
@@ -251,7 +259,7 @@ def _try_line(sample: Sample, search: Search, work: Scratch) -> float:
 @_inner
 def _try_every_cut(sample: Sample, work: Scratch, total: float) -> tuple[float, float]:
     """The gain of the best midpoint, and the distance between the values on either side of it."""
-    line, split, size, best, gap = work.line, work.splits[0], np.int64(0), -1.0, 0.0
+    line, split, size, best, gap = work.line, work.splits[0], _zero(), -1.0, 0.0
     for k in range(len(sample.totals)):
         work.left[k] = 0.0
         for i in range(sample.starts[k], sample.starts[k + 1]):
@@ -438,6 +446,7 @@ def _try_sets(
 
 @_inner
 def _keep(work: Scratch) -> None:
+    """Make the split being tried the best so far."""
     work.splits[1] = work.splits[0]
     for t in range(work.splits[0]["n_terms"]):
         work.terms[1, t] = work.terms[0, t]
@@ -458,7 +467,7 @@ def _find_split(
     The first `n_spent` of `work.columns` cannot split this node or any below it.
     """
     columns, split, rows = work.columns, work.splits[0], sample.rows
-    best, tie, n_tried, n_chosen = -1.0, 0.0, 0, np.int64(0)
+    best, tie, n_tried, n_chosen = -1.0, 0.0, 0, _zero()
     for weight in sample.totals:
         tie += _TIE * weight
     # Columns come in random order, so keeping the first of equals breaks ties at random.
@@ -679,7 +688,7 @@ def grow_trees(
             size += weights[i, row] > 0
         task[_NODE] = task[_START] = task[_DEPTH] = task[_N_SPENT] = 0
         task[_END] = size
-        _start_leaf(tree.nodes[0], np.int64(0))
+        _start_leaf(tree.nodes[0], _zero())
         n_nodes, n_terms = _grow(cells, labels, weights[i], search, stack, room, work, tree, gains)
         if n_nodes == 0:
             return False
@@ -714,10 +723,10 @@ def _add_votes(
     for i, row in enumerate(chosen):
         rows[i], degrees[i], places[row] = row, 1.0, i
     end = len(chosen)
-    node = start = n_waiting = np.int64(0)
+    node = start = n_waiting = _zero()
     while True:
         while nodes[node]["left"]:
-            left = np.int64(nodes[node]["left"])
+            left = nodes[node]["left"]
             _left_shares(nodes[node], terms, cells, rows[start:end], line)
             n_left, n_right = _divide(
                 line, rows[start:], degrees[start:], end - start, MIN_DEGREE, spare_rows

@@ -1,4 +1,4 @@
-"""The partitioner of a tree or forest that is given none."""
+"""The partitioner of multiway splits that are given none."""
 
 from softcut.ofp._bagofp import BagOFPDiscretizer
 

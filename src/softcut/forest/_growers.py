@@ -38,7 +38,7 @@ class MultiwayGrower:
             trees, left_out = _multiway.grow_bootstrap_trees(*data, n_trees, self.limits, rng)
         else:
             trees = [_multiway.grow_tree(*data, self.limits, rng) for _ in range(n_trees)]
-            left_out = []
+            left_out = np.empty((0, len(self.labels)), np.bool_)
         return Batch(trees, list(left_out), [tree.importances for tree in trees])
 
 

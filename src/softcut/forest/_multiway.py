@@ -19,7 +19,8 @@ _TIE = 1e-10
 
 
 # These allocate nothing, so they need not count references to their arrays, which is slow.
-_inner = njit(cache=True, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True}
+_inner = njit(cache=True, forceinline=True, **_OPTIONS)
 
 
 class Tree(NamedTuple):

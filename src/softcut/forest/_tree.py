@@ -42,7 +42,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         columns. That is often more accurate, and harder to read. Unused with a partition.
     softness : float, default=0.75
         The half-width of a soft threshold, in mean absolute deviations of the node's values.
-        0 makes it crisp. Unused with a partition.
+        0 makes it crisp, which suits boosting. Unused with a partition.
     min_node_weight : float, default=2.0
         A node whose rows weigh less than this is a leaf.
     max_depth : int, optional

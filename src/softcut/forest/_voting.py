@@ -62,11 +62,13 @@ def tree_votes(
         assert isinstance(cells, Cells)
         votes = binary_votes(tree, cells, rows, voting.top_class, voting.by_degree)
     else:
+        assert isinstance(cells, Memberships)
         votes = _multiway_votes(tree, cells, rows, voting)
-    return _decide(votes) if voting.tree_decides else votes
+    # Called either way, so that one prediction compiles what every combiner needs.
+    return _decide(votes, voting.tree_decides)
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@njit(cache=True, inline="always")
 def _vote(
     scores: Floats, source: int, top_class: bool, weight: float, votes: Floats, row: int
 ) -> None:
@@ -135,7 +137,9 @@ def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) 
 
 
 @njit(cache=True, nogil=True)
-def _decide(votes: Floats) -> Floats:
+def _decide(votes: Floats, tree_decides: bool) -> Floats:
+    if not tree_decides:
+        return votes
     decisions = np.zeros_like(votes)
     for i in range(len(votes)):
         _vote(votes, i, True, 1.0, decisions, i)
