@@ -49,7 +49,9 @@ def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
 
     # The check can fail: a partition that has seen the test rows scores far above chance.
     seen = BagOFPDiscretizer(delta=5, n_generations=10, random_state=0).fit(X, y).partition_
-    leaky = FuzzyForestClassifier(n_estimators=20, partitioner=seen, random_state=0)
+    leaky = FuzzyForestClassifier(
+        splits="multiway", n_estimators=20, partitioner=seen, random_state=0
+    )
     assert leaky.fit(X[:60], y[:60]).score(X[60:], y[60:]) > 0.65
 
 

@@ -1,5 +1,6 @@
 """The smoke DAG, and what each kind of change reruns after it."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -43,6 +44,8 @@ def fits(workflow, *arguments, **options):
     """How many files of each stage and estimator a run would have to make."""
     log = workflow.run("--dry-run", "--printshellcmds", *arguments, **options)
     named = set(re.findall(r"results/cache/\w+/\w+/\w+-[0-9a-f]+\.(?:json|csv)", log))
+    records = workflow.folder.glob("results/cache/batches/*/*/*.json")
+    named -= {failed for path in records for failed in json.loads(path.read_bytes())}
     new = [Path(path) for path in named if not (workflow.folder / path).exists()]
     return Counter(f"{path.parts[2]} {path.name.split('-')[0]}" for path in new)
 
@@ -204,12 +207,16 @@ def test_a_deleted_file_is_made_again_when_it_is_needed(finished):
     assert [output.split("/")[4] for rule, output in jobs(log) if rule == "fuzzify"] == ["wine"]
 
 
-def test_comments_plots_and_new_sources_rerun_nothing(finished):
+def test_comments_plots_and_new_sources_refit_nothing(finished):
     edit(finished, "ofp/_genetic.py", "\n# A remark.\n")
     edit(finished, "partition/_plot.py", "\nEDITED = True\n")
     edit(finished, "study/layout.py", "\nEDITED = True\n")
     changes = nested("datasets.wine.files", {"wine.data": {"urls": []}})
-    assert "Nothing to be done" in finished.run("--dry-run", changes=changes)
+    # The report quotes the config.
+    assert {rule for rule, _ in jobs(finished.run("--dry-run", changes=changes))} == {
+        "order",
+        "report",
+    }
 
 
 def test_editing_a_figure_redraws_only_figures(finished):

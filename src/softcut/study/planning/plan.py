@@ -31,7 +31,7 @@ _STAGES = {
     "selector": ("selection", "select_columns", layout.SELECTION),
     "model": ("evaluation", "evaluate", layout.EVALUATION),
 }
-# A model that is handed a partition never builds its default one.
+# Only multiway trees that are handed no partition build this default one.
 _DEFAULT_PARTITIONERS = ("softcut.forest._default",)
 _LIBRARIES = ("softcut.", "sklearn.")
 # A study is a target and a folder, so it cannot share its name with a rule or another folder.
@@ -115,7 +115,8 @@ class Plan:
 
         def task(pattern: str, script: str, call: Call, **more: Any) -> Job:
             name = resolve(call.path).__name__
-            unused = _DEFAULT_PARTITIONERS if "partitions" in files else ()
+            needs_default = call.params.get("splits") == "multiway" and "partitions" not in files
+            unused = () if needs_default else _DEFAULT_PARTITIONERS
             seed = int(digest([stream, name]), 16)
             settings = {"path": call.path, "params": call.params, "seed": seed, **files, **more}
             key = f"{name}-{digest([settings, job_code(self.root, script, call.path, unused)])}"

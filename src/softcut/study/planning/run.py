@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -9,7 +10,7 @@ from filelock import FileLock, Timeout
 from softcut.study import layout
 from softcut.study.data.advice import how_to_supply
 from softcut.study.data.store import held_copy
-from softcut.study.files import JobError, read_json
+from softcut.study.files import JobError, read_json, write_atomically
 from softcut.study.importing import resolve
 from softcut.study.planning.config import ConfigError
 from softcut.study.planning.datasets import hashes, is_supplied
@@ -26,8 +27,8 @@ class Run:
         if not main_process:
             return
         self._try_own_files()
-        Path(layout.STARTED).parent.mkdir(exist_ok=True)
-        Path(layout.STARTED).touch()
+        # Snakemake does not take a newer file for changed if its bytes are the same.
+        write_atomically(Path(layout.STARTED), f"{time.time_ns()}\n")
         # The operating system frees this lock when the process ends, however it ends.
         self._lock = FileLock(layout.LOCK)
         try:

@@ -153,7 +153,7 @@ class GeneratedDataset(Described):
 
 
 def _kind(entry: Any) -> str:
-    keys = entry if isinstance(entry, dict) else {}
+    keys = entry if isinstance(entry, dict) else getattr(entry, "__dict__", {})
     return "(generated)" if "generator" in keys else "(public)" if "files" in keys else "(own)"
 
 
