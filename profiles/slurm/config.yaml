@@ -1,4 +1,4 @@
-# Needs `pip install "softcut[slurm]"`, and a folder that the nodes share:
+# Needs `pip install ".[slurm]"`, and a folder that the nodes share:
 #     snakemake --profile profiles/slurm
 # The rules declare their own threads, memory and run time.
 executor: slurm
