@@ -21,7 +21,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 
 benchmark: .venv/installed
-	$(BIN)/python benchmarks/fit_time.py
+	$(BIN)/python benchmarks/peers.py
 
 # Needs uv. Without a header, the lock names no package index.
 lock:

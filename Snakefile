@@ -8,9 +8,12 @@ from snakemake.utils import min_version
 min_version("9.0")
 
 from softcut.study import layout
-from softcut.study.planning.config import ConfigError, load_config
-from softcut.study.planning.plan import Plan
-from softcut.study.planning.run import Run
+from softcut.study.files import quick_imports
+
+with quick_imports():
+    from softcut.study.planning.config import ConfigError, load_config
+    from softcut.study.planning.plan import Plan
+    from softcut.study.planning.run import Run
 
 ROOT = Path(str(workflow.current_basedir)).absolute()
 SCRIPTS = ROOT / "scripts"
@@ -24,7 +27,8 @@ configfile: ROOT / "config.yaml"
 
 
 try:
-    PLAN = Plan(load_config(config), ROOT)
+    with quick_imports():
+        PLAN = Plan(load_config(config), ROOT)
     RUN = Run(PLAN, main_process=workflow.is_main_process, dry=workflow.dryrun)
 except ConfigError as error:
     sys.exit(str(error))
@@ -65,6 +69,13 @@ rule all:
         [getattr(rules, study).input for study in PLAN.studies],
         layout.CLAIMS,
         layout.REPORT,
+
+
+onstart:
+    # The rate limiter leaves a timer running for each job, and each makes the scheduler look at
+    # every waiting job once a second. That took a tenth of the run's CPU time.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

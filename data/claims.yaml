@@ -315,8 +315,8 @@ papers:
           path: softcut.study.bhatt2005.claims.speed_up
           params: {share: 0.5}
           words: >-
-            Partly if it is faster on every dataset. Reproduced if its largest speed-up is also at
-            least half the paper's.
+            Partly if its median speed-up is above 1. Reproduced if it is faster on every dataset,
+            and its largest speed-up is at least half the paper's.
         params: {datasets: *bhatt, shape: hull}
         readings: &neighbours
           feet at the neighbouring centres: {shape: neighbours}

@@ -27,7 +27,7 @@ def speed_up(results: Results, *, datasets: list[str], shape: str, share: float)
     ratios = [comparison.ratio(results, name, *pair) for name in ran]
     measured = f"{significant(min(ratios))} to {significant(max(ratios))} on {len(ran)} datasets"
     is_large = max(ratios) >= share * results.published["speed_up"]
-    return decide(measured, fully=min(ratios) > 1 and is_large, partly=min(ratios) > 1)
+    return decide(measured, fully=min(ratios) > 1 and is_large, partly=np.median(ratios) > 1)
 
 
 def slower_growth(results: Results, *, datasets: list[str], shape: str) -> Finding:

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError, model_validator
 from softcut.study.importing import resolve
 from softcut.study.planning.config import ConfigError
 from softcut.study.planning.schema import Call, Config, Name, Params, Section
+from softcut.study.planning.yaml_files import read_yaml
 
 
 class Rule(Call):
@@ -57,7 +58,7 @@ def read_papers(config: Config, root: Path) -> dict[str, Paper]:
     if config.claims is None:
         return {}
     try:
-        content = ClaimsFile.model_validate(yaml.safe_load((root / config.claims).read_bytes()))
+        content = ClaimsFile.model_validate(read_yaml(root / config.claims))
     except (OSError, yaml.YAMLError, ValidationError) as error:
         raise ConfigError("claims", f"cannot read it: {error}") from None
     return {name: paper for name, paper in content.papers.items() if name in config.studies}

@@ -8,8 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from softcut.study import layout
 from softcut.study.importing import resolve
 from softcut.study.planning.claims import Paper
@@ -17,6 +15,7 @@ from softcut.study.planning.datasets import describe_dataset
 from softcut.study.planning.fingerprint import digest, library_versions
 from softcut.study.planning.jobs import Job, StudyPlan, job_code
 from softcut.study.planning.schema import Call, Config
+from softcut.study.planning.yaml_files import read_yaml
 
 
 def make_orders(
@@ -88,7 +87,7 @@ def make_report_orders(
 
 def _changed_settings(config: Config, root: Path) -> list[str]:
     """The parameters that something has laid over config.yaml, and datasets that it has dropped."""
-    usual = _read_yaml(root / "config.yaml")
+    usual = read_yaml(root / "config.yaml")
     changed = [
         f"{name}.{key} = {calls[name].params.get(key)} (default: {value})"
         for section, calls in (("plans", config.plans), ("estimators", config.estimators))
@@ -101,11 +100,6 @@ def _changed_settings(config: Config, root: Path) -> list[str]:
         if (kept := listed & set(study.datasets)) and kept != listed and not study.published:
             changed.append(f"{name} on {len(kept)} of its {len(listed)} datasets")
     return changed
-
-
-@cache
-def _read_yaml(path: Path) -> dict[str, Any]:
-    return yaml.safe_load(path.read_bytes())
 
 
 def _order(

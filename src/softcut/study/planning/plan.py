@@ -24,6 +24,7 @@ from softcut.study.planning.kernels import compile_jobs, subpackage
 from softcut.study.planning.orders import make_orders, make_report_orders
 from softcut.study.planning.schema import Call, Config, PublicDataset, Study
 from softcut.study.planning.trials import Trial, study_trials
+from softcut.study.planning.yaml_files import read_yaml
 
 # For each stage: the name of its file in a trial, its script, and the path of a task.
 _STAGES = {
@@ -86,7 +87,7 @@ class Plan:
             raise ConfigError(f"studies.{name}", "this name is taken by the workflow.")
         try:
             source = study.published
-            published = yaml.safe_load((self.root / source).read_bytes()) if source else {}
+            published = read_yaml(self.root / source) if source else {}
         except (OSError, yaml.YAMLError) as error:
             raise ConfigError(f"studies.{name}.published", f"cannot read it: {error}") from None
 

@@ -13,7 +13,7 @@ from softcut.study.stages.partitions import Stored, read_partitions
 from softcut.study.stages.timing import timed_fit
 
 # Levels this short are at the mercy of one interruption, so the best of three fits counts.
-_SHORT_SECONDS = 0.002
+_SHORT_SECONDS = 0.003
 
 
 def write_selection(

@@ -20,11 +20,11 @@ def timed_fit(estimator: Any, X: Any, y: NDArray[Any], *, repeat: bool = True) -
     """Fit `estimator`, and return the CPU seconds."""
     # Settings that are words or switches may lead to other kernels.
     kind = type(estimator), *(v for v in vars(estimator).values() if isinstance(v, str | bool))
-    if kind not in _warm:
+    # Only kernels need loading. Other estimators are repeated below, or too slow to notice.
+    if kind not in _warm and not kind[0].__module__.startswith("sklearn."):
         _warm.add(kind)
-        rows = np.flatnonzero(pd.Series(y).groupby(y).cumcount() < 10)[
-            : 30 if y.dtype.kind == "f" else None
-        ]
+        rows = np.flatnonzero(pd.Series(y).groupby(y).cumcount() < 10)
+        rows = rows[:30] if y.dtype.kind == "f" else rows
         # This fit only loads code, so it does not matter if so few rows do not suit the estimator.
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
             clone(estimator, safe=False).fit(getattr(X, "iloc", X)[rows], y[rows])
@@ -40,7 +40,7 @@ def fit_time_ratio(estimator: Any, X: Any, X_baseline: Any, y: NDArray[Any]) -> 
     A machine's speed drifts by more than the difference, so the two fits take turns.
     """
     pairs: list[list[float]] = []
-    while len(pairs) < 2 or (np.sum(pairs) < 5 * _SHORT_SECONDS and len(pairs) < 25):
+    while np.sum(pairs) < 5 * _SHORT_SECONDS and len(pairs) < 25:
         pairs.append([_seconds(clone(estimator, safe=False), each, y) for each in (X, X_baseline)])
     best, baseline = np.min(pairs, axis=0)
     return float(best / baseline)
