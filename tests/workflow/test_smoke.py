@@ -24,19 +24,21 @@ ON_FORDA = {CART: 1, "evaluations MLPClassifier": 1, C45: 1}
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
-    """A finished smoke run in a copy of the project, and its log."""
-    root = tmp_path_factory.mktemp("smoke") / "a folder's name"
-    for name in "rules", "scripts", "src", "profiles", "data", "examples":
-        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("raw"))
-    for name in "Snakefile", "config.yaml":
-        shutil.copy(ROOT / name, root)
-    return root, Workflow(root, root).run()
+    """The folder of a finished smoke run, and its log."""
+    folder = tmp_path_factory.mktemp("smoke")
+    return folder, Workflow(folder).run()
 
 
 @pytest.fixture
 def finished(smoke, tmp_path):
-    """A copy of the finished run, free to change. It has none of Snakemake's own records."""
-    root = shutil.copytree(smoke[0], tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
+    """A copy of the project and its run, free to change. It has none of Snakemake's own records."""
+    root = tmp_path / "a folder's name"
+    shutil.copytree(smoke[0], root, ignore=shutil.ignore_patterns(".snakemake"))
+    for name in "rules", "scripts", "src", "profiles", "data", "examples":
+        without_data = shutil.ignore_patterns("raw")
+        shutil.copytree(ROOT / name, root / name, ignore=without_data, dirs_exist_ok=True)
+    for name in "Snakefile", "config.yaml":
+        shutil.copy(ROOT / name, root)
     return Workflow(root, root)
 
 
@@ -155,7 +157,7 @@ def test_an_own_file_runs_only_its_own_jobs(finished):
 
 
 def test_a_second_run_does_nothing(smoke):
-    assert "Nothing to be done" in Workflow(smoke[0], smoke[0]).run()
+    assert "Nothing to be done" in Workflow(smoke[0]).run()
 
 
 def test_the_number_of_trees_reruns_no_genetic_algorithm(finished):
@@ -240,7 +242,7 @@ def test_going_back_to_earlier_settings_restores_the_scores_without_fitting(fini
 def test_a_change_is_noticed_when_one_file_is_the_target(smoke):
     changes = nested("estimators.random_forest.params.n_estimators", 21)
     target = "results/cadenas2013/tables/table3.md"
-    found = fits(Workflow(smoke[0], smoke[0]), target, changes=changes)
+    found = fits(Workflow(smoke[0]), target, changes=changes)
     assert found == {"evaluations RandomForestClassifier": 2}
 
 
