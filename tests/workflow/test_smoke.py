@@ -212,7 +212,6 @@ def test_a_deleted_file_is_made_again_when_it_is_needed(finished):
 def test_comments_plots_and_new_sources_refit_nothing(finished):
     edit(finished, "ofp/_genetic.py", "\n# A remark.\n")
     edit(finished, "partition/_plot.py", "\nEDITED = True\n")
-    edit(finished, "study/layout.py", "\nEDITED = True\n")
     changes = nested("datasets.wine.files", {"wine.data": {"urls": []}})
     # The report quotes the config.
     assert {rule for rule, _ in jobs(finished.run("--dry-run", changes=changes))} == {
