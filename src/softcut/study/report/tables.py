@@ -24,8 +24,11 @@ _LATEX = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "≥": r"$\geq$", "·": r"$\cdot$"}
     | {"†": r"\dag{}", "λ": r"$\lambda$", "η": r"$\eta$", "γ": r"$\gamma$", "χ": r"$\chi$"}
     | {"²": r"\textsuperscript{2}", "→": r"$\rightarrow$", "α": r"$\alpha$"}
+    | {"Σ": r"$\Sigma$", "ŷ": r"\^y"}
     | {"δ": r"$\delta$", "β": r"$\beta$", "√": r"$\surd$", "×": r"$\times$", "−": "$-$", "–": "--"}
 )
+# A float cannot break across pages.
+_LATEX_ROWS = 45
 
 
 @dataclass(frozen=True)
@@ -103,23 +106,26 @@ def to_markdown(table: Table) -> str:
 
 def to_latex(table: Table) -> str:
     headers, rows, sides = shown(table, _latex_text)
-    lines = [
-        r"% Needs \usepackage{booktabs, graphicx}, and XeLaTeX for text that is not Latin.",
-        r"\begin{table}[htbp]",
-        r"\centering\small",
-        rf"\caption{{{_latex_text(table.title)}}}",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{''.join(side[0] for side in sides)}}}",
-        r"\toprule",
-        " & ".join(headers) + r" \\",
-        r"\midrule",
-        *(" & ".join(row) + r" \\" for row in rows),
-        r"\bottomrule",
-        r"\end{tabular}}",
-        r"\par\smallskip\raggedright\footnotesize",
-        *(rf"{_latex_text(note)}\par" for note in table.notes),
-        r"\end{table}",
-    ]
+    lines = [r"% Needs \usepackage{booktabs, graphicx}, and XeLaTeX for text that is not Latin."]
+    for start in range(0, len(rows) or 1, _LATEX_ROWS):
+        end = start + _LATEX_ROWS
+        lines += [
+            *([r"\clearpage\addtocounter{table}{-1}"] if start else []),
+            r"\begin{table}[htbp]",
+            r"\centering\small",
+            rf"\caption{{{_latex_text(table.title)}{' (continued)' if start else ''}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{''.join(side[0] for side in sides)}}}",
+            r"\toprule",
+            " & ".join(headers) + r" \\",
+            r"\midrule",
+            *(" & ".join(row) + r" \\" for row in rows[start:end]),
+            r"\bottomrule",
+            r"\end{tabular}}",
+            r"\par\smallskip\raggedright\footnotesize",
+            *(rf"{_latex_text(note)}\par" for note in table.notes if end >= len(rows)),
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"
 
 
