@@ -32,7 +32,7 @@ class CrispDiscretizer(Partitioner):
         labels = np.zeros(table.n_rows, np.int64)
         if get_tags(self).target_tags.required:
             _, labels = read_classes(y, table.n_rows)
-        numeric = np.array([categories is None for categories in self.columns_.categories])
+        numeric = self.columns_.is_numeric
         problem = Problem(
             table.values if numeric.all() else table.values[numeric],
             list(np.nan_to_num(table.values[~numeric], nan=-1).astype(np.int64)),

@@ -103,7 +103,7 @@ class FCMFuzzifier(Partitioner):
         names, categories = self.columns_.names, self.columns_.categories
         self._note_training(table := read_table(frame, self.columns_))
         ascending = np.sort(np.ascontiguousarray(table.values))
-        ascending[[listed is not None for listed in categories]] = np.nan
+        ascending[~self.columns_.is_numeric] = np.nan
         level = float(self.hull_level if self.shape == "hull" else -1)
         sets, sizes, self.n_iter_ = triangles(
             ascending,

@@ -5,7 +5,7 @@ import numpy as np
 from softcut._types import Bools, Ints
 from softcut.forest._binary import BOUNDARY, GROUP, NUMBER
 from softcut.forest._layout import Cells
-from softcut.inputs._table import Columns, Table
+from softcut.inputs._table import Table
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition, branch_shares
 
@@ -33,7 +33,7 @@ class BoundaryReader:
         self.usable: Ints = np.flatnonzero(partition.n_sets > 1)
 
     def read(self, table: Table) -> Cells:
-        kinds = np.where(_is_nominal(table.columns)[self.usable], GROUP, BOUNDARY)
+        kinds = np.where(~table.columns.is_numeric[self.usable], GROUP, BOUNDARY)
         sets = branch_shares(self.partition, table, self.usable)
         return Cells(kinds, np.ascontiguousarray(table.values[self.usable]), np.empty((0, 0)), sets)
 
@@ -51,7 +51,7 @@ class NumberReader:
         # Even a constant column tells the rows that have a value from those that have none.
         varies = (low < high) | ((low == high) & np.isnan(values).any(axis=1))
         self.usable: Ints = np.flatnonzero(varies)
-        nominal, low, high = _is_nominal(table.columns)[varies], low[varies], high[varies]
+        nominal, low, high = ~table.columns.is_numeric[varies], low[varies], high[varies]
         self.kinds = np.where(nominal, GROUP, NUMBER)
         self.exponents = np.where(nominal, 0, np.frexp(np.maximum(-low, high))[1])[:, None]
         self.low = np.where(nominal, -np.inf, low)[:, None]
@@ -71,7 +71,3 @@ class NumberReader:
         else:
             np.clip(values, self.low, self.high, out=values)
         return Cells(self.kinds, np.ldexp(values, -self.exponents, out=values), blurs, _NO_SETS)
-
-
-def _is_nominal(columns: Columns) -> Bools:
-    return np.array([categories is not None for categories in columns.categories])

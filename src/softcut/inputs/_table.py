@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
-from softcut._types import Data, Floats
+from softcut._types import Bools, Data, Floats
 from softcut.inputs._imprecise import FuzzyNumber, centroids
 
 Category: TypeAlias = str | int | float | bool
@@ -25,6 +25,10 @@ class Columns:
 
     def __len__(self) -> int:
         return len(self.categories)
+
+    @property
+    def is_numeric(self) -> Bools:
+        return np.array([categories is None for categories in self.categories])
 
     def name(self, column: int) -> str:
         return f"x{column}" if self.names is None else self.names[column]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from softcut._types import Bools, Data, Floats, Ints
+from softcut._types import Data, Floats, Ints
 from softcut.inputs._limits import check_output_size
 from softcut.inputs._table import Category, Columns, Table, as_frame, read_table
 from softcut.partition import _json, _sets
@@ -228,13 +228,9 @@ def _check_pair(X: Data, y: Data) -> None:
         raise ValueError("y needs X: give the rows whose classes it holds.")
 
 
-def _is_numeric(partition: Partition) -> Bools:
-    return np.array([categories is None for categories in partition.columns.categories])
-
-
 def _flat_cuts(partition: Partition) -> tuple[Floats, Ints]:
     """The cuts of all columns in one array, and where each column's start."""
-    sizes = np.where(_is_numeric(partition), partition.n_sets - 1, 0)
+    sizes = np.where(partition.columns.is_numeric, partition.n_sets - 1, 0)
     starts = np.append(0, sizes.cumsum())
     lower = np.arange(starts[-1]) + np.repeat(partition.offsets[:-1] - starts[:-1], sizes)
     return _sets.crossings_between(partition.corners[lower], partition.corners[lower + 1]), starts
@@ -281,5 +277,5 @@ def onehot_codes(partition: Partition, table: Table) -> Floats:
 
 def set_codes(partition: Partition, table: Table) -> Floats:
     values, codes = np.ascontiguousarray(table.values), table.values.T.copy()
-    table_codes(values, np.flatnonzero(_is_numeric(partition)), *_flat_cuts(partition), codes)
+    table_codes(values, np.flatnonzero(partition.columns.is_numeric), *_flat_cuts(partition), codes)
     return codes

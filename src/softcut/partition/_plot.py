@@ -77,7 +77,7 @@ def plot_partition(
 
 
 def _choose(partition: Partition, columns: Sequence[int | str] | None) -> tuple[list[int], int]:
-    numeric = [j for j, values in enumerate(partition.columns.categories) if values is None]
+    numeric = np.flatnonzero(partition.columns.is_numeric).tolist()
     if columns is None:
         n_sets = partition.n_sets
         available = [j for j in numeric if n_sets[j] > 1] or numeric

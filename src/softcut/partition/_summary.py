@@ -10,7 +10,7 @@ from softcut.partition._partition import Partition, sparse_memberships
 
 
 def describe_columns(partition: Partition) -> pd.DataFrame:
-    is_nominal = [categories is not None for categories in partition.columns.categories]
+    is_nominal = ~partition.columns.is_numeric
     return pd.DataFrame(
         {
             "type": np.where(is_nominal, "nominal", "numeric"),
@@ -32,8 +32,7 @@ def describe_sets(partition: Partition, X: Data, y: Data) -> pd.DataFrame:
         ],
         names=["column", "set"],
     )
-    is_nominal = np.array([categories is not None for categories in columns.categories])
-    corners = np.where(is_nominal[owners, None], np.nan, partition.corners)
+    corners = np.where(columns.is_numeric[owners, None], partition.corners, np.nan)
     summary = pd.DataFrame(corners, index=index, columns=list("abcd"))
     summary.insert(
         0, "label", [label for j in range(len(columns)) for label in partition.labels(j)]

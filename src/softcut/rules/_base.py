@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from softcut._progress import progress_bar
-from softcut._types import Bools, Data, Floats, Ints
+from softcut._types import Data, Floats, Ints
 from softcut.inputs._estimator import TableEstimator
 from softcut.inputs._parameters import check_choice, check_integer, check_real, check_verbose
 from softcut.inputs._table import read_table
@@ -53,7 +53,7 @@ class RuleModel(TableEstimator):
         partition, self.columns_ = self.partition_, self.partition_.columns
         table = read_table(frame, self.columns_)
         spans = np.fmax.reduce(table.values, axis=1) - np.fmin.reduce(table.values, axis=1)
-        self._spans = np.where(spans > 0, spans, 1.0) * self._is_numeric()
+        self._spans = np.where(spans > 0, spans, 1.0) * self.columns_.is_numeric
 
         # A missing value sets no condition, which the last entry of `sets` stands for.
         codes = set_codes(partition, table) + partition.offsets[:-1]
@@ -66,9 +66,6 @@ class RuleModel(TableEstimator):
         values = np.ascontiguousarray(table.values[:, speaks])
         return values, y[speaks], self._untuned_premises, proposed.ravel()
 
-    def _is_numeric(self) -> Bools:
-        return np.array([categories is None for categories in self.columns_.categories])
-
     def _adopt(self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator) -> None:
         """Keep the rules, after tuning them if that is asked for."""
         losses = np.empty(0)
@@ -79,7 +76,7 @@ class RuleModel(TableEstimator):
     def _tuned(
         self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator
     ) -> tuple[Rules, Floats]:
-        is_movable = self._is_numeric() & (self.partition_.n_sets > 1)
+        is_movable = self.columns_.is_numeric & (self.partition_.n_sets > 1)
         movable = np.flatnonzero(np.append(is_movable, rules.n_classes == 0))
         labels = rules.labels.astype(float) if rules.n_classes else np.empty(0)
         check_room(rules, len(y), self.population_size)

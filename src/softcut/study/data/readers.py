@@ -11,6 +11,7 @@ import pandas as pd
 from softcut.study.data.store import Copy, held_copy, raw_folder
 from softcut.study.data.table_file import as_csv, save_table
 from softcut.study.files import JobError
+from softcut.tabular.cells import as_text
 
 
 def write_table(
@@ -45,7 +46,7 @@ def _cell(value: Any) -> str:
         number = float(value)
     except ValueError:
         return value.strip()
-    return "" if number != number else repr(number + 0.0).removesuffix(".0")
+    return "" if number != number else as_text(number)
 
 
 def _read_columns(paths: list[Path], reader: dict[str, Any]) -> tuple[Any, Any]:

@@ -31,8 +31,7 @@ def make_encoder(
     if onehot and partition is not None:
         one_hot = OneHotEncoder(handle_unknown="ignore")
         return make_pipeline(FunctionTransformer(to_numbers), one_hot)
-    nominal = np.array([expand and categories is not None for categories in columns.categories])
-    return _DenseEncoder(to_numbers, nominal, expand)
+    return _DenseEncoder(to_numbers, ~columns.is_numeric & expand, expand)
 
 
 class _DenseEncoder:

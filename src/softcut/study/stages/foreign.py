@@ -25,7 +25,7 @@ class ForeignPartitioner(BaseEstimator):
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         columns = learn_columns(X, X.dtypes == "category")
         cells = pd.DataFrame(read_table(X, columns).values.T)
-        numeric = [j for j, categories in enumerate(columns.categories) if categories is None]
+        numeric = np.flatnonzero(columns.is_numeric).tolist()
         sets: list[Floats | None] = [None] * len(columns)
         if numeric:
             values = cells[numeric].fillna(cells[numeric].median()).fillna(0).to_numpy()

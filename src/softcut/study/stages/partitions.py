@@ -56,8 +56,7 @@ def write_partitions(
 
 
 def _describe(fitted: Any) -> dict[str, int]:
-    numeric = [categories is None for categories in fitted.partition_.columns.categories]
-    cuts = fitted.partition_.n_sets[numeric] - 1
+    cuts = fitted.partition_.n_sets[fitted.partition_.columns.is_numeric] - 1
     metrics = {"n_cuts": cuts.sum(), "n_cut_columns": np.count_nonzero(cuts)}
     for name in "n_rounds", "converged":
         if hasattr(fitted, f"{name}_"):
