@@ -33,7 +33,10 @@ def job_inputs(pattern):
 
     def inputs(wildcards):
         planned = PLAN.jobs[pattern.format(**wildcards)]
-        return [*planned.inputs, *map(ancient, planned.prerequisites)]
+        # A finished job drops its prerequisites, so that new ones do not redo it. `ancient` is no
+        # way to say so: when such an input is remade, Snakemake skips all later jobs and succeeds.
+        waits = workflow.is_main_process and not Path(planned.path).exists()
+        return [*planned.inputs, *(planned.prerequisites if waits else ())]
 
     return inputs
 

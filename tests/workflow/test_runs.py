@@ -12,6 +12,7 @@ from filelock import FileLock
 from project import Workflow, catalogue_entry, jobs, only
 
 from softcut import BagOFPDiscretizer, FuzzyForestClassifier
+from softcut.study.files import write_atomically
 
 TABLE = "softcut.study.cadenas2013.tables.datasets"
 
@@ -124,6 +125,15 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
         for run in (stopped, whole)
     )
     assert first.sort_index().equals(second.sort_index())
+
+
+def test_a_run_goes_on_after_redoing_a_compilation(tmp_path):
+    # Snakemake forces this job when it wrote its output and the run was stopped just then.
+    workflow, changes = Workflow(tmp_path), study({"one": small_csv(0)}, ["bagofp"])
+    write_atomically(tmp_path / "data/raw/one/data.csv", small_csv(0))
+    workflow.run("small", "--until", "compile", changes=changes)
+    log = workflow.run("small", "--dry-run", "--forcerun", "compile", changes=changes)
+    assert {"compile", "fuzzify", "evaluate", "scores"} <= {rule for rule, _ in jobs(log)}
 
 
 def _has_moved_on(log, rule):
