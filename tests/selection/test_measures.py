@@ -19,8 +19,8 @@ from softcut.selection._measures import (
 )
 from softcut.selection._memberships import (
     class_memberships,
+    column_memberships,
     quantity_memberships,
-    table_memberships,
 )
 
 JENSEN_SHEN = pd.DataFrame(
@@ -92,7 +92,7 @@ class Case:
             classes = class_memberships(self.y)
         else:
             classes = quantity_memberships(self.target, self.y, shares=self.shares)
-        cells = table_memberships(self.partition, table, shares=self.shares)
+        cells = column_memberships(self.partition, table, shares=self.shares)
         return kind(cells, classes, Budget(math.inf))
 
     def approximations(self, columns):

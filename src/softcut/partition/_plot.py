@@ -21,11 +21,16 @@ DEFAULT_PANELS = 12
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
 GREY, INK = "#AAAAAA", "#222222"
 BARS = 40
-# Matplotlib's own font has no Chinese, Japanese or Korean. Those of these that exist fill in.
 WIDE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
     *("Hiragino Sans", "PingFang SC", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic"),
 )
+
+
+def wide_fonts() -> list[str]:
+    """Installed fonts for Chinese, Japanese and Korean, which Matplotlib's own font lacks."""
+    installed = set(fontManager.get_font_names())
+    return [name for name in WIDE_FONTS if name in installed]
 
 
 class NotebookFigure(Figure):
@@ -104,8 +109,7 @@ def _colour_classes(y: Data, n_rows: int) -> tuple[Ints, dict[str, str]]:
 
 def _plain() -> dict[str, Any]:
     """Text properties that show a user's name as it is."""
-    installed = {font.name for font in fontManager.ttflist}
-    families = [*mpl.rcParams["font.family"], *(name for name in WIDE_FONTS if name in installed)]
+    families = [*mpl.rcParams["font.family"], *wide_fonts()]
     return {"parse_math": False, "usetex": False, "fontfamily": families}
 
 

@@ -1,11 +1,12 @@
 """The geometry of one column's sets: an array with a row (a, b, c, d) for each."""
 
 from collections.abc import Sequence
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from softcut._names import distinct
 from softcut._types import Floats, Ints
 from softcut.inputs._table import Columns
 
@@ -88,20 +89,6 @@ def crossings_between(lower: Floats, upper: Floats) -> Floats:
     fall, rise = d - c, b - a
     share = np.divide(rise, fall + rise, out=np.full(len(a), 0.5), where=d > a)
     return a + (d - a) * share
-
-
-def distinct(names: list[str]) -> list[str]:
-    """The names, with ' (2)', ' (3)' and so on after those that repeat an earlier one."""
-    taken, seen, result = set(names), set(), []
-    if len(taken) == len(names):
-        return names
-    for name in names:
-        if name in seen:
-            name = next(new for n in count(2) if (new := f"{name} ({n})") not in taken)
-            taken.add(name)
-        seen.add(name)
-        result.append(name)
-    return result
 
 
 def range_labels(cuts: Floats) -> list[str]:

@@ -16,8 +16,8 @@ from softcut.selection._measures import Budget, CompactDependency, OverBudget
 from softcut.selection._memberships import (
     as_dense,
     class_memberships,
+    column_memberships,
     quantity_memberships,
-    table_memberships,
 )
 
 
@@ -81,7 +81,7 @@ class FuzzyRoughApproximation:
         if not chosen:
             raise ValueError("columns must name at least one column.")
 
-        cells = table_memberships(partition, table, shares=False)
+        cells = column_memberships(partition, table, shares=False)
         measure = CompactDependency(cells, classes, Budget(math.inf))
         terms, codes = measure.root.terms, np.empty((1, 0), np.int64)
         for column in chosen:

@@ -8,7 +8,7 @@ from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition, sparse_memberships
 
 
-def table_memberships(partition: Partition, table: Table, *, shares: bool) -> Memberships:
+def column_memberships(partition: Partition, table: Table, *, shares: bool) -> Memberships:
     """A column with missing values gets a last set for them.
 
     With `shares`, a value's memberships sum to 1, and one in no set counts as missing.
@@ -34,7 +34,7 @@ def class_memberships(labels: Ints) -> Memberships:
 
 
 def quantity_memberships(partition: Partition, y: Floats, *, shares: bool) -> Memberships:
-    return table_memberships(partition, Table(partition.columns, y[None], {}), shares=shares)
+    return column_memberships(partition, Table(partition.columns, y[None], {}), shares=shares)
 
 
 def as_dense(cells: Memberships) -> Floats:

@@ -39,8 +39,8 @@ from softcut.selection._measures import (
 )
 from softcut.selection._memberships import (
     class_memberships,
+    column_memberships,
     quantity_memberships,
-    table_memberships,
 )
 from softcut.selection._search import Search, dependency_search, shuffle_search
 
@@ -178,7 +178,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
             given, self.categorical_features, frame, target, rng
         )
         self.columns_ = self.partition_.columns
-        cells = table_memberships(self.partition_, read_table(frame, self.columns_), shares=shares)
+        cells = column_memberships(self.partition_, read_table(frame, self.columns_), shares=shares)
         budget = Budget(self.max_work)
         self._follow(self._search(cells, classes, budget, rng), budget)
         return self

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from softcut._names import distinct
 from softcut.tabular.cells import RawTable, clean, folded
 from softcut.tabular.errors import FileProblem, listed, quoted
 
@@ -17,18 +18,10 @@ def name_key(name: str) -> str:
 def distinct_names(given: Sequence[str], notes: list[str]) -> tuple[list[str], frozenset[str]]:
     """A name for each column, and the names that the file repeats."""
     names = [" ".join(clean(name).split()) or f"column{j + 1}" for j, name in enumerate(given)]
-    taken, seen = set(names), Counter[str]()
-    for position, name in enumerate(names):
-        seen[name] += 1
-        if seen[name] > 1:
-            while f"{name} ({seen[name]})" in taken:
-                seen[name] += 1
-            names[position] = f"{name} ({seen[name]})"
-            taken.add(names[position])
-    repeated = [name for name, count in seen.items() if count > 1]
+    repeated = [name for name, count in Counter(names).items() if count > 1]
     if repeated:
         notes.append(f"Numbered the later columns that repeat a name: {listed(repeated)}.")
-    return names, frozenset(repeated)
+    return distinct(names), frozenset(repeated)
 
 
 def near_matches(word: str, choices: Iterable[str]) -> str:

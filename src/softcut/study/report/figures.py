@@ -7,9 +7,8 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.font_manager import fontManager
 
-from softcut.partition._plot import WIDE_FONTS
+from softcut.partition._plot import wide_fonts
 from softcut.study import layout
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
@@ -21,7 +20,7 @@ BLUE, VERMILION, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#555555"
 WIDTH_INCHES = 6.8
 
 _STYLE: dict[Any, Any] = {
-    "font.family": ["sans-serif", *sorted(set(WIDE_FONTS) & set(fontManager.get_font_names()))],
+    "font.family": ["sans-serif", *wide_fonts()],
     "font.size": 8.5,
     "axes.titlesize": 9,
     "figure.titlesize": 9.5,

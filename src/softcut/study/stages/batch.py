@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +46,13 @@ def run_tasks(
 
 
 def _over_budget(name: str, splits: str, budget: dict[str, int]) -> str | None:
-    size = read_json(splits)["size"] if budget else {}
+    size = _size(splits) if budget else {}
     for measure, limit in budget.items():
         if size[measure] > limit:
             return f"{name} was not run: {size[measure]:,} {measure} pass its budget of {limit:,}."
     return None
+
+
+@cache
+def _size(splits: str) -> dict[str, int]:
+    return dict(read_json(splits)["size"])
