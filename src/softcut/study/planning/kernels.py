@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Iterable
+from typing import Any
 
 from softcut.study import layout
 from softcut.study.importing import resolve
@@ -27,14 +28,18 @@ def compile_jobs(trials: Iterable[Trial]) -> dict[str, Job]:
     }
     for path, params, partitioned in calls:
         if name := subpackage(path):
-            # Settings that are words or switches may lead to other kernels.
-            switches = {k: v for k, v in json.loads(params).items() if isinstance(v, str | bool)}
             handed = partitioned and "partitioner" in inspect.signature(resolve(path)).parameters
-            variants.setdefault(name, set()).add(json.dumps([path, switches, handed]))
+            variants.setdefault(name, set()).add(json.dumps([path, json.loads(params), handed]))
     jobs = {}
     for name, texts in variants.items():
         listed = [json.loads(text) for text in sorted(texts)]
-        code = [module_fingerprint(resolve(path).__module__) for path, _, _ in listed]
-        key = f"{name}-{digest([listed, code, library_versions()])}"
+        # A new number seldom leads to other kernels, so it is not worth another job.
+        kinds = {json.dumps([path, _switches(params), handed]) for path, params, handed in listed}
+        code = {module_fingerprint(resolve(path).__module__) for path, _, _ in listed}
+        key = f"{name}-{digest([sorted(kinds), sorted(code), library_versions()])}"
         jobs[name] = Job(layout.COMPILED.format(key=key), {"variants": listed})
     return jobs
+
+
+def _switches(params: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in params.items() if isinstance(value, str | bool)}

@@ -14,13 +14,15 @@ from softcut.study.stages.folds import build
 
 def warm_up(output: Path, *, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
     """A variant is an import path, its parameters, and whether it is handed a partition."""
-    x = np.arange(40)
+    # The last rows repeat the first with the other class. A search that can fit every row may end
+    # before it has reached all its kernels.
+    x, y = np.arange(44) % 40, (np.arange(44) >= 20).astype(int)
     X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": pd.Categorical(x % 20)})
     given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, list(range(20))])
     for path, params, partitioned in variants:
         estimator = build(path, params | ({"partitioner": given} if partitioned else {}), seed=0)
         # Settings that do not suit this table are for the real job to judge.
         with contextlib.suppress(ValueError):
-            estimator.fit(X, x // 10 % 2)
+            estimator.fit(X, y)
             (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
     write_atomically(output, "")
