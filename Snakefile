@@ -3,6 +3,7 @@ import re
 import sys
 from pathlib import Path
 
+from joblib import cpu_count
 from snakemake.utils import min_version
 
 min_version("9.0")
@@ -72,10 +73,14 @@ rule all:
 
 
 onstart:
-    # The rate limiter leaves a timer running for each job, and each makes the scheduler look at
-    # every waiting job once a second. That took a tenth of the run's CPU time.
     if workflow.local_exec:
+        # The rate limiter leaves a timer running for each job, and each makes the scheduler look at
+        # every waiting job once a second, which takes a tenth of the run's CPU time.
         workflow.scheduler.job_rate_limiter = None
+        # Jobs that take turns on a core need more CPU time, which also blurs the measured timings.
+        if workflow.cores > (available := cpu_count()):
+            workflow.scheduler.resources["_nodes"] = available
+            logger.info(f"Jobs at once: {available}, as many as this machine has cores.")
 
 
 onsuccess:

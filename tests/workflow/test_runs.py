@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import time
@@ -134,6 +135,15 @@ def test_a_run_goes_on_after_redoing_a_compilation(tmp_path):
     workflow.run("small", "--until", "compile", changes=changes)
     log = workflow.run("small", "--dry-run", "--forcerun", "compile", changes=changes)
     assert {"compile", "fuzzify", "evaluate", "scores"} <= {rule for rule, _ in jobs(log)}
+
+
+def test_no_more_jobs_run_at_once_than_the_machine_has_cores(tmp_path):
+    workflow = Workflow(tmp_path)
+    workflow.env["LOKY_MAX_CPU_COUNT"] = "1"
+    changes = study({"one": small_csv(0), "two": small_csv(1)}, ["bagofp"])
+    attempts = "results/downloads/one.json", "results/downloads/two.json"
+    log = workflow.run(*attempts, changes=changes, cores=8)
+    assert re.findall(r"Execute (\d+) jobs", log) == ["1", "1"]
 
 
 def _has_moved_on(log, rule):
