@@ -44,6 +44,14 @@ def test_a_target_after_configfile_is_explained(softcut):
     assert "put other arguments before it" in softcut("reproduce --configfile benchmark").err
 
 
+def test_broken_yaml_is_named_with_its_line(softcut, calls):
+    Path("config.yaml").write_text("plans:\n\tcv3x5: {}")
+    err = softcut("reproduce").err
+    assert "config.yaml' is not valid YAML" in err
+    assert "line 2" in err
+    assert not calls
+
+
 def test_the_folders_config_reaches_the_workflow(capfd):
     Path("config.yaml").write_text("sede: 1")
     Path("random.py").write_text("raise SystemExit('this is not the standard module')")

@@ -10,9 +10,7 @@ import yaml
 from snakemake.utils import update_config
 
 from softcut.cli import workflow
-from softcut.cli.console import CommandError
 from softcut.cli.file_options import file_options
-from softcut.tabular.errors import quoted
 
 HEADING = "# Written by `softcut compare`, which replaces it on every run.\n"
 STUDY = "benchmark"
@@ -24,9 +22,11 @@ class ComparisonConfig:
     """The user's config files, and over them the table and the options, as seen from `folder`."""
 
     def __init__(self, arguments: Namespace, folder: Path) -> None:
-        self._packaged, self._changes = _read(workflow.ROOT / "config.yaml"), dict[str, Any]()
+        self._packaged = workflow.read_config(workflow.ROOT / "config.yaml")
+        self._changes: dict[str, Any] = {}
         for name in arguments.configfile:
-            update_config(self._changes, _rebased(_read(workflow.config_file(name)), folder))
+            given = workflow.read_config(workflow.config_file(name))
+            update_config(self._changes, _rebased(given, folder))
         self._plan = "plans", str(self._get("studies", STUDY, "plan")), "params"
         for keys, value in [
             ((*self._plan, "n_splits"), arguments.folds),
@@ -64,20 +64,6 @@ class ComparisonConfig:
 
     def _set(self, keys: tuple[str, ...], value: Any) -> None:
         update_config(self._changes, reduce(lambda inner, key: {key: inner}, keys[::-1], value))
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = yaml.safe_load(file)
-    except yaml.YAMLError as error:
-        problem = " ".join(str(error).split())
-        raise CommandError(f"{quoted(path, 300)} is not valid YAML: {problem}") from None
-    if not isinstance(content, dict) or not isinstance(content.get("studies", {}), dict):
-        raise CommandError(
-            f"{quoted(path, 300)} must map keys such as 'estimators' and 'studies' to settings."
-        )
-    return content
 
 
 def _rebased(content: Any, folder: Path) -> Any:

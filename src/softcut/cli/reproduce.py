@@ -61,6 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
     if own.is_file() and not own.samefile(workflow.ROOT / "config.yaml"):
         remark("Laying this folder's config.yaml over the packaged one.")
         files.insert(0, own)
+    for path in files:
+        if path.suffix != ".json":  # JSON may be indented with tabs, which YAML forbids
+            workflow.read_config(path)  # Snakemake's own error names neither file nor line
     options = [f"--profile={workflow.own_or_packaged(name)}" for name in arguments.profile]
     # A later --cores replaces this one, but it would override --jobs and a profile's settings.
     jobs = any(re.match(r"--jobs|-[a-zA-Z]*j(\d|$)", word) for word in arguments.extra)

@@ -5,6 +5,9 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from softcut.cli.console import CommandError
 from softcut.tabular.errors import quoted
@@ -26,6 +29,20 @@ def config_file(name: str) -> Path:
             "for one, so put other arguments before it."
         )
     return path.absolute()
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = yaml.safe_load(file)
+    except yaml.YAMLError as error:
+        problem = " ".join(str(error).split())
+        raise CommandError(f"{quoted(path, 300)} is not valid YAML: {problem}") from None
+    if not isinstance(content, dict) or not isinstance(content.get("studies", {}), dict):
+        raise CommandError(
+            f"{quoted(path, 300)} must map keys such as 'estimators' and 'studies' to settings."
+        )
+    return content
 
 
 def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None = None) -> int:
