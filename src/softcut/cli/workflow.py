@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from softcut.cli.console import CommandError
 from softcut.tabular.errors import quoted
 
@@ -32,6 +30,8 @@ def config_file(name: str) -> Path:
 
 
 def read_config(path: Path) -> dict[str, Any]:
+    import yaml  # here, so that every command does not pay for it
+
     try:
         with path.open("rb") as file:
             content = yaml.safe_load(file)

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import inspect
 import pkgutil
 import sys
 from functools import cache
@@ -16,6 +17,11 @@ def resolve(path: str) -> Any:
     if not file.endswith(".py"):
         return _import(path)
     return getattr(_load(file, Path(file).expanduser().absolute()), name)
+
+
+@cache
+def accepts(path: str, parameter: str) -> bool:
+    return parameter in inspect.signature(resolve(path)).parameters
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from softcut.study.importing import resolve
+from softcut.study.importing import accepts, resolve
 from softcut.study.planning.schema import (
     Block,
     Call,
@@ -125,10 +125,9 @@ def _check_method(key: str, config: Config, method: Method) -> None:
         _check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
         _check_class(f"{key}.{stage}", config.estimators[name].path, _STAGE_METHOD[stage])
     model = config.estimators[method.model]
-    takes_partitions = "partitioner" in inspect.signature(resolve(model.path)).parameters
     if model.raw and method.partitioner:
         raise ConfigError(f"{key}.partitioner", f"{method.model} is raw, so it would go unused.")
-    if model.time_ratio and takes_partitions:
+    if model.time_ratio and accepts(model.path, "partitioner"):
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
     for name, params in method.params.items():

@@ -1,12 +1,11 @@
 """The jobs that compile kernels before parallel jobs need them: one for each subpackage."""
 
-import inspect
 import json
 from collections.abc import Iterable
 from typing import Any
 
 from softcut.study import layout
-from softcut.study.importing import resolve
+from softcut.study.importing import accepts, resolve
 from softcut.study.planning.fingerprint import digest, library_versions, module_fingerprint
 from softcut.study.planning.jobs import Job
 from softcut.study.planning.trials import Trial
@@ -28,7 +27,7 @@ def compile_jobs(trials: Iterable[Trial]) -> dict[str, Job]:
     }
     for path, params, partitioned in calls:
         if name := subpackage(path):
-            handed = partitioned and "partitioner" in inspect.signature(resolve(path)).parameters
+            handed = partitioned and accepts(path, "partitioner")
             variants.setdefault(name, set()).add(json.dumps([path, json.loads(params), handed]))
     jobs = {}
     for name, texts in variants.items():

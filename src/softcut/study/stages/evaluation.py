@@ -10,8 +10,9 @@ import numpy as np
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from softcut.study.files import JobError, read_json, write_json
+from softcut.study.importing import accepts
 from softcut.study.stages.encoding import make_encoder
-from softcut.study.stages.folds import Fold, accepts, build, load_folds
+from softcut.study.stages.folds import Fold, build, load_folds
 from softcut.study.stages.partitions import Stored, read_partitions
 from softcut.study.stages.timing import fit_time_ratio, timed_fit
 

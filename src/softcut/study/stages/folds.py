@@ -1,9 +1,8 @@
 """Loads a table and its splits, and builds the seeded estimator of each split."""
 
-import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from softcut.study.data.table_file import read_cells, read_description
 from softcut.study.files import JobError, read_json
-from softcut.study.importing import resolve
+from softcut.study.importing import accepts, resolve
 
 
 @dataclass(frozen=True)
@@ -70,11 +69,6 @@ def load_folds(table: str, nominal: Sequence[str], splits: str) -> Iterator[Fold
     for number, split in enumerate(drawn):
         train, test = split["train"], split["test"]
         yield Fold(number, X.iloc[train], y[train], X.iloc[test], y[test])
-
-
-@cache
-def accepts(path: str, parameter: str) -> bool:
-    return parameter in inspect.signature(resolve(path)).parameters
 
 
 def _shuffles_if_a_splitter(path: str, params: dict[str, Any]) -> bool:

@@ -12,7 +12,8 @@ from sklearn.base import clone
 from softcut.partition._partition import Partition
 from softcut.partition._partitioner import Partitioner
 from softcut.study.files import read_json, write_json
-from softcut.study.stages.folds import accepts, build, load_folds
+from softcut.study.importing import accepts
+from softcut.study.stages.folds import build, load_folds
 from softcut.study.stages.foreign import ForeignPartitioner
 from softcut.study.stages.timing import timed_fit
 

@@ -7,8 +7,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from softcut.study.files import write_json
+from softcut.study.importing import accepts
 from softcut.study.stages.encoding import make_encoder
-from softcut.study.stages.folds import accepts, build, load_folds
+from softcut.study.stages.folds import build, load_folds
 from softcut.study.stages.partitions import Stored, read_partitions
 from softcut.study.stages.timing import timed_fit
 
