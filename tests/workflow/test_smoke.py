@@ -220,6 +220,12 @@ def test_comments_plots_and_new_sources_refit_nothing(finished):
     }
 
 
+def test_editing_the_layout_refits_nothing(finished):
+    edit(finished, "study/layout.py", "\nEDITED = True\n")
+    kinds = {rule.rpartition("_")[2] for rule, _ in jobs(finished.run("--dry-run"))}
+    assert kinds == {"order", "tables", "figures", "claims", "report"}
+
+
 def test_editing_a_figure_redraws_only_figures(finished):
     edit(finished, "study/cadenas2013/figures.py", "\nEDITED = True\n")
     rules = Counter(rule for rule, _ in jobs(finished.run("--dry-run")))
