@@ -4,20 +4,20 @@ Entropies are in bits, times the weight. A column's `n_categories` is -1 if it i
 """
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 # C4.5's own tolerance for weights and gains.
 SMALL = 1e-6
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _xlogx(x: float) -> float:
     return x * np.log2(x) if x > SMALL else 0.0
 
 
-@njit(cache=True)
+@kernel()
 def _entropy(counts: Floats) -> float:
     total = result = 0.0
     for count in counts:
@@ -26,7 +26,7 @@ def _entropy(counts: Floats) -> float:
     return result + _xlogx(total)
 
 
-@njit(cache=True)
+@kernel()
 def _nominal_test(
     values: Floats, weights: Floats, labels: Ints, shape: tuple[int, int], min_leaf: float
 ) -> tuple[float, float]:
@@ -45,7 +45,7 @@ def _nominal_test(
     return gain, _entropy(np.append(sizes, unknown))
 
 
-@njit(cache=True)
+@kernel()
 def _numeric_test(
     values: Floats, order: Ints, weights: Floats, labels: Ints, n_classes: int, min_leaf: float
 ) -> tuple[float, float, float, float]:
@@ -78,7 +78,7 @@ def _numeric_test(
     return gain, information, values[order[best]], values[order[best + 1]]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def score_tests(
     values: Floats,
     order: Ints,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
@@ -12,7 +12,7 @@ from softcut.crisp._columns import Problem
 _TIE = 1e-12
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _term(below: Ints, start: int, end: int) -> float:
     """(largest class count)² / size, for the values from `start` up to `end`."""
     largest = size = 0
@@ -23,7 +23,7 @@ def _term(below: Ints, start: int, end: int) -> float:
     return largest * largest / size
 
 
-@njit(cache=True)
+@kernel()
 def _cut_column(below: Ints, is_cut: Bools) -> None:
     """`below[v, k]` counts the rows of class k before the v-th distinct value."""
     n_values, n_classes = len(below) - 1, 0
@@ -57,7 +57,7 @@ def _cut_column(below: Ints, is_cut: Bools) -> None:
         is_cut[best - 1] = True
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _caim_cuts(below: Ints, starts: Ints) -> Bools:
     """A kernel for `Problem.cut_each`."""
     is_cut = np.zeros(len(below), np.bool_)

@@ -6,15 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
 _BLOCK = 2**17
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
     """`order` sorts each column, with missing values last."""
     values, starts = np.empty(cells.size), np.zeros(len(cells) + 1, np.int64)
@@ -34,7 +34,7 @@ def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
     return values[:size], starts, ranks
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _counts_below(ranks: Ints, starts: Ints, labels: Ints, n_classes: int) -> Ints:
     """The rows of each class before each distinct value, running on from column to column."""
     below = np.zeros((starts[-1] + 1, n_classes), np.int64)

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import chdtri
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
 from softcut.inputs._parameters import check_integer, check_real
 
 
-@njit(cache=True)
+@kernel()
 def _g_test(counts: Ints) -> tuple[float, int]:
     """G and its degrees of freedom, for a table of bins × classes. Empty lines do not count."""
     bins, classes, g = counts.sum(axis=1), counts.sum(axis=0), 0.0
@@ -28,7 +28,7 @@ def _g_test(counts: Ints) -> tuple[float, int]:
     return g, int((np.count_nonzero(bins) - 1) * (np.count_nonzero(classes) - 1)) if n_rows else 0
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _conditional_g_test(codes: Ints, given: Ints, labels: Ints) -> tuple[float, int]:
     """G of `codes` and the class within each bin of `given`, summed. Its missing rows are a bin."""
     counts = np.zeros((given.max() + 2, codes.max() + 1, labels.max() + 1), np.int64)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from sklearn.utils import Tags
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
 from softcut.inputs._parameters import check_integer
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def _last_starts(weight: Floats, moment: Floats, most: int) -> Ints:
     """`starts[k − 1, v]` begins the last of the best k clusters of the first v values.
 
@@ -42,7 +42,7 @@ def _last_starts(weight: Floats, moment: Floats, most: int) -> Ints:
     return starts
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _silhouette(x: Floats, weight: Floats, moment: Floats, edges: Ints) -> float:
     """The summed silhouette. In one dimension, the mean distance to a cluster is to its centre."""
     centres = np.empty(len(edges) + 1)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from scipy.special import xlogy
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _entropy(below: Ints, start: int, end: int, xlogx: Floats) -> tuple[float, int, int]:
     """For the values from `start` up to `end`: rows × entropy, the rows, and their classes."""
     total, n_rows, n_classes = 0.0, 0, 0
@@ -23,7 +23,7 @@ def _entropy(below: Ints, start: int, end: int, xlogx: Floats) -> tuple[float, i
     return total + xlogx[n_rows], n_rows, n_classes
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
     """A kernel for `Problem.cut_each`."""
     is_cut = np.zeros(len(below), np.bool_)

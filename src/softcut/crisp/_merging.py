@@ -1,12 +1,12 @@
 """The kernels that merge neighbouring intervals by their χ²."""
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _excess(below: Ints, start: int, split: int, end: int, critical: Floats) -> float:
     """χ² of the values before and from `split`, less the critical value for their classes."""
     n_left = n_right = n_present = 0
@@ -25,14 +25,14 @@ def _excess(below: Ints, start: int, split: int, end: int, critical: Floats) -> 
     return np.rint(1e9 * chi2 / (n_left * n_right)) / 1e9 - critical[n_present]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _replay(winners: Ints, excess: Floats, node: int) -> None:
     """A node of the tournament takes the lower of its children, and of equals the left."""
     left, right = winners[2 * node], winners[2 * node + 1]
     winners[node] = right if excess[right] < excess[left] else left
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def merge_intervals(below: Ints, gaps: Ints, critical: Floats) -> Bools:
     """Which of the gaps remain once every pair of neighbours exceeds its critical χ².
 
@@ -87,7 +87,7 @@ def merge_intervals(below: Ints, gaps: Ints, critical: Floats) -> Bools:
     return kept
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def merge_columns(below: Ints, starts: Ints, critical: Floats) -> Bools:
     """A kernel for `Problem.cut_each`, which starts from an interval for each value."""
     is_cut, gaps = np.zeros(len(below), np.bool_), np.arange(len(below))

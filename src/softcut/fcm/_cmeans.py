@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 # Stands in for a squared distance of 0, on values scaled to [0, 1]. Its inverse can be squared.
@@ -20,7 +20,7 @@ class Settings(NamedTuple):
     hull_level: float
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _closeness(values: Floats, centres: Floats, m: float, out: Floats, totals: Floats) -> None:
     """out[k, i] ∝ |values[i] − centres[k]|^(−2 / (m − 1)). Over `totals[i]`, it is a membership."""
     totals[:] = 0.0
@@ -41,7 +41,7 @@ def _closeness(values: Floats, centres: Floats, m: float, out: Floats, totals: F
             totals[i] += out[k, i]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _sums(weights: Floats, values: Floats) -> tuple[float, float]:
     """Σ w and Σ w·x. Two chains of additions overlap, in an order that is the same on any CPU."""
     even = odd = even_moment = odd_moment = 0.0
@@ -54,7 +54,7 @@ def _sums(weights: Floats, values: Floats) -> tuple[float, float]:
     return even + odd + last, even_moment + odd_moment + last * values[-1]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _converge(values: Floats, counts: Floats, centres: Floats, settings: Settings) -> int:
     """Move each centre to Σ u^m x / Σ u^m until none moves by more than `tol`. Gives the rounds."""
     near, m = np.empty((len(centres), len(values))), settings.m
@@ -81,7 +81,7 @@ def _converge(values: Floats, counts: Floats, centres: Floats, settings: Setting
     return settings.max_iter
 
 
-@njit(cache=True)
+@kernel()
 def _distinct(ascending: Floats) -> tuple[Floats, Floats]:
     """The distinct values, without NaN, and how often each occurs."""
     values, counts, size = np.empty(len(ascending)), np.zeros(len(ascending)), 0
@@ -93,13 +93,13 @@ def _distinct(ascending: Floats) -> tuple[Floats, Floats]:
     return values[:size], counts[:size]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _scaled(points: Floats, values: Floats) -> Floats:
     # Halved, since the range of finite numbers can overflow.
     return (points / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2)
 
 
-@njit(cache=True)
+@kernel()
 def _centres(values: Floats, counts: Floats, settings: Settings) -> tuple[Floats, int]:
     """Distinct and ascending. They start at evenly spaced quantiles of the distinct values."""
     if len(values) <= settings.n_sets:
@@ -118,7 +118,7 @@ def _centres(values: Floats, counts: Floats, settings: Settings) -> tuple[Floats
     return _distinct(centres)[0], rounds
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _widen_to_hulls(values: Floats, centres: Floats, settings: Settings, sets: Floats) -> None:
     near, totals = np.empty((len(centres), len(values))), np.empty(len(values))
     _closeness(_scaled(values, values), _scaled(centres, values), settings.m, near, totals)
@@ -128,7 +128,7 @@ def _widen_to_hulls(values: Floats, centres: Floats, settings: Settings, sets: F
                 sets[k, 0], sets[k, 3] = min(sets[k, 0], x), max(sets[k, 3], x)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def triangles(table: Floats, settings: Settings) -> tuple[Floats, Ints, int]:
     """For each row of `table`, which is a sorted column: (foot, centre, centre, foot) of each
     cluster, and how many there are. Also the most rounds that any took.

@@ -7,9 +7,9 @@ they share a file: Numba's cache would miss a change in another one.
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.forest._layout import (
     BinaryTree,
@@ -40,15 +40,15 @@ _RIDGE, _RIDGE_PER_TERM = 0.02, 0.5
 _NODE, _START, _END, _DEPTH, _N_SPENT = range(5)
 
 # No kernel here allocates, and counting references to the arrays would take most of their time.
-_OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
-_entry = njit(**_OPTIONS, nogil=True)
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_entry = kernel(**_OPTIONS, nogil=True)
 # Kernels that only other kernels call compile sooner without wrappers for Python and C.
 _UNWRAPPED: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_inner = njit(**_UNWRAPPED)
+_inner = kernel(**_UNWRAPPED)
 # For a large kernel with one caller, which would otherwise be optimised twice.
-_inlined = njit(**_UNWRAPPED, inline="always")
+_inlined = kernel(**_UNWRAPPED, inline="always")
 # Sums that may be added up in any order, so that they vectorise.
-_reduction = njit(**_UNWRAPPED, fastmath={"reassoc"})
+_reduction = kernel(**_UNWRAPPED, fastmath={"reassoc"})
 
 
 @_inner

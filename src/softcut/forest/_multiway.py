@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
@@ -20,7 +20,7 @@ _TIE = 1e-10
 
 # These allocate nothing, so they need not count references to their arrays, which is slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True}
-_inner = njit(cache=True, forceinline=True, **_OPTIONS)
+_inner = kernel(forceinline=True, **_OPTIONS)
 
 
 class Tree(NamedTuple):
@@ -46,7 +46,7 @@ class _Tally(NamedTuple):
     missing: Floats
 
 
-@njit(cache=True)
+@kernel()
 def _with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
     larger = np.zeros((2 * size,) + array.shape[1:], array.dtype)  # noqa: RUF005
     source, target = array.reshape(-1), larger.reshape(-1)
@@ -132,7 +132,7 @@ def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
     return n_present > 1 and weight >= limits.min_weight * (1 - _TIE) and depth < limits.max_depth
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def grow_tree(
     cells: Memberships,
     labels: Ints,
@@ -240,7 +240,7 @@ def grow_tree(
     return Tree(nodes[:n_nodes].copy(), shares, importances)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def grow_bootstrap_trees(
     cells: Memberships,
     labels: Ints,

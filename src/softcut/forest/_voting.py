@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.forest._binary import binary_votes
 from softcut.forest._layout import BinaryTree, Cells
@@ -68,7 +68,7 @@ def tree_votes(
     return _decide(votes, voting.tree_decides)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _vote(
     scores: Floats, source: int, top_class: bool, weight: float, votes: Floats, row: int
 ) -> None:
@@ -89,7 +89,7 @@ def _vote(
             votes[row, label] += weight / n_top
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) -> Floats:
     """The votes of the leaves that each row reaches.
 
@@ -136,7 +136,7 @@ def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) 
     return votes
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _decide(votes: Floats, tree_decides: bool) -> Floats:
     if not tree_decides:
         return votes

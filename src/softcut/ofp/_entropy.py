@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.ofp._genetic import Genes
 
@@ -43,7 +44,7 @@ class Sums(NamedTuple):
     moment: Floats
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def running_sums(points: Points, labels: Ints, samples: Floats) -> Sums:
     slots, values, n_lanes = points.slots, points.values, samples.shape[1]
     weight, moment = np.zeros((slots[-1, -1] + 1, n_lanes)), np.zeros((slots[-1, -1] + 1, n_lanes))
@@ -171,13 +172,13 @@ _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _at(index: int) -> np.uint64:
     """An index that Numba need not test for being negative."""
     return np.uint64(index)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def take_xlogx(masses: Any, size: int) -> None:
     """Replace the first `size` masses by x ln x, and any others in their last block."""
     for index in range(0, size, LOG_BLOCK):
@@ -204,7 +205,7 @@ class _Batch(NamedTuple):
     ends: Ints
 
 
-@njit(cache=True, error_model="numpy", inline="always")
+@kernel(error_model="numpy", inline="always")
 def _find_crossovers(batch: _Batch, n_sets: int, genes: Genes, points: Points, column: int) -> None:
     values, edges, bounds = points.values, batch.edges, batch.bounds
     start, end = points.starts[column], points.starts[column + 1] - 1
@@ -234,7 +235,7 @@ def _find_crossovers(batch: _Batch, n_sets: int, genes: Genes, points: Points, c
         size -= half
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _find_pairs(batch: _Batch, n_sets: int, slots: Ints, start: int) -> int:
     pairs, n_pairs, individual, last_low, last_high = batch.pairs, 0, 0, start, start
     for s in range(n_sets):
@@ -254,7 +255,7 @@ def _find_pairs(batch: _Batch, n_sets: int, slots: Ints, start: int) -> int:
     return n_pairs
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def entropy_sums(
     population: Floats, genes: Genes, points: Points, sums: Sums, group: tuple[int, ...]
 ) -> tuple[Floats, Floats]:

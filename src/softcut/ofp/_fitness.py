@@ -12,9 +12,9 @@ so only two sums depend on the cuts. A column counts in proportion to its n.
 import math
 
 import numpy as np
-from numba import njit
 from scipy.special import xlogy
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.ofp._entropy import entropy_sums, index_points, running_sums
 from softcut.ofp._genetic import Genes
@@ -45,7 +45,7 @@ def check_room(values: Floats, labels: Ints, n_searched: int, n_samples: int) ->
         )
 
 
-@njit(cache=True)
+@kernel()
 def _set_masses(
     cells: Memberships, column: int, labels: Ints, n_classes: int, samples: Floats
 ) -> Floats:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 OFF = -1.0
@@ -23,7 +23,7 @@ class Genes(NamedTuple):
     ranges: Floats
 
 
-@njit(cache=True)
+@kernel()
 def settle(individual: Floats, genes: Genes, rng: np.random.Generator) -> None:
     """Put each active gene in its domain: draw those marked for it, and clip the others.
 
@@ -54,7 +54,7 @@ def settle(individual: Floats, genes: Genes, rng: np.random.Generator) -> None:
                 individual[gene] = min(individual[gene], below, above)
 
 
-@njit(cache=True)
+@kernel()
 def _count_active(individual: Floats) -> int:
     count = 0
     for gene in range(len(individual)):
@@ -62,12 +62,12 @@ def _count_active(individual: Floats) -> int:
     return count
 
 
-@njit(cache=True)
+@kernel()
 def _below(limit: int, rng: np.random.Generator) -> int:
     return int(rng.random() * limit)
 
 
-@njit(cache=True)
+@kernel()
 def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floats:
     """Each gene is active with probability 1/2, and each individual has an active gene."""
     population = np.full((size, len(genes.cuts)), OFF)
@@ -80,13 +80,13 @@ def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floa
     return population
 
 
-@njit(cache=True)
+@kernel()
 def _swap_tails(first: Floats, second: Floats, point: int) -> None:
     for gene in range(point, len(first)):
         first[gene], second[gene] = second[gene], first[gene]
 
 
-@njit(cache=True)
+@kernel()
 def _mutate(individual: Floats, rate: float, rng: np.random.Generator) -> None:
     if rate == 0:
         return
@@ -108,7 +108,7 @@ def _mutate(individual: Floats, rate: float, rng: np.random.Generator) -> None:
         position += 1 + np.floor(rng.standard_exponential() * scale)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def breed(
     parents: Floats,
     fitness: Floats,

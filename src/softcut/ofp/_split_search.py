@@ -5,8 +5,8 @@ With f(x) = x ln x, that is Σ_sides (Σ_k f(n_side,k) − f(n_side)) − (Σ_k 
 """
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
@@ -16,7 +16,7 @@ TIE = 1e-10
 MAX_IMPRECISE_THRESHOLDS = 512
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _xlogx(x: float, whole: Floats) -> float:
     """`whole` holds the results for whole numbers, which most weights are."""
     if x < len(whole) and x == int(x):
@@ -24,7 +24,7 @@ def _xlogx(x: float, whole: Floats) -> float:
     return x * np.log(x) if x > 0 else 0.0
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _purity(counts: Floats, whole: Floats) -> float:
     """Σ_k f(n_k) − f(n): minus the entropy, times the weight."""
     total = result = 0.0
@@ -34,7 +34,7 @@ def _purity(counts: Floats, whole: Floats) -> float:
     return result - _xlogx(total, whole)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _purity_of_sides(left: Floats, known: Floats, min_side: float, whole: Floats) -> float:
     n_left = n_right = result = 0.0
     for k in range(len(known)):
@@ -46,13 +46,13 @@ def _purity_of_sides(left: Floats, known: Floats, min_side: float, whole: Floats
     return result - _xlogx(n_left, whole) - _xlogx(n_right, whole)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _midpoint(low: float, high: float) -> float:
     middle = low / 2 + high / 2
     return middle if middle < high else low  # adjacent floats have nothing between them
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def crisp_splits(
     values: Floats,
     order: Ints,
@@ -87,7 +87,7 @@ def crisp_splits(
     return gains, thresholds
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def keep_rows(order: Ints, weights: Floats, n_kept: int) -> Ints:
     """`order` with only the `n_kept` rows that have weight."""
     kept, size = np.empty(len(order) * n_kept + 1, np.int64), 0
@@ -98,7 +98,7 @@ def keep_rows(order: Ints, weights: Floats, n_kept: int) -> Ints:
     return kept[:-1].reshape(len(order), n_kept)
 
 
-@njit(cache=True)
+@kernel()
 def _area_below(shape: Floats, x: float) -> float:
     a, b, c, d = shape
     if x <= a:
@@ -111,7 +111,7 @@ def _area_below(shape: Floats, x: float) -> float:
     return total if x >= d else total - (d - x) * ((d - x) / (d - c)) / 2
 
 
-@njit(cache=True)
+@kernel()
 def _share_below(shape: Floats, threshold: float, low: float, high: float) -> float:
     """The share of a value at or below `threshold`, given that it lies in (low, high]."""
     if threshold >= shape[3]:
@@ -121,7 +121,7 @@ def _share_below(shape: Floats, threshold: float, low: float, high: float) -> fl
     return (_area_below(shape, threshold) - before) / inside if inside > 0 else 0.0
 
 
-@njit(cache=True)
+@kernel()
 def shares_below(shapes: Floats, threshold: float, low: float, high: float) -> Floats:
     shares = np.empty(len(shapes))
     for row in range(len(shapes)):
@@ -129,7 +129,7 @@ def shares_below(shapes: Floats, threshold: float, low: float, high: float) -> F
     return shares
 
 
-@njit(cache=True)
+@kernel()
 def imprecise_split(
     shapes: Floats,
     centres: Floats,
@@ -169,7 +169,7 @@ def imprecise_split(
     return best, best_threshold
 
 
-@njit(cache=True)
+@kernel()
 def set_gains(
     cells: Memberships, rows: Ints, weights: Floats, labels: Ints, n_classes: int, whole: Floats
 ) -> Floats:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 
@@ -26,7 +26,7 @@ class Memberships(NamedTuple):
         return np.divmod(np.repeat(np.arange(sizes.size), sizes.ravel()), sizes.shape[1])
 
 
-@njit(cache=True)
+@kernel()
 def _degree(x: float, a: float, b: float, c: float, d: float) -> float:
     if x < a or x > d:
         return 0.0
@@ -37,7 +37,7 @@ def _degree(x: float, a: float, b: float, c: float, d: float) -> float:
     return 1.0
 
 
-@njit(cache=True)
+@kernel()
 def _overlap(value: Floats, corners: Floats) -> float:
     """∫ min(μ_value, μ_set) dx, exact: both are linear between their corners."""
     low, high = max(value[0], corners[0]), min(value[3], corners[3])
@@ -64,7 +64,7 @@ def _overlap(value: Floats, corners: Floats) -> float:
     return area
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _count_below(ascending: Floats, start: int, end: int, x: float, or_equal: bool) -> int:
     """The position of the first entry from `start` up to `end` that is not below `x`."""
     while start < end:
@@ -76,7 +76,7 @@ def _count_below(ascending: Floats, start: int, end: int, x: float, or_equal: bo
     return start
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def table_codes(values: Floats, columns: Ints, cuts: Floats, starts: Ints, codes: Floats) -> None:
     """For these columns, put each known value's bin among its cuts in `codes[row, column]`."""
     for column in columns:
@@ -86,7 +86,7 @@ def table_codes(values: Floats, columns: Ints, cuts: Floats, starts: Ints, codes
                 codes[row, column] = _count_below(cuts, start, end, x, False) - start
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def table_memberships(
     values: Floats,
     shapes: Floats,

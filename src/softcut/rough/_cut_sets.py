@@ -10,9 +10,9 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from softcut._kernels import kernel
 from softcut._types import Ints
 from softcut.crisp._columns import Problem
 from softcut.rough._regions import as_ratio
@@ -46,7 +46,7 @@ class _Rows(NamedTuple):
     labels: Ints
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _scramble(number: int) -> np.uint64:
     """SplitMix64."""
     x = np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15)
@@ -55,7 +55,7 @@ def _scramble(number: int) -> np.uint64:
     return x ^ (x >> np.uint64(31))
 
 
-@njit(cache=True)
+@kernel()
 def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
     """The cell of each row of `span`. A missing value adds no mark."""
     starts, keys, at = rows.starts, np.empty(len(span), np.uint64), 0
@@ -77,7 +77,7 @@ def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
     return keys
 
 
-@njit(cache=True)
+@kernel()
 def _empty_slots(n_entries: int) -> NDArray[np.int32]:
     """A hash table that is at most half full. A slot holds an entry's position, plus 1."""
     size = 2
@@ -86,7 +86,7 @@ def _empty_slots(n_entries: int) -> NDArray[np.int32]:
     return np.zeros(size, np.int32)
 
 
-@njit(cache=True)
+@kernel()
 def _add_up(keys: Marks, tallies: Any) -> tuple[Marks, Any]:
     """Merge the tallies of the same cell and class, and drop the empty ones. Works in place."""
     slots, size = _empty_slots(len(keys)), 0
@@ -110,7 +110,7 @@ def _add_up(keys: Marks, tallies: Any) -> tuple[Marks, Any]:
     return keys[:n_kept].copy(), tallies[:n_kept].copy()
 
 
-@njit(cache=True)
+@kernel()
 def _tally(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> tuple[Marks, Any]:
     tallies = np.ones((len(span), 2), np.int32)
     for i in range(len(span)):
@@ -118,7 +118,7 @@ def _tally(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> tuple[Marks, An
     return _add_up(_cell_keys(rows, cuts, marks, span), tallies)
 
 
-@njit(cache=True)
+@kernel()
 def _regions(keys: Marks, tallies: Any, beta: tuple[int, int]) -> tuple[int, int]:
     """The positive and the majority rows."""
     slots, positive, majority = _empty_slots(len(keys)), 0, 0
@@ -138,7 +138,7 @@ def _regions(keys: Marks, tallies: Any, beta: tuple[int, int]) -> tuple[int, int
     return positive, majority
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _evaluate(rows: _Rows, cuts: Ints, beta: tuple[int, int]) -> tuple[Any, ...]:
     marks = np.empty(len(cuts) + len(rows.starts) - 1, np.uint64)
     for number in range(len(marks)):
@@ -148,7 +148,7 @@ def _evaluate(rows: _Rows, cuts: Ints, beta: tuple[int, int]) -> tuple[Any, ...]
     return cuts, positive, majority, marks, keys, tallies
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _toggle(
     rows: _Rows, before: CutSet, column: int, cut: int, serial: int, beta: tuple[int, int]
 ) -> tuple[Any, ...]:

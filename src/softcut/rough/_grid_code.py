@@ -8,8 +8,8 @@ marginal likelihood: Σ_{i<n} ln(i + K/2) − Σ_k Σ_{i<c_k} ln(i + ½). Length
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Ints
 
 NAT = 2**32
@@ -36,7 +36,7 @@ class Coder(NamedTuple):
     count_logs: Ints
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def grid_cells(coder: Coder, cuts: Ints) -> tuple[Ints, Ints, int]:
     """Each row's cell; each cell's class counts and then its size; and the description length."""
     n_rows, n_classes = len(coder.labels), coder.n_classes
@@ -74,7 +74,7 @@ def grid_cells(coder: Coder, cuts: Ints) -> tuple[Ints, Ints, int]:
     return cells, counts, length
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def best_addition(
     coder: Coder, cuts: Ints, cells: Ints, counts: Ints, columns: Ints
 ) -> tuple[int, int]:

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Ints
 from softcut.crisp._columns import Problem, SortedColumn
 
@@ -80,7 +80,7 @@ def each_with_the_rest(
         earlier = refine(earlier, problem.numeric[position].codes(gaps[position]))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _needed_cuts(codes: Ints, order: Ints, others: Ints, labels: Ints, n_cuts: int) -> Ints:
     """Sweep the bins from the left, and merge each into the last unless that loses a pure cell."""
     needed = np.zeros(n_cuts, np.bool_)

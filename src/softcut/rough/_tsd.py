@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from scipy.special import xlogy
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
@@ -22,7 +22,7 @@ from softcut.rough._regions import (
 _TIE = 1e-12
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _split_gain(below: Ints, start: int, split: int, end: int, xlogx: Floats) -> float:
     """Rows × the fall in entropy, when the values from `start` up to `end` are split."""
     gain, n_left, n_right = 0.0, 0, 0
@@ -35,7 +35,7 @@ def _split_gain(below: Ints, start: int, split: int, end: int, xlogx: Floats) ->
     return gain + xlogx[n_left + n_right] - xlogx[n_left] - xlogx[n_right]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _local_gaps(below: Ints, n_cuts: int, xlogx: Floats) -> Ints:
     """Add the cut that most lowers the column's conditional entropy, until its bins are pure."""
     n_values, tie = len(below) - 1, _TIE * len(xlogx)
@@ -56,7 +56,7 @@ def _local_gaps(below: Ints, n_cuts: int, xlogx: Floats) -> Ints:
     return np.flatnonzero(is_edge[1:-1])
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _best_cut(codes: Ints, rows: Ints, cells: Ints, labels: Ints, xlogx: Floats) -> tuple[int, int]:
     """The (column, cut) that most lowers the entropy of these rows, which are sorted by cell.
 

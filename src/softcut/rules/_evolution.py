@@ -7,8 +7,8 @@ rule is fired again, and a child's outcome on each row is a parent's, amended fo
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 
 # A child's random numbers: two tournaments; whether and where to cross; whether to mutate, which
@@ -49,7 +49,7 @@ class Population(NamedTuple):
     losses: Floats
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fire(premise: Floats, values: Floats, product: bool, strengths: Floats) -> None:
     """Fill `strengths` with the product, or the least, of each row's memberships."""
     strengths[:] = 1.0
@@ -62,14 +62,14 @@ def _fire(premise: Floats, values: Floats, product: bool, strengths: Floats) -> 
             strengths[row] = strengths[row] * degree if product else min(strengths[row], degree)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _copy(source: Floats | Ints, target: Floats | Ints) -> None:
     """Numba takes seconds to compile the assignment of an array to a slice."""
     for i in range(source.size):
         target.flat[i] = source.flat[i]
 
 
-@njit(cache=True)
+@kernel()
 def _errors(
     problem: Problem, versions: Versions, before: Ints, genes: Ints, tally: Floats, stale: Bools
 ) -> float:
@@ -100,7 +100,7 @@ def _errors(
     return errors
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _squares(
     problem: Problem, versions: Versions, before: Ints, genes: Ints, tally: Floats, stale: Bools
 ) -> float:
@@ -131,7 +131,7 @@ def _squares(
     return loss
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def first_loss(problem: Problem, versions: Versions, genes: Ints, tally: Floats) -> float:
     """Fire the untuned rules, and fill their tally."""
     regression, stale = len(problem.labels) == 0, np.ones(len(problem.y), np.bool_)
@@ -142,7 +142,7 @@ def first_loss(problem: Problem, versions: Versions, genes: Ints, tally: Floats)
     return _errors(problem, versions, genes, genes, tally, stale)
 
 
-@njit(cache=True)
+@kernel()
 def _move(corners: Floats, step: float, draws: Floats) -> None:
     """Shift each finite corner, and put them back in order. A triangle stays one."""
     is_triangle = corners[1] == corners[2]
@@ -157,7 +157,7 @@ def _move(corners: Floats, step: float, draws: Floats) -> None:
         corners[2], corners[3] = corners[1], corners[2]
 
 
-@njit(cache=True)
+@kernel()
 def _mutate(
     problem: Problem, versions: Versions, old: int, new: int, reach: float, draws: Floats
 ) -> None:
@@ -174,13 +174,13 @@ def _mutate(
         _fire(premises[new], problem.values, len(problem.labels) == 0, strengths[new])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _tournament(losses: Floats, one: float, other: float) -> int:
     first, second = int(one * len(losses)), int(other * len(losses))
     return first if losses[first] <= losses[second] else second
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def evolve(
     problem: Problem,
     versions: Versions,

@@ -7,8 +7,8 @@ missing value satisfies. A rule's outcome is a number, or a class with a weight.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 
@@ -29,7 +29,7 @@ class _Path(NamedTuple):
     strengths: Floats
 
 
-@njit(cache=True)
+@kernel()
 def _start(values: Floats) -> _Path:
     depth, n_rows = len(values) + 1, values.shape[1]
     rows, strengths = np.empty((depth, n_rows), np.int64), np.empty((depth, n_rows))
@@ -38,13 +38,13 @@ def _start(values: Floats) -> _Path:
     return _Path(np.full(depth, n_rows), rows, strengths)
 
 
-@njit(cache=True, inline="always", error_model="numpy")
+@kernel(inline="always", error_model="numpy")
 def _degree(x: float, a: float, b: float, c: float, d: float) -> float:
     degree = (x - a if x < b else d - x) / (b - a if x < b else d - c)
     return max(degree, 0.0) if (x < b) | (x > c) else 1.0
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fire(
     premises: Floats, rule: int, values: Floats, product: bool, path: _Path
 ) -> tuple[Ints, Floats]:
@@ -71,7 +71,7 @@ def _fire(
     return rows[-1, : sizes[-1]], strengths[-1, : sizes[-1]]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def rule_votes(rules: Rules, values: Floats) -> Floats:
     """By row, each class's strongest weighted rule; or Σ strength × output, and Σ strength."""
     votes, path = np.zeros((max(rules.n_classes, 2), values.shape[1])), _start(values)
@@ -87,7 +87,7 @@ def rule_votes(rules: Rules, values: Floats) -> Floats:
     return votes
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def class_strengths(
     premises: Floats, values: Floats, labels: Ints, n_classes: int
 ) -> tuple[Floats, Floats]:
@@ -102,7 +102,7 @@ def class_strengths(
     return sums, peaks
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def own_strengths(premises: Floats, values: Floats, proposed: Ints) -> Floats:
     """The product of each row's memberships in the rule that it proposes."""
     strengths = np.ones(len(proposed))
@@ -113,7 +113,7 @@ def own_strengths(premises: Floats, values: Floats, proposed: Ints) -> Floats:
     return strengths
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def nearest_rules(premises: Floats, values: Floats, spans: Floats) -> Ints:
     """For each row, the rule whose cores are closest, in summed shares of the columns' spans.
 

@@ -7,8 +7,8 @@ Both kernels give the score of each order of the candidates' rows, and each cand
 """
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 from softcut.selection._terms import Terms
@@ -20,7 +20,7 @@ _LEAST = 1e-24
 _EMPTY = 1e-300
 
 
-@njit(cache=True)
+@kernel()
 def _side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
     """By row, the degrees in all first sets, then all second sets, and so on; and their starts."""
     starts = np.zeros(cells.n_sets[columns[0]] + 1, np.int64)
@@ -37,7 +37,7 @@ def _side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
     return degrees, starts
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _add_shares(
     terms: Terms, degrees: Floats, order: Ints, classes: Memberships, prior: Floats, out: Floats
 ) -> None:
@@ -71,7 +71,7 @@ def _add_shares(
                     out[c, s] += degree * totals[s] * (weights[label, s] - degree * excess)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def dense_scores(
     terms: Terms,
     cells: Memberships,
@@ -110,7 +110,7 @@ def dense_scores(
     return scores / len(degrees)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def sparse_scores(
     terms: Terms, cells: Memberships, column: int, orders: Ints, classes: Memberships, prior: Floats
 ) -> Floats:

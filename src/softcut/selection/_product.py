@@ -1,12 +1,12 @@
 """The dependency degree over the full Cartesian product of sets, and all rows."""
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def full_dependencies(
     degrees: Floats, offsets: Ints, chosen: Ints, columns: Ints, classes: Floats
 ) -> Floats:

@@ -6,8 +6,8 @@ A term takes one set from each chosen column.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
@@ -28,7 +28,7 @@ def whole_table(n_rows: int) -> Terms:
     return Terms(np.array([0, n_rows]), np.arange(n_rows), np.ones(n_rows))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def extension_sizes(terms: Terms, cells: Memberships, columns: Ints) -> Ints:
     """For each of `columns`, the pairs of a term and a row that there are once it is added."""
     n_terms = np.zeros(cells.starts.shape[1] - 1, np.int64)
@@ -41,7 +41,7 @@ def extension_sizes(terms: Terms, cells: Memberships, columns: Ints) -> Ints:
     return sizes
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def extend(
     terms: Terms, cells: Memberships, column: int, size: int, product: bool
 ) -> tuple[Terms, Ints]:
@@ -75,7 +75,7 @@ def extend(
     return Terms(starts[: n_terms + 1].copy(), rows, degrees), origins[:n_terms].copy()
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def strongest(terms: Terms, n_rows: int, most: int) -> Terms:
     """Leave each row in its `most` strongest terms and any that tie, with degrees summing to 1."""
     (starts, rows, degrees), top = terms, np.zeros((n_rows, most))
@@ -99,7 +99,7 @@ def strongest(terms: Terms, n_rows: int, most: int) -> Terms:
     return Terms(kept.starts[: n_terms + 1], kept.rows[:size], kept.degrees[:size])
 
 
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@kernel(nogil=True, fastmath={"nnan", "nsz"})
 def dependencies(terms: Terms, cells: Memberships, columns: Ints, classes: Floats) -> Floats:
     """γ once each of `columns` is added. `classes[x, A]` is μ_A(x).
 
