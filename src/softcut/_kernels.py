@@ -10,6 +10,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# A kernel calls an intrinsic without its first argument, which the type of `intrinsic` keeps.
+_intrinsic: Callable[[Any], Callable[[], None]] = intrinsic
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
@@ -24,7 +26,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     return compile_lazily
 
 
-@intrinsic
+@_intrinsic
 def check_signals(_: Any) -> Any:
     """In a kernel, lets Python handle a pending signal, so that Ctrl-C raises KeyboardInterrupt.
 

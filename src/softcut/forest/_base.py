@@ -8,22 +8,21 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from softcut._types import Data, Floats, Ints
-from softcut.forest._binary import MIN_DEGREE
+from softcut.forest._binary import MIN_DEGREE, NUMBER
 from softcut.forest._default import default_partitioner
 from softcut.forest._growers import BinaryGrower, MultiwayGrower
 from softcut.forest._layout import Cells, Search
 from softcut.forest._multiway import Limits
 from softcut.forest._readers import BoundaryReader, NumberReader, SetReader
+from softcut.forest._sharpness import sharp_columns
+from softcut.forest._weights import class_factors, in_rows, observations
 from softcut.inputs._estimator import TableClassifier, read_classes, read_weights
 from softcut.inputs._parameters import check_choice, check_integer, check_real, make_generator
 from softcut.inputs._table import learn_columns, read_table
+from softcut.inputs._weights import ClassWeight, check_class_weight, weigh_classes
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._memberships import Memberships
 from softcut.partition._partition import Partition
-
-# While a binary tree grows: the smallest part of a row that goes down a branch of its own, and
-# the weight outside its top class that a leaf may keep.
-_DIVIDED_ROWS, _WHOLE_ROWS = (MIN_DEGREE, 0.5), (1.0, 0.0)
 
 
 class FuzzyTreeModel(TableClassifier):
@@ -37,6 +36,7 @@ class FuzzyTreeModel(TableClassifier):
     softness: float
     min_node_weight: float
     max_depth: int | None
+    class_weight: ClassWeight
     categorical_features: Sequence[int | str] | None
     _reader: SetReader | BoundaryReader | NumberReader
 
@@ -52,13 +52,16 @@ class FuzzyTreeModel(TableClassifier):
         check_real("min_node_weight", self.min_node_weight, 0)
         if self.max_depth is not None:
             check_integer("max_depth", self.max_depth, 1)
+        check_class_weight(self.class_weight)
 
     def _prepare(
         self, X: Data, y: Data, sample_weight: Data, *, alone: bool
     ) -> tuple[BinaryGrower | MultiwayGrower, np.random.Generator]:
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        weights = _in_rows(read_weights(sample_weight, len(frame)))
+        weights = read_weights(sample_weight, len(frame))
+        weights = in_rows(weigh_classes(weights, self.class_weight, self.classes_, labels))
+        counted = slice(None) if weights.all() else weights > 0
         if self.splits == "binary" and self.partitioner is None:
             self.partitioner_ = self.partition_ = None
             self.columns_ = learn_columns(frame, self.categorical_features)
@@ -67,7 +70,7 @@ class FuzzyTreeModel(TableClassifier):
         else:
             given = default_partitioner() if self.partitioner is None else self.partitioner
             self.partitioner_, partition = obtain_partition(
-                given, self.categorical_features, frame, labels, rng
+                given, self.categorical_features, frame.iloc[counted], labels[counted], rng
             )
             self.partition_, self.columns_ = partition, partition.columns
             table = read_table(frame, self.columns_)
@@ -76,9 +79,22 @@ class FuzzyTreeModel(TableClassifier):
         cells, n_usable = self._reader.read(table), len(self._reader.usable)
         n_draws = min(_n_draws(self.max_features, frame.shape[1], n_usable), max(n_usable, 1))
         n_classes, min_weight = len(self.classes_), float(self.min_node_weight)
+        self._class_factors, self.sharp_features_ = np.ones(n_classes), np.empty(0, np.int64)
         if isinstance(cells, Memberships):
             limits = Limits(n_draws, min_weight, int(min(self.max_depth or n_usable, n_usable)))
             return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
+        seen = observations(table.values, labels, weights)
+        if not alone:
+            # Pure leaves vote alike whatever they weigh, so a class's weight acts on the votes.
+            self._class_factors = class_factors(seen, labels, n_classes)
+            weights = in_rows(weights / self._class_factors[labels])
+        # A copy of a row would pass for a neighbour that agrees with it.
+        counts = np.zeros(len(labels))
+        counts[seen.rows] = weights[seen.rows] if seen.coarse else 1.0
+        numbers = np.flatnonzero(cells.kinds == NUMBER)
+        # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
+        sharp = sharp_columns(cells.values, numbers, labels, counts, 0.3 if alone else 0.05)
+        self.sharp_features_ = self._reader.usable[sharp]
         # Dividing rows at soft thresholds helps a lone tree, and only slows a forest down.
         divides = alone or self.partition_ is not None
         search = Search(
@@ -88,7 +104,9 @@ class FuzzyTreeModel(TableClassifier):
             float(self.softness),
             min_weight,
             int(min(self.max_depth or 2**31, 2**31)),
-            *(_DIVIDED_ROWS if divides else _WHOLE_ROWS),
+            MIN_DEGREE if divides else 1.0,
+            sharp,
+            np.flatnonzero(sharp),
         )
         return BinaryGrower(cells, labels, weights, n_classes, search), rng
 
@@ -100,18 +118,6 @@ class FuzzyTreeModel(TableClassifier):
         spread = np.zeros(len(self.columns_))
         spread[self._reader.usable] = gains
         return spread / (spread.sum() or 1)
-
-
-def _in_rows(weights: Floats) -> Floats:
-    """Weights as numbers of rows. Ones that sum to 1, as in boosting, would allow no split."""
-    largest = weights.max()
-    relative = weights / largest
-    # Anything lighter would vanish from the sums, and anything heavier overflow their squares.
-    relative[relative < 1e-100] = 0.0
-    mean = relative[relative > 0].mean()
-    if largest * mean < 1 or largest > 1e100:
-        return relative / mean
-    return np.where(relative > 0, weights, 0.0)
 
 
 def _n_draws(max_features: object, n_columns: int, n_usable: int) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Floats, Ints
 from softcut.forest._layout import (
     BinaryTree,
@@ -30,6 +30,8 @@ NUMBER, SUM, BOUNDARY, GROUP = range(4)
 _TIE = 1e-10
 # No smaller part of a row follows a branch, which bounds the leaves that the row reaches.
 MIN_DEGREE = 0.05
+# A node is a leaf if no more weight than this is outside its top class.
+_MIN_MINORITY = 0.5
 # A random search scores a large node's splits on about this many of its rows.
 _SAMPLE = 256
 # Rows are predicted in blocks of this many, which bounds the memory for their parts.
@@ -64,6 +66,14 @@ def _uniform(state: NDArray[np.uint64]) -> float:
     z = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return ((z ^ (z >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+
+
+@_inner
+def _count_reads(work: Scratch, n_cells: int) -> None:
+    work.n_read[0] += n_cells
+    if work.n_read[0] > 2**20:
+        work.n_read[0] = 0
+        check_signals()
 
 
 @_inner
@@ -214,6 +224,7 @@ def _left_weight(line: Floats, weights: Floats, cut: float) -> float:
 def _try_line(sample: Sample, search: Search, work: Scratch) -> float:
     """The gain of the best soft threshold on `work.line`, or -1. It is left in work.splits[0]."""
     line, weights, starts, split = work.line, sample.weights, sample.starts, work.splits[0]
+    sharp = split["kind"] == NUMBER and search.is_sharp[split["column"]]
     low, high, known, moment, total = np.inf, -np.inf, 0.0, 0.0, 0.0
     for k in range(len(sample.totals)):
         absent = 0.0
@@ -238,13 +249,15 @@ def _try_line(sample: Sample, search: Search, work: Scratch) -> float:
         impurity = total
         for weight in sample.totals:
             impurity -= weight**2 / total
-        if best > impurity - _TIE * total:
+        if sharp or best > impurity - _TIE * total:
             # Blurring a cut that separates the classes would only make the tree repeat it.
             half_width = min(half_width, gap / 2)
     else:
-        best = -1.0
+        best, half_width = -1.0, 0.0 if sharp else half_width
         for _ in range(search.n_thresholds):
-            cut = low + (high - low) * _uniform(work.random)
+            one, other = _opposed_values(sample, work) if sharp else (low, high)
+            one, other = (one, other) if abs(other - one) > 0 else (low, high)
+            cut = one + (other - one) * _uniform(work.random)
             cut = cut if cut < high else low
             for k in range(len(sample.totals)):
                 start, end = starts[k], starts[k + 1]
@@ -289,6 +302,20 @@ def _draw_class(totals: Floats, other: int, random: NDArray[np.uint64]) -> int:
             if _uniform(random) * seen < totals[k]:
                 drawn = k
     return drawn
+
+
+@_inner
+def _opposed_values(sample: Sample, work: Scratch) -> tuple[float, float]:
+    """The values of a random row of each of two classes. An edge of a class lies between them."""
+    one = _draw_class(sample.totals, len(sample.totals), work.random)
+    two = _draw_class(sample.totals, one, work.random)
+    return work.line[_draw_row(sample, one, work)], work.line[_draw_row(sample, two, work)]
+
+
+@_inner
+def _draw_row(sample: Sample, k: int, work: Scratch) -> int:
+    start, end = sample.starts[k], sample.starts[k + 1]
+    return start + int(_uniform(work.random) * (end - start))
 
 
 @_inner
@@ -445,6 +472,15 @@ def _try_sets(
 
 
 @_inner
+def _try_number(cells: Cells, column: int, sample: Sample, search: Search, work: Scratch) -> float:
+    split, values, rows = work.splits[0], cells.values[column], sample.rows
+    split["kind"], split["column"], split["n_terms"] = NUMBER, column, 0
+    for i in range(len(rows)):
+        work.line[i] = values[rows[i]]
+    return _try_line(sample, search, work)
+
+
+@_inner
 def _keep(work: Scratch) -> None:
     """Make the split being tried the best so far."""
     work.splits[1] = work.splits[0]
@@ -466,7 +502,7 @@ def _find_split(
 
     The first `n_spent` of `work.columns` cannot split this node or any below it.
     """
-    columns, split, rows = work.columns, work.splits[0], sample.rows
+    columns, split = work.columns, work.splits[0]
     best, tie, n_tried, n_chosen = -1.0, 0.0, 0, _zero()
     for weight in sample.totals:
         tie += _TIE * weight
@@ -475,13 +511,11 @@ def _find_split(
         drawn = slot + int(_uniform(work.random) * (len(columns) - slot))
         column = columns[drawn]
         columns[drawn], columns[slot] = columns[slot], column
-        split["kind"], split["column"], split["n_terms"] = cells.kinds[column], column, 0
+        _count_reads(work, len(sample.rows))
         if cells.kinds[column] == NUMBER:
-            values = cells.values[column]
-            for i in range(len(rows)):
-                work.line[i] = values[rows[i]]
-            gain = _try_line(sample, search, work)
+            gain = _try_number(cells, column, sample, search, work)
         else:
+            split["kind"], split["column"] = cells.kinds[column], column
             # A fuzzy boundary leaves rows on its far side, but is used only once on a path.
             low, high, child = -1.0, np.inf, node
             while child and cells.kinds[column] == BOUNDARY:
@@ -516,6 +550,13 @@ def _find_split(
     if n_chosen > 1 and _discriminant(cells.values, n_chosen, sample, work):
         split["kind"], split["column"], split["n_terms"] = SUM, -1, n_chosen
         gain = _try_line(sample, search, work)
+        if gain > best + tie:
+            best = gain
+            _keep(work)
+    # Left to the draw, other columns would cut a narrow range's few rows apart before it is found.
+    if len(search.sharp) and search.n_draws < len(columns):
+        column = search.sharp[int(_uniform(work.random) * len(search.sharp))]
+        gain = _try_number(cells, column, sample, search, work)
         if gain > best + tie:
             best = gain
             _keep(work)
@@ -594,10 +635,11 @@ def _grow(
         node, start, end = task[_NODE], task[_START], task[_END]
         depth, n_spent = task[_DEPTH], task[_N_SPENT]
         _weigh(rows[start:end], degrees[start:end], labels, row_weights, counts[node])
+        _count_reads(work, end - start)
         total = largest = 0.0
         for count in counts[node]:
             total, largest = total + count, max(largest, count)
-        is_pure = total - largest <= search.min_minority + _TIE * total
+        is_pure = total - largest <= _MIN_MINORITY + _TIE * total
         if is_pure or total < search.min_weight * (1 - _TIE) or depth == search.max_depth:
             continue
         most = _SAMPLE if search.n_thresholds else end - start

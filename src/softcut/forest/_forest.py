@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from numbers import Integral
+from threading import Event
 from typing import Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from softcut.forest._multiway import Tree
 from softcut.forest._threads import in_threads
 from softcut.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights
 from softcut.inputs._parameters import check_choice, check_integer, check_verbose
+from softcut.inputs._weights import ClassWeight
 from softcut.partition._partition import Partition
 
 
@@ -57,7 +59,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
 
     Attributes
     ----------
-    classes_, partition_, partitioner_, feature_importances_
+    classes_, partition_, partitioner_, feature_importances_, sharp_features_
         As for `FuzzyTreeClassifier`.
     tree_accuracies_ : ndarray of shape (n_estimators,)
         Each tree's accuracy on the rows that its sample left out. None without bootstrap samples.
@@ -94,6 +96,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         softness: float = 0.75,
         min_node_weight: float = 2.0,
         max_depth: int | None = None,
+        class_weight: ClassWeight = None,
         bootstrap: bool | str = "auto",
         combiner: str = "soft",
         oob_score: bool = False,
@@ -111,6 +114,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         self.softness = softness
         self.min_node_weight = min_node_weight
         self.max_depth = max_depth
+        self.class_weight = class_weight
         self.bootstrap = bootstrap
         self.combiner = combiner
         self.oob_score = oob_score
@@ -172,17 +176,25 @@ class FuzzyForestClassifier(FuzzyTreeModel):
     def predict_proba(self, X: Data) -> Floats:
         """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
         cells, rows = self._cells(X)
-        voting, weights = self._combination()
+        (voting, weights), stopped = self._combination(), Event()
 
         def combine(chunk: Ints) -> Floats:
             votes = np.zeros((len(chunk), len(self.classes_)))
             for tree, weight in zip(self.trees_, weights, strict=True):
+                if stopped.is_set():
+                    break
                 votes += weight * tree_votes(tree, cells, chunk, voting)
-            return votes / votes.sum(axis=1, keepdims=True)
+            return votes
 
         # Threads share out the rows, not the trees, so each row's votes add up in one order.
         chunks = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
-        return np.vstack(list(in_threads(self.n_jobs, combine, chunks)))
+        return self._shares(np.vstack(list(in_threads(self.n_jobs, combine, chunks, stop=stopped))))
+
+    def _shares(self, votes: Floats) -> Floats:
+        """A row without votes is NaN."""
+        votes = votes * self._class_factors
+        totals = votes.sum(axis=1, keepdims=True)
+        return votes / np.where(totals > 0, totals, np.nan)
 
     def _needs_bootstrap(self) -> str:
         """The setting that needs rows which a tree has not seen, or "" if none does."""
@@ -214,10 +226,9 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         votes = np.zeros((len(labels), len(self.classes_)))
         for tree, weight, mask in zip(self.trees_, weights, masks, strict=True):
             votes[mask] += weight * tree_votes(tree, cells, np.flatnonzero(mask), voting)
-        totals = votes.sum(axis=1, keepdims=True)
-        self.oob_decision_function_ = votes / np.where(totals > 0, totals, np.nan)
-        scored = totals.ravel() > 0
-        self.oob_score_ = _share((votes.argmax(axis=1) == labels)[scored], grower.weights[scored])
+        self.oob_decision_function_ = shares = self._shares(votes)
+        row_weights = grower.weights * self._class_factors[labels] * votes.any(axis=1)
+        self.oob_score_ = _share(shares.argmax(axis=1) == labels, row_weights)
 
 
 def _accuracy(tree: Tree | BinaryTree, grower: Grower, rows: Ints) -> float:

@@ -53,7 +53,7 @@ class BinaryGrower:
     @property
     def batch_size(self) -> int:
         """Enough trees for the kernel to outweigh the Python around it, which holds the lock."""
-        return int(np.clip(20_000 // len(self.labels), 1, 25))
+        return int(np.clip(20_000 // np.count_nonzero(self.weights), 1, 25))
 
     def grow(self, n_trees: int, bootstrap: bool, rng: np.random.Generator) -> Batch:
         n_rows, n_columns = len(self.labels), len(self.cells.kinds)

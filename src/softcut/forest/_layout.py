@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._types import Floats, Ints
+from softcut._types import Bools, Floats, Ints
 from softcut.partition._memberships import Memberships
 
 # `left` is 0 in a leaf, and the right child follows the left one. `missing` is the left share of
@@ -44,8 +44,9 @@ class Search(NamedTuple):
     max_depth: int
     # MIN_DEGREE, or 1 to send each training row to its stronger side alone.
     min_degree: float
-    # A node is a leaf if no more weight than this is outside its top class.
-    min_minority: float
+    # The columns whose thresholds are not blurred, as a mask and as positions.
+    is_sharp: Bools
+    sharp: Ints
 
 
 class BinaryTree(NamedTuple):
@@ -68,6 +69,8 @@ class Sample(NamedTuple):
 class Scratch(NamedTuple):
     random: NDArray[np.uint64]
     columns: Ints
+    # The cells read since the last look for Ctrl-C.
+    n_read: Ints
     # The split being tried and the best so far, and the terms of each.
     splits: Records
     terms: Records
@@ -118,6 +121,7 @@ def workspace(
     scratch = Scratch(
         random=np.zeros(1, np.uint64),
         columns=np.arange(n_columns),
+        n_read=np.zeros(1, np.int64),
         splits=np.zeros(2, NODE),
         terms=np.zeros((2, max(n_terms, most_sets)), TERM),
         left=np.empty(n_classes),

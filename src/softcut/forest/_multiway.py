@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
@@ -166,7 +166,7 @@ def grow_tree(
         counts[0, labels[row]] += row_weights[row]
     waiting = np.zeros((16, 4), np.int64)
     waiting[0, _END] = len(rows)
-    n_nodes, n_waiting = 1, int(_can_split(counts[0], 0, limits))
+    n_read, n_nodes, n_waiting = 0, 1, int(_can_split(counts[0], 0, limits))
 
     while n_waiting:
         n_waiting -= 1
@@ -179,6 +179,10 @@ def grow_tree(
             columns[slot], columns[drawn] = columns[drawn], columns[slot]
             n_reached, _ = _count(cells, columns[slot], labels, node_rows, node_weights, tally)
             gain = _take_gain(tally, n_reached, known)
+            n_read += end - start
+            if n_read > 2**20:
+                n_read = 0
+                check_signals()
             if n_reached and gain > best_gain + tie:
                 best, best_gain = slot, gain
         if best < 0:

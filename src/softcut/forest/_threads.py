@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
@@ -10,11 +11,21 @@ Result = TypeVar("Result")
 
 
 def in_threads(
-    n_jobs: int | None, function: Callable[..., Result], *arguments: Iterable[Any]
+    n_jobs: int | None,
+    function: Callable[..., Result],
+    *arguments: Iterable[Any],
+    stop: Event | None = None,
 ) -> Iterator[Result]:
-    """`map`, in order. joblib's polling would take as long as a small forest does."""
+    """`map`, in order. joblib's polling would take as long as a small forest does.
+
+    Only the main thread hears Ctrl-C. It then sets `stop`, for a long `function` to look at.
+    """
     if (n_threads := effective_n_jobs(n_jobs)) == 1:
         yield from map(function, *arguments)
         return
     with ThreadPoolExecutor(n_threads) as pool:
-        yield from pool.map(function, *arguments)
+        try:
+            yield from pool.map(function, *arguments)
+        finally:
+            if stop is not None:
+                stop.set()

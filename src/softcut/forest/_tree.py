@@ -10,6 +10,7 @@ from softcut._types import Data, Floats, Seed
 from softcut.forest._base import FuzzyTreeModel
 from softcut.forest._text import tree_text
 from softcut.forest._voting import SOFT, tree_votes
+from softcut.inputs._weights import ClassWeight
 from softcut.partition._partition import Partition
 
 
@@ -42,10 +43,12 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         columns. That is often more accurate, and harder to read. Unused with a partition.
     softness : float, default=0.75
         The half-width of a soft threshold, in mean absolute deviations of the node's values.
-        0 makes it crisp, which suits boosting. Unused with a partition.
+        0 makes it crisp, which suits boosting. Unused with a partition, and in `sharp_features_`.
     min_node_weight : float, default=2.0
         A node whose rows weigh less than this is a leaf.
     max_depth : int, optional
+    class_weight : dict or "balanced", optional
+        Multiplies the weights of each class's rows. "balanced" gives the classes equal totals.
     categorical_features : list of names or positions, or boolean mask, optional
         Numeric columns to treat as nominal. A ready `Partition` has its own column types.
     random_state : int, RandomState or Generator, optional
@@ -58,6 +61,8 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
     partitioner_ : estimator, or None if none was fitted
     feature_importances_ : ndarray of shape (n_columns,)
         Each column's share of the gain of all splits.
+    sharp_features_ : ndarray of positions
+        The columns whose thresholds are not blurred, because the class changes abruptly there.
 
     Examples
     --------
@@ -79,6 +84,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         softness: float = 0.75,
         min_node_weight: float = 2.0,
         max_depth: int | None = None,
+        class_weight: ClassWeight = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
@@ -90,6 +96,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         self.softness = softness
         self.min_node_weight = min_node_weight
         self.max_depth = max_depth
+        self.class_weight = class_weight
         self.categorical_features = categorical_features
         self.random_state = random_state
 
@@ -97,7 +104,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
 
         A row of `sample_weight` 2 counts as two rows. Weights whose positive ones average less
-        than 1 are scaled up to average 1. A partitioner sees every row, and no weights.
+        than 1 are scaled up to average 1. A partitioner sees the rows of positive weight alike.
         """
         grower, rng = self._prepare(X, y, sample_weight, alone=True)
         batch = grower.grow(1, False, rng)
