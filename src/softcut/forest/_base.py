@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from softcut._types import Data, Floats, Ints
-from softcut.forest._binary import MIN_DEGREE, NUMBER
+from softcut.forest._binary import BOUNDARY, MIN_DEGREE, NUMBER
 from softcut.forest._default import default_partitioner
 from softcut.forest._growers import BinaryGrower, MultiwayGrower
 from softcut.forest._layout import Cells, Search
@@ -79,21 +79,23 @@ class FuzzyTreeModel(TableClassifier):
         cells, n_usable = self._reader.read(table), len(self._reader.usable)
         n_draws = min(_n_draws(self.max_features, frame.shape[1], n_usable), max(n_usable, 1))
         n_classes, min_weight = len(self.classes_), float(self.min_node_weight)
-        self._class_factors, self.sharp_features_ = np.ones(n_classes), np.empty(0, np.int64)
+        # The paper's forest takes copies of a row as they come.
+        seen = observations(table.values, labels, weights, merge=self.splits == "binary")
+        # Pure leaves vote alike whatever they weigh, so in a forest a class's weight acts on votes.
+        self._class_factors = (
+            np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
+        )
+        weights, self.sharp_features_ = weights / self._class_factors[labels], np.empty(0, np.int64)
         if isinstance(cells, Memberships):
             limits = Limits(n_draws, min_weight, int(min(self.max_depth or n_usable, n_usable)))
             return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
-        seen = observations(table.values, labels, weights)
-        if not alone:
-            # Pure leaves vote alike whatever they weigh, so a class's weight acts on the votes.
-            self._class_factors = class_factors(seen, labels, n_classes)
-            weights = in_rows(weights / self._class_factors[labels])
         # A copy of a row would pass for a neighbour that agrees with it.
         counts = np.zeros(len(labels))
-        counts[seen.rows] = weights[seen.rows] if seen.coarse else 1.0
-        numbers = np.flatnonzero(cells.kinds == NUMBER)
+        counts[seen.rows] = 1.0 if seen.merged else weights[seen.rows]
         # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
-        sharp = sharp_columns(cells.values, numbers, labels, counts, 0.3 if alone else 0.05)
+        saving = 0.3 if alone else 0.05
+        sharp = sharp_columns(cells.values, cells.kinds == NUMBER, labels, counts, saving)
+        sharp &= cells.kinds != BOUNDARY
         self.sharp_features_ = self._reader.usable[sharp]
         # Dividing rows at soft thresholds helps a lone tree, and only slows a forest down.
         divides = alone or self.partition_ is not None
@@ -107,6 +109,7 @@ class FuzzyTreeModel(TableClassifier):
             MIN_DEGREE if divides else 1.0,
             sharp,
             np.flatnonzero(sharp),
+            self._class_factors,
         )
         return BinaryGrower(cells, labels, weights, n_classes, search), rng
 

@@ -314,8 +314,11 @@ def _opposed_values(sample: Sample, work: Scratch) -> tuple[float, float]:
 
 @_inner
 def _draw_row(sample: Sample, k: int, work: Scratch) -> int:
-    start, end = sample.starts[k], sample.starts[k + 1]
-    return start + int(_uniform(work.random) * (end - start))
+    """A row of the k-th class, with a chance in proportion to its weight."""
+    i, rest = sample.starts[k], _uniform(work.random) * sample.totals[k]
+    while i + 1 < sample.starts[k + 1] and rest >= sample.weights[i]:
+        i, rest = i + 1, rest - sample.weights[i]
+    return i
 
 
 @_inner
@@ -340,7 +343,8 @@ def _discriminant(values: Floats, n_terms: int, sample: Sample, work: Scratch) -
                 moment += weights[i] * x[i]
         centre = moment / known
         spread = _deviation(x, weights, centre) / known
-        scale = 1 / spread if spread > 1e-300 else 0.0
+        # A column with one value may still have a spread of a rounding error.
+        scale = 1 / spread if spread > max(1e-14 * abs(centre), 1e-300) else 0.0
         for i in range(size):
             x[i] = (x[i] - centre) * scale if x[i] == x[i] else 0.0
         terms[t]["index"], terms[t]["weight"], terms[t]["centre"] = work.chosen[t], scale, centre
@@ -444,7 +448,8 @@ def _try_sets(
     n_open = 0
     for place in range(size - 1):
         n_open += is_group or low < order[place] < high
-    best, last_left, n_wanted = -1.0, 0, search.n_thresholds or n_open
+    best, last_left = -1.0, 0
+    n_wanted = n_open if search.is_sharp[column] else search.n_thresholds or n_open
     for place in range(size - 1):
         index = order[place]
         for k in range(n_classes):
@@ -472,12 +477,34 @@ def _try_sets(
 
 
 @_inner
-def _try_number(cells: Cells, column: int, sample: Sample, search: Search, work: Scratch) -> float:
-    split, values, rows = work.splits[0], cells.values[column], sample.rows
-    split["kind"], split["column"], split["n_terms"] = NUMBER, column, 0
-    for i in range(len(rows)):
-        work.line[i] = values[rows[i]]
-    return _try_line(sample, search, work)
+def _try_column(
+    cells: Cells,
+    column: int,
+    nodes: Records,
+    node: int,
+    sample: Sample,
+    search: Search,
+    work: Scratch,
+) -> float:
+    """The gain of the best split tried on a column, or -1. It is left in work.splits[0]."""
+    split, kind, rows = work.splits[0], cells.kinds[column], sample.rows
+    split["kind"], split["column"], split["n_terms"] = kind, column, 0
+    _count_reads(work, len(rows))
+    if kind == NUMBER:
+        values = cells.values[column]
+        for i in range(len(rows)):
+            work.line[i] = values[rows[i]]
+        return _try_line(sample, search, work)
+    # A fuzzy boundary leaves rows on its far side, but is used only once on a path.
+    low, high, child = -1.0, np.inf, node
+    while child and kind == BOUNDARY:
+        parent = nodes[nodes[child]["parent"]]
+        if parent["column"] == column and parent["left"] == child:
+            high = min(high, parent["cut"])
+        elif parent["column"] == column:
+            low = max(low, parent["cut"])
+        child = nodes[child]["parent"]
+    return _try_sets(cells, column, low, high, sample, search, work)
 
 
 @_inner
@@ -511,21 +538,7 @@ def _find_split(
         drawn = slot + int(_uniform(work.random) * (len(columns) - slot))
         column = columns[drawn]
         columns[drawn], columns[slot] = columns[slot], column
-        _count_reads(work, len(sample.rows))
-        if cells.kinds[column] == NUMBER:
-            gain = _try_number(cells, column, sample, search, work)
-        else:
-            split["kind"], split["column"] = cells.kinds[column], column
-            # A fuzzy boundary leaves rows on its far side, but is used only once on a path.
-            low, high, child = -1.0, np.inf, node
-            while child and cells.kinds[column] == BOUNDARY:
-                parent = nodes[nodes[child]["parent"]]
-                if parent["column"] == column and parent["left"] == child:
-                    high = min(high, parent["cut"])
-                elif parent["column"] == column:
-                    low = max(low, parent["cut"])
-                child = nodes[child]["parent"]
-            gain = _try_sets(cells, column, low, high, sample, search, work)
+        gain = _try_column(cells, column, nodes, node, sample, search, work)
         if gain == -1:
             columns[slot], columns[n_spent] = columns[n_spent], column
             n_spent += 1
@@ -556,7 +569,7 @@ def _find_split(
     # Left to the draw, other columns would cut a narrow range's few rows apart before it is found.
     if len(search.sharp) and search.n_draws < len(columns):
         column = search.sharp[int(_uniform(work.random) * len(search.sharp))]
-        gain = _try_number(cells, column, sample, search, work)
+        gain = _try_column(cells, column, nodes, node, sample, search, work)
         if gain > best + tie:
             best = gain
             _keep(work)
@@ -637,7 +650,8 @@ def _grow(
         _weigh(rows[start:end], degrees[start:end], labels, row_weights, counts[node])
         _count_reads(work, end - start)
         total = largest = 0.0
-        for count in counts[node]:
+        for label, factor in enumerate(search.class_factors):
+            count = counts[node, label] * factor
             total, largest = total + count, max(largest, count)
         is_pure = total - largest <= _MIN_MINORITY + _TIE * total
         if is_pure or total < search.min_weight * (1 - _TIE) or depth == search.max_depth:

@@ -47,6 +47,8 @@ class Search(NamedTuple):
     # The columns whose thresholds are not blurred, as a mask and as positions.
     is_sharp: Bools
     sharp: Ints
+    # The weights of each class were divided by this. A node stops by its undivided weight.
+    class_factors: Floats
 
 
 class BinaryTree(NamedTuple):

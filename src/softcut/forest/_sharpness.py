@@ -1,8 +1,8 @@
 """Finds the columns along which the class changes within less than a soft threshold's width.
 
 Each row's class is predicted from the other rows in a window around its value. A column is sharp
-if a window of the nearest few values does clearly better than one as wide as the default blur.
-The method is ours.
+if a window of the nearest few values has a clearly lower log loss than one as wide as the default
+blur. The method is ours.
 """
 
 import math
@@ -14,6 +14,9 @@ from softcut._types import Bools, Floats, Ints
 
 # How far the windows reach to each side: in mean absolute deviations, and in distinct values.
 _WIDE, _CLOSE = 0.75, (0.0, 1.0, 4.0, 16.0)
+# A category has no neighbours, and neither has a value that the blur takes to no other. Such a
+# column is sharp if its values leave at most this share of the loss of knowing nothing.
+_DECISIVE = 0.5
 # Chance seldom saves this many nats, plus the log of the number of columns.
 _MARGIN = 3.0
 # Columns are sorted about this many cells at a time.
@@ -21,20 +24,20 @@ _BLOCK = 2**20
 
 
 def sharp_columns(
-    values: Floats, columns: Ints, labels: Ints, counts: Floats, saving: float
+    values: Floats, numeric: Bools, labels: Ints, counts: Floats, saving: float
 ) -> Bools:
-    """A mask over all `values`, of which only `columns` are tested. Row i counts `counts[i]` times.
+    """Row i counts `counts[i]` times.
 
-    A close window must save that share of the log loss: in a long table it always saves a little.
+    A close window must save the share `saving` of the loss: in a long table it always saves some.
     """
-    rows, sharp = np.flatnonzero(counts), np.zeros(len(values), np.bool_)
+    rows, gains = np.flatnonzero(counts), np.zeros(len(values))
     labels, counts = labels[rows], counts[rows]
-    priors = np.bincount(labels, counts) / counts.sum()
-    for block in np.array_split(columns, len(columns) * len(rows) // _BLOCK + 1):
+    priors = (np.bincount(labels, counts) / counts.sum())[labels]
+    for block in np.array_split(np.arange(len(values)), values.size // _BLOCK + 1):
         cells = np.ascontiguousarray(values[np.ix_(block, rows)])
-        wide, close = log_losses(cells, np.argsort(cells), labels, counts, priors)
-        sharp[block] = close < (1 - saving) * wide - _MARGIN - math.log(len(columns) or 1)
-    return sharp
+        orders = np.argsort(cells)
+        gains[block] = close_gains(cells, orders, numeric[block], labels, counts, priors, saving)
+    return gains > _MARGIN + math.log(len(gains) or 1)
 
 
 @kernel(error_model="numpy")
@@ -59,32 +62,44 @@ def _window_loss(
 
 
 @kernel(nogil=True, error_model="numpy")
-def log_losses(
-    cells: Floats, orders: Ints, labels: Ints, counts: Floats, priors: Floats
-) -> tuple[Floats, Floats]:
-    """For each column, the loss of the wide window or of none, and that of the best close one.
+def close_gains(
+    cells: Floats,
+    orders: Ints,
+    numeric: Bools,
+    labels: Ints,
+    counts: Floats,
+    priors: Floats,
+    saving: float,
+) -> Floats:
+    """For each column, by how much the best close window's loss is below what is asked of it.
 
     The wide window's shares are the priors of the close ones. Missing values are left out.
     """
-    wide, close, n_rows = np.zeros(len(cells)), np.full(len(cells), np.inf), len(labels)
+    gains, n_rows = np.zeros(len(cells)), len(labels)
     x, ranks, y, n = np.empty(n_rows), np.empty(n_rows), np.empty_like(labels), np.empty(n_rows)
     blurred, shares = np.empty(n_rows), np.empty(n_rows)
     for column in range(len(cells)):
-        size, total, moment, deviation = 0, 0.0, 0.0, 0.0
+        size, total, moment, blind = 0, 0.0, 0.0, 0.0
         for row in orders[column]:
             if not np.isnan(cells[column, row]):
                 x[size], y[size], n[size] = cells[column, row], labels[row], counts[row]
-                ranks[size] = ranks[size - 1] + (x[size] > x[size - 1]) if size else 0.0
-                shares[size] = priors[labels[row]]
+                shares[size] = priors[row]
+                blind -= n[size] * np.log(shares[size])
                 size, total, moment = size + 1, total + n[size], moment + n[size] * x[size]
         if size == 0:
             continue
+        width, least_gap = 0.0, np.inf
         for i in range(size):
-            deviation += n[i] * abs(x[i] - moment / total) / total
-            wide[column] -= n[i] * np.log(shares[i])
-        loss = _window_loss(x[:size], _WIDE * deviation, y[:size], n, shares, blurred)
-        wide[column] = min(wide[column], loss)
-        for reach in _CLOSE:
-            loss = _window_loss(ranks[:size], reach, y[:size], n, blurred, shares)
-            close[column] = min(close[column], loss)
-    return wide, close
+            width += _WIDE * n[i] * abs(x[i] - moment / total) / total
+            gap = x[i] - x[i - 1] if i else 0.0
+            ranks[i] = ranks[i - 1] + (gap > 0) if i else 0.0
+            least_gap = min(least_gap, gap) if gap > 0 else least_gap
+        if numeric[column] and width >= least_gap:
+            wide, close = _window_loss(x[:size], width, y[:size], n, shares, blurred), np.inf
+            for reach in _CLOSE:
+                close = min(close, _window_loss(ranks[:size], reach, y[:size], n, blurred, shares))
+            gains[column] = (1 - saving) * min(wide, blind) - close
+        else:
+            close = _window_loss(x[:size], 0.0, y[:size], n, shares, blurred)
+            gains[column] = _DECISIVE * blind - close
+    return gains

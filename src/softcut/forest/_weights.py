@@ -17,8 +17,7 @@ class Observations(NamedTuple):
 
     rows: Ints
     weights: Floats
-    # The columns have so few values that equal rows are to be expected, so none were merged.
-    coarse: bool
+    merged: bool
 
 
 def in_rows(weights: Floats) -> Floats:
@@ -33,8 +32,12 @@ def in_rows(weights: Floats) -> Floats:
     return np.where(relative > 0, weights, 0.0)
 
 
-def observations(values: Floats, labels: Ints, weights: Floats) -> Observations:
+def observations(values: Floats, labels: Ints, weights: Floats, *, merge: bool) -> Observations:
+    """Copies are merged, unless the columns have so few values that equal rows are natural."""
     rows = np.flatnonzero(weights)
+    apart = Observations(rows, weights[rows], merged=False)
+    if not merge:
+        return apart
     records = np.empty((len(rows), len(values) + 1))
     records[:, :-1], records[:, -1] = values[:, rows].T, labels[rows]
     as_bytes = records.view(f"V{records[0].nbytes}").ravel()
@@ -42,14 +45,14 @@ def observations(values: Floats, labels: Ints, weights: Floats) -> Observations:
     records.sort(axis=0)
     n_values = 1 + (records[1:, :-1] > records[:-1, :-1]).sum(axis=0)
     if np.sort(n_values)[-2:].prod() <= min(weights.sum(), _MOST_COMBINATIONS * len(first)):
-        return Observations(rows, weights[rows], True)
-    return Observations(rows[first], np.bincount(copy_of, weights[rows]).astype(float), False)
+        return apart
+    return Observations(rows[first], np.bincount(copy_of, weights[rows]).astype(float), True)
 
 
 def class_factors(seen: Observations, labels: Ints, n_classes: int) -> Floats:
-    """How many times heavier each class's observations are than those of the lightest class."""
+    """Each class's mean weight for an observation, over that of the lightest class or over 1."""
     means, labels = np.full(n_classes, np.nan), labels[seen.rows]
     for label in np.unique(labels):
         weights = seen.weights[labels == label]
         means[label] = np.minimum(weights, np.quantile(weights, _HEAVIEST, method="lower")).mean()
-    return np.nan_to_num(means / np.nanmin(means), nan=1.0)
+    return np.nan_to_num(means / max(np.nanmin(means), 1), nan=1.0)
