@@ -74,6 +74,8 @@ def _count_reads(work: Scratch, n_cells: int) -> None:
     if work.n_read[0] > 2**20:
         work.n_read[0] = 0
         check_signals()
+        if work.stop[0]:
+            raise InterruptedError
 
 
 @_inner

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Sequence
 from numbers import Integral
-from threading import Event
 from typing import Self
 
 import numpy as np
@@ -157,7 +156,8 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         left_out: list[Bools] = []
         scores, gains = [], np.zeros(len(self._reader.usable))
         with progress_bar(self, self.n_estimators, "tree") as bar:
-            for batch, accuracies in in_threads(self.n_jobs, grow, starts, rng.spawn(len(starts))):
+            streams = rng.spawn(len(starts))
+            for batch, accuracies in in_threads(self.n_jobs, grower.stop, grow, starts, streams):
                 trees += batch.trees
                 left_out += batch.left_out if self.oob_score else []
                 scores += accuracies
@@ -176,19 +176,19 @@ class FuzzyForestClassifier(FuzzyTreeModel):
     def predict_proba(self, X: Data) -> Floats:
         """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
         cells, rows = self._cells(X)
-        (voting, weights), stopped = self._combination(), Event()
+        (voting, weights), stop = self._combination(), np.zeros(1, np.bool_)
 
         def combine(chunk: Ints) -> Floats:
             votes = np.zeros((len(chunk), len(self.classes_)))
             for tree, weight in zip(self.trees_, weights, strict=True):
-                if stopped.is_set():
+                if stop[0]:
                     break
                 votes += weight * tree_votes(tree, cells, chunk, voting)
             return votes
 
         # Threads share out the rows, not the trees, so each row's votes add up in one order.
         chunks = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
-        return self._shares(np.vstack(list(in_threads(self.n_jobs, combine, chunks, stop=stopped))))
+        return self._shares(np.vstack(list(in_threads(self.n_jobs, stop, combine, chunks))))
 
     def _shares(self, votes: Floats) -> Floats:
         """A row without votes is NaN."""

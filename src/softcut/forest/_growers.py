@@ -1,7 +1,7 @@
 """Grows batches of trees of either kind from one training table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
@@ -23,6 +23,10 @@ class Batch(NamedTuple):
     gains: list[Floats]
 
 
+def _flag() -> Bools:
+    return np.zeros(1, np.bool_)
+
+
 @dataclass
 class MultiwayGrower:
     cells: Memberships
@@ -30,14 +34,19 @@ class MultiwayGrower:
     weights: Floats
     n_classes: int
     limits: Limits
+    stop: Bools = field(default_factory=_flag)
     batch_size = 10
 
     def grow(self, n_trees: int, bootstrap: bool, rng: np.random.Generator) -> Batch:
         data = self.cells, self.labels, self.n_classes, self.weights
         if bootstrap:
-            trees, left_out = _multiway.grow_bootstrap_trees(*data, n_trees, self.limits, rng)
+            trees, left_out = _multiway.grow_bootstrap_trees(
+                *data, n_trees, self.limits, rng, self.stop
+            )
         else:
-            trees = [_multiway.grow_tree(*data, self.limits, rng) for _ in range(n_trees)]
+            trees = [
+                _multiway.grow_tree(*data, self.limits, rng, self.stop) for _ in range(n_trees)
+            ]
             left_out = np.empty((0, len(self.labels)), np.bool_)
         return Batch(trees, list(left_out), [tree.importances for tree in trees])
 
@@ -49,6 +58,7 @@ class BinaryGrower:
     weights: Floats
     n_classes: int
     search: Search
+    stop: Bools = field(default_factory=_flag)
 
     @property
     def batch_size(self) -> int:
@@ -65,7 +75,9 @@ class BinaryGrower:
         data = self.cells, self.labels, self._by_class, weights, self.search
         seed, room = rng.integers(2**64, dtype=np.uint64), 4 * n_rows * n_trees
         while True:
-            space = workspace(n_rows, n_columns, self.n_classes, self._most_sets, self.search)
+            space = workspace(
+                n_rows, n_columns, self.n_classes, self._most_sets, self.search, self.stop
+            )
             nodes, terms = np.empty(room, NODE), np.empty(2 * room, TERM)
             shares, gains = np.empty((room, self.n_classes)), np.zeros(n_columns)
             ends = np.zeros((n_trees + 1, 2), np.int64)

@@ -71,8 +71,9 @@ class Sample(NamedTuple):
 class Scratch(NamedTuple):
     random: NDArray[np.uint64]
     columns: Ints
-    # The cells read since the last look for Ctrl-C.
+    # The cells read since the last look for Ctrl-C, and the flag by which another thread tells it.
     n_read: Ints
+    stop: Bools
     # The split being tried and the best so far, and the terms of each.
     splits: Records
     terms: Records
@@ -109,7 +110,7 @@ def new_stack(n_parts: int) -> Stack:
 
 
 def workspace(
-    n_rows: int, n_columns: int, n_classes: int, most_sets: int, search: Search
+    n_rows: int, n_columns: int, n_classes: int, most_sets: int, search: Search, stop: Bools
 ) -> tuple[Stack, Sample, Scratch]:
     """All the memory that `grow_trees` works in. Most of it is never touched."""
     n_parts, n_terms = int(n_rows / search.min_degree) + 2, search.n_terms
@@ -124,6 +125,7 @@ def workspace(
         random=np.zeros(1, np.uint64),
         columns=np.arange(n_columns),
         n_read=np.zeros(1, np.int64),
+        stop=stop,
         splits=np.zeros(2, NODE),
         terms=np.zeros((2, max(n_terms, most_sets)), TERM),
         left=np.empty(n_classes),

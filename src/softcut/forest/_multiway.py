@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softcut._kernels import check_signals, kernel
-from softcut._types import Floats, Ints
+from softcut._types import Bools, Floats, Ints
 from softcut.partition._memberships import Memberships
 
 # Children are stored side by side, by ascending `branch`: the set that leads to them. A set that
@@ -140,6 +140,7 @@ def grow_tree(
     row_weights: Floats,
     limits: Limits,
     rng: np.random.Generator,
+    stop: Bools,
 ) -> Tree:
     """Grow depth first. A row's weight in a child is its weight in the parent times its share.
 
@@ -183,6 +184,8 @@ def grow_tree(
             if n_read > 2**20:
                 n_read = 0
                 check_signals()
+                if stop[0]:
+                    raise InterruptedError
             if n_reached and gain > best_gain + tie:
                 best, best_gain = slot, gain
         if best < 0:
@@ -253,6 +256,7 @@ def grow_bootstrap_trees(
     n_trees: int,
     limits: Limits,
     rng: np.random.Generator,
+    stop: Bools,
 ) -> tuple[list[Tree], NDArray[np.bool_]]:
     """The trees, and for each a mask of the rows that its sample left out."""
     trees, left_out = [], np.ones((n_trees, len(labels)), np.bool_)
@@ -263,5 +267,6 @@ def grow_bootstrap_trees(
             row = rows[int(rng.random() * len(rows))]
             weights[row] += row_weights[row]
             left_out[tree, row] = False
-        trees.append(grow_tree(cells, labels, n_classes, weights, limits, rng))
+        trees.append(grow_tree(cells, labels, n_classes, weights, limits, rng, stop))
+    check_signals()
     return trees, left_out

@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
+
+from softcut._types import Bools
 
 Result = TypeVar("Result")
 
 
 def in_threads(
-    n_jobs: int | None,
-    function: Callable[..., Result],
-    *arguments: Iterable[Any],
-    stop: Event | None = None,
+    n_jobs: int | None, stop: Bools, function: Callable[..., Result], *arguments: Iterable[Any]
 ) -> Iterator[Result]:
     """`map`, in order. joblib's polling would take as long as a small forest does.
 
-    Only the main thread hears Ctrl-C. It then sets `stop`, for a long `function` to look at.
+    Only the main thread hears Ctrl-C. It then sets `stop[0]`, for `function` to look at.
     """
     if (n_threads := effective_n_jobs(n_jobs)) == 1:
         yield from map(function, *arguments)
@@ -27,5 +25,4 @@ def in_threads(
         try:
             yield from pool.map(function, *arguments)
         finally:
-            if stop is not None:
-                stop.set()
+            stop[0] = True
