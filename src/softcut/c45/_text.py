@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from softcut._decimals import exact_text
 from softcut._types import Floats
 from softcut.c45._tree import Node
 from softcut.inputs._table import Columns
@@ -18,7 +19,7 @@ def tree_text(
         if categories is not None:
             return f"{name} = {categories[branch]}"
         threshold = node.threshold if cuts is None else cuts[node.column][int(node.threshold)]
-        return f"{name} {'>' if branch else '<='} {threshold:.15g}"
+        return f"{name} {'>' if branch else '<='} {exact_text(threshold)}"
 
     def verdict(node: Node) -> str:
         weight = node.counts.sum()

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.utils import get_tags
 
 import softcut
+from softcut._decimals import exact_text
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say, shell_command
 from softcut.cli.file_options import format_options, required_target, typing_options
@@ -100,7 +101,7 @@ def _learn(arguments: Namespace) -> _Outcome:
     partition = estimators.fit(estimator, training.X, training.y).partition_
     if not any(map(len, partition.cuts)):
         remark("Warning: No column was cut. Another --method or more rows may find cuts.")
-    return _Outcome(raw, table.X, partition, _summary(estimator.summary()))
+    return _Outcome(raw, table.X, partition, _summary(estimator.summary(), table.X))
 
 
 def _apply(arguments: Namespace) -> _Outcome:
@@ -128,14 +129,17 @@ def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, li
     return {name: [next(columns) for _ in range(n)] for name, n in zip(X, counts, strict=True)}
 
 
-def _summary(columns: pd.DataFrame) -> list[str]:
-    rows = [
-        (c.Index, c.sets, listed((f"{cut:.10g}" for cut in c.cuts), 8, quote=False) or c.reason)
-        for c in columns.head(_SHOWN_COLUMNS).itertuples()
-    ]
+def _summary(columns: pd.DataFrame, X: pd.DataFrame) -> list[str]:
+    shown = columns.head(_SHOWN_COLUMNS)
+    cuts = [listed(map(exact_text, c.cuts), 8, quote=False) or c.reason for c in shown.itertuples()]
+    missing = X[shown.index].isna().sum()
+    report = {"column": shown.index, "sets": shown["sets"], "missing": missing, "cuts": cuts}
+    if not missing.any():
+        del report["missing"]
+    rows = list(zip(*report.values(), strict=True))
     more = len(columns) - len(rows)
     rest = [f"and {counted(more, 'more column')}"] if more else []
-    return [*aligned(["column", "sets", "cuts"], rows), *rest]
+    return [*aligned(list(report), rows), *rest]
 
 
 def _reuse_command(partition_file: Path, arguments: Namespace) -> str:

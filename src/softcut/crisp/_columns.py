@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from softcut._decimals import cuts_between
 from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 
@@ -46,11 +47,6 @@ def _counts_below(ranks: Ints, starts: Ints, labels: Ints, n_classes: int) -> In
         for label in range(n_classes):
             below[value, label] += below[value - 1, label]
     return below
-
-
-def _between(low: Floats, high: Floats) -> Floats:
-    middle = low / 2 + high / 2
-    return np.where(middle < high, middle, low)  # adjacent floats have nothing between them
 
 
 @dataclass(frozen=True)
@@ -106,7 +102,7 @@ class Problem:
 
     def cuts_above(self, positions: Ints) -> list[Floats]:
         """Each numeric column's cuts, just above these ascending positions in `values`."""
-        cuts = _between(self.values[positions], self.values[positions + 1])
+        cuts = cuts_between(self.values[positions], self.values[positions + 1])
         return [cuts[a:b] for a, b in pairwise(positions.searchsorted(self.starts).tolist())]
 
     def cut_each(self, kernel: Callable[..., Bools], *settings: object) -> list[Floats]:

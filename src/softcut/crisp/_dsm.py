@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtri
 
+from softcut._decimals import cuts_between
 from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
@@ -110,7 +111,8 @@ class DSMDiscretizer(CrispDiscretizer):
             ends = np.searchsorted(values, cuts + 1e-9 * width, side="right")
             g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(values)]], axis=0))
             if self._passes(g, freedom):
-                cuts = np.unique(np.maximum(cuts, values[ends - 1]))
+                above = values[np.minimum(ends, len(values) - 1)]
+                cuts = np.unique(cuts_between(values[ends - 1], above, cuts))
                 return _Binning(g, cuts, column.codes(ends - 1))
         return None
 

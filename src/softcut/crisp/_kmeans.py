@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.utils import Tags
 
+from softcut._decimals import cuts_between
 from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
@@ -81,9 +82,8 @@ def _cuts(column: SortedColumn, max_clusters: int) -> Floats:
             best, best_score = edges, score
     shares = counts / np.repeat(np.diff(weight[best]), np.diff(best))
     centres = middle + np.add.reduceat(shares * (values - middle), best[:-1])
-    # Rounding must not move a value out of its cluster.
     last, following = values[best[1:-1] - 1], values[best[1:-1]]
-    return np.clip(centres[:-1] / 2 + centres[1:] / 2, last, np.nextafter(following, -np.inf))
+    return cuts_between(last, following, centres[:-1] / 2 + centres[1:] / 2)
 
 
 class KMeansDiscretizer(CrispDiscretizer):

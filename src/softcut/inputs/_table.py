@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
+from softcut._decimals import widened
 from softcut._types import Bools, Data, Floats
 from softcut.inputs._imprecise import FuzzyNumber, centroids
 
@@ -107,6 +108,10 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
     )
     numbers = frame if plain.all() else frame.loc[:, plain]
     values[plain] = numbers.to_numpy(dtype=float, na_value=np.nan).T
+    is_single = [d.kind == "f" and getattr(d, "itemsize", 8) == 4 for d in frame.dtypes.tolist()]
+    if len(singles := np.flatnonzero(plain & is_single)):
+        for block in np.array_split(singles, min(len(singles), 1 + values.size // 2**20)):
+            values[block] = widened(values[block].astype(np.float32))
     for column in np.flatnonzero(~plain).tolist():
         cells, categories = frame.iloc[:, column], columns.categories[column]
         if categories is not None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Tags
 
+from softcut._decimals import shortened
 from softcut._progress import progress_bar
 from softcut._types import Data, Floats, Ints, Seed
 from softcut.inputs._estimator import read_classes
@@ -154,7 +155,9 @@ class OFPDiscretizer(Partitioner):
             columns = [merged.get(column) for column in range(len(categories))]
             return Partition(columns, names=names, categories=categories)
 
-        self.candidates_ = with_sets({j: around_cuts(cuts, 0.0) for j, cuts in candidates.items()})
+        self.candidates_ = with_sets(
+            {j: _crisp_sets(cuts, table.values[j]) for j, cuts in candidates.items()}
+        )
         self.partition_, self.fitness_history_ = self.candidates_, np.empty(0)
         if candidates and not self.crisp:
             genes, fitness = _search_problem(table, labels, candidates, free, cells)
@@ -210,6 +213,13 @@ class OFPDiscretizer(Partitioner):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+
+def _crisp_sets(thresholds: Floats, cells: Floats) -> Floats | None:
+    values = np.unique(cells[~np.isnan(cells)])
+    above = values.searchsorted(thresholds, side="right")
+    room = values[above] / 2 - values[above - 1] / 2
+    return around_cuts(np.unique(shortened(thresholds, room)), 0.0)
 
 
 def _search_problem(

@@ -181,7 +181,9 @@ class Partition:
     def summary(self, X: Data = None, y: Data = None) -> "pd.DataFrame":
         """A row for each set: its label and corners; with X its rows, and with y their classes.
 
-        A row counts by its membership, so a missing value counts nowhere.
+        Each column's counts add up to the table. A row is shared among the sets in proportion to
+        its memberships. Missing values count under set -1. Unseen categories, and values in a gap
+        between sets, count under set -2.
 
         >>> Partition.from_cuts([[2.5]]).summary([[1], [2], [3]], ["no", "yes", "yes"]).iloc[:, 5:]
         ... # doctest: +NORMALIZE_WHITESPACE

@@ -21,6 +21,7 @@ DEFAULT_PANELS = 12
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
 GREY, INK = "#AAAAAA", "#222222"
 BARS = 40
+BAR_STYLE: dict[str, Any] = {"alpha": 0.7, "linewidth": 0}
 WIDE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
     *("Hiragino Sans", "PingFang SC", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic"),
@@ -59,12 +60,10 @@ def plot_partition(
     figure, text = NotebookFigure(figsize=(4.8 * across, height), layout="constrained"), _plain()
     for panel, column in enumerate(chosen):
         axes, sets = figure.add_subplot(down, across, panel + 1), partition.sets(column)
-        is_known = ~np.isnan(values[column])
-        known = values[column, is_known]
-        low, high = _limits(sets, known)
+        low, high = _limits(sets, values[column, ~np.isnan(values[column])])
         _draw_sets(axes, sets, low, high, is_filled=X is None)
-        if len(known):
-            _draw_rows(axes, known, labels[is_known], list(legend.values()) or [GREY], low, high)
+        if X is not None:
+            _draw_rows(axes, values[column], labels, list(legend.values()) or [GREY], low, high)
         axes.set_xlabel(partition.columns.name(column), **text)
         if panel % across == 0:
             axes.set_ylabel("Membership")
@@ -134,20 +133,36 @@ def _draw_sets(axes: Axes, sets: Floats, low: float, high: float, *, is_filled: 
 
 
 def _draw_rows(
-    axes: Axes, known: Floats, labels: Ints, colours: list[str], low: float, high: float
+    axes: Axes, cells: Floats, labels: Ints, colours: list[str], low: float, high: float
 ) -> None:
     """Stacked histograms behind the sets, with their own scale on the right."""
-    edges = _bar_edges(np.unique(known), (high - low) / BARS)
-    behind, bottom = axes.twinx(), np.zeros(len(edges) - 1)
-    for label, colour in enumerate(colours):
-        top = bottom + np.histogram(known[labels == label], edges)[0]
-        behind.stairs(top, edges, baseline=bottom, fill=True, color=colour, alpha=0.7, linewidth=0)
-        bottom = top
-    behind.set(xlim=(low, high), ylim=(0, 1.15 * bottom.max()), ylabel="Rows")
+    behind, is_known, tallest = axes.twinx(), ~np.isnan(cells), 0.0
+    if is_known.any():
+        edges = _bar_edges(np.unique(cells[is_known]), (high - low) / BARS)
+        bottom = np.zeros(len(edges) - 1)
+        for label, colour in enumerate(colours):
+            top = bottom + np.histogram(cells[is_known & (labels == label)], edges)[0]
+            behind.stairs(top, edges, baseline=bottom, fill=True, color=colour, **BAR_STYLE)
+            bottom = top
+        tallest = bottom.max()
+    if n_missing := np.count_nonzero(~is_known):
+        _draw_missing(behind, labels[~is_known], colours)
+    behind.set(xlim=(low, high), ylim=(0, 1.15 * max(tallest, n_missing)), ylabel="Rows")
     behind.locator_params(axis="y", nbins=3, integer=True)
     behind.spines["top"].set_visible(False)
     axes.set_zorder(behind.get_zorder() + 1)
     axes.patch.set_visible(False)
+
+
+def _draw_missing(behind: Axes, labels: Ints, colours: list[str]) -> None:
+    """A stacked bar beyond the right end of the value axis, on the histograms' scale."""
+    side = behind.inset_axes((1.02, 0, 0.12, 1), sharey=behind)
+    counts = np.bincount(labels, minlength=len(colours))
+    side.bar(0, counts, 0.6, counts.cumsum() - counts, color=colours, **BAR_STYLE)
+    side.set(xlim=(-1, 1), xticks=[0], xticklabels=["missing"])
+    side.yaxis.set_visible(False)
+    side.spines[["left", "top", "right"]].set_visible(False)
+    behind.spines["right"].set_position(("axes", 1.14))
 
 
 def _bar_edges(distinct: Floats, width: float) -> Floats:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from softcut._decimals import exact_text, shortened
 from softcut._names import distinct
 from softcut._types import Floats, Ints
 from softcut.inputs._table import Columns
@@ -88,20 +89,10 @@ def crossings_between(lower: Floats, upper: Floats) -> Floats:
     (c, d), (a, b) = lower[:, 2:].T, upper[:, :2].T
     fall, rise = d - c, b - a
     share = np.divide(rise, fall + rise, out=np.full(len(a), 0.5), where=d > a)
-    return a + (d - a) * share
+    return shortened(a + (d - a) * share, np.abs(d - a))
 
 
 def range_labels(cuts: Floats) -> list[str]:
-    """'(low, high]' for each range, with the fewest digits that keep the cuts apart and close."""
-    if len(cuts) == 0:
-        return ["(-inf, inf)"]
-    gaps = np.diff(cuts)
-    tolerance = gaps.min() / 100 if len(gaps) else np.inf
-    # Large numbers, such as timestamps, keep all their whole digits and two more.
-    fewest = int(np.clip(np.log10(np.abs(cuts).max(initial=1)) + 3, 6, 15))
-    for digits in range(fewest, 18):
-        texts = [f"{cut:.{digits}g}" for cut in cuts]
-        if np.all(np.abs(np.array(texts, dtype=float) - cuts) <= tolerance):
-            break
-    ranges = pairwise(["-inf", *texts, "inf"])
+    """'(low, high]' for each range."""
+    ranges = pairwise(["-inf", *map(exact_text, cuts), "inf"])
     return distinct([f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in ranges])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from softcut._decimals import distinct_texts
 from softcut._types import Floats
 from softcut.inputs._table import Columns
 
@@ -9,7 +10,8 @@ from softcut.inputs._table import Columns
 def describe_premises(premises: Floats, columns: Columns) -> list[str]:
     conditions: list[list[str]] = [[] for _ in premises]
     for column, categories in enumerate(columns.categories):
-        texts = distinct_numbers(premises[:, column].ravel())
+        a, b, c, d = premises[:, column].T
+        texts = distinct_numbers(premises[:, column].ravel(), np.append(a[a == b], d[c == d]))
         for rule, corners in enumerate(premises[:, column].tolist()):
             if corners[1:3] == [-np.inf, np.inf]:
                 continue
@@ -30,18 +32,11 @@ def _describe_set(a: str, b: str, c: str, d: str) -> str:
     return core if (a, d) == (b, c) else f"{core} (within {a} to {d})"
 
 
-def distinct_numbers(numbers: Floats) -> dict[float, str]:
-    """Each number's text, with the fewest digits that keep different numbers apart.
-
-    Those are at least 4, and one more than the whole part. A set that starts just past a crisp cut
-    shows that cut.
-    """
+def distinct_numbers(numbers: Floats, edges: Floats | None = None) -> dict[float, str]:
+    """Each number's text; `edges` are exact. A set that starts just past a cut shows that cut."""
     ordered = np.unique(numbers)
+    exact = set() if edges is None else set(edges.tolist())
     follows = np.append(False, ordered[1:] == np.nextafter(ordered[:-1], np.inf))
-    shown = np.where(follows, np.roll(ordered, 1), ordered).tolist()
-    largest = np.abs(ordered[np.isfinite(ordered)]).max(initial=1)
-    for digits in range(int(np.clip(np.log10(largest) + 2, 4, 15)), 18):
-        texts = [f"{number:.{digits}g}" for number in shown]
-        if len(set(texts)) == len(set(shown)):
-            break
-    return dict(zip(ordered.tolist(), texts, strict=True))
+    shown = np.where(follows, np.roll(ordered, 1), ordered)
+    texts = distinct_texts(shown, exact)
+    return {number: texts[x] for number, x in zip(ordered.tolist(), shown.tolist(), strict=True)}

@@ -1,0 +1,68 @@
+"""Numbers as people read them. A cut is made a short decimal, and is then printed exactly."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from softcut._types import Floats
+
+_FEWEST_DIGITS = 6
+# The share of its room by which a point may move.
+_LEEWAY = 1e-3
+
+
+def shortened(points: Floats, room: Floats) -> Floats:
+    """Each point rounded to 6 digits, or as many more as keep it within a thousandth of `room`."""
+    result = points.copy()
+    movable = np.flatnonzero((room > 0) & np.isfinite(room))
+    # Counted from the room too, so that what cancellation leaves of 0 becomes 0.
+    sizes = np.maximum(np.abs(points[movable]), room[movable])
+    whole_digits = 1 + np.floor(np.log10(sizes)).astype(np.int64)
+    # Large numbers, such as timestamps, keep their whole digits and two more.
+    places = np.clip(whole_digits + 2, _FEWEST_DIGITS, 15) - whole_digits
+    while len(movable):
+        # Python's rounding is exact at any magnitude, and NumPy's is not.
+        rounded = np.array(list(map(round, points[movable].tolist(), places.tolist())))
+        fits = np.abs(rounded - points[movable]) <= _LEEWAY * room[movable]
+        result[movable[fits]] = rounded[fits] + 0.0  # never -0
+        movable, places = movable[~fits], places[~fits] + 1
+    return result
+
+
+def cuts_between(low: Floats, high: Floats, points: Floats | None = None) -> Floats:
+    """Short cuts near `points`, or the midpoints, that have `low` at or below and `high` above."""
+    near = low / 2 + high / 2 if points is None else points
+    return np.clip(shortened(near, high / 2 - low / 2), low, np.nextafter(high, -np.inf))
+
+
+def exact_text(number: float) -> str:
+    """The shortest text that reads back as `number`."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def distinct_texts(numbers: Floats, exact: Collection[float] = ()) -> dict[float, str]:
+    """Each number's text, with the fewest digits that keep them apart and in order.
+
+    Those are at least 4, and one more than the whole part. The `exact` ones are not rounded.
+    """
+    ordered = np.unique(numbers[~np.isnan(numbers)])
+    largest = np.abs(ordered[np.isfinite(ordered)]).max(initial=1)
+    for digits in range(int(np.clip(np.log10(largest) + 2, 4, 15)), 18):
+        shown = np.array([x if x in exact else float(f"{x:.{digits}g}") for x in ordered.tolist()])
+        if (shown[:-1] < shown[1:]).all():
+            break
+    return dict(zip(ordered.tolist(), map(exact_text, shown), strict=True))
+
+
+def widened(singles: NDArray[np.float32]) -> Floats:
+    """float32 values as the decimals that they print as: 1.2, and not 1.2000000477."""
+    exact = singles.astype(np.float64)
+    with np.errstate(all="ignore"):
+        result, magnitudes = exact, np.floor(np.log10(np.abs(exact)))
+        for digits in 7, 6:
+            places = digits - 1 - magnitudes
+            up, down = 10 ** np.maximum(places, 0), 10 ** np.maximum(-places, 0)
+            short = np.rint(exact * up / down) * down / up
+            result = np.where(short.astype(np.float32) == singles, short, result)
+    return result
