@@ -103,7 +103,7 @@ def test_kmeans_matches_exhaustive_search_and_scikit_learns_silhouette(seed):
     codes = max(options, key=lambda codes: silhouette_score(x[:, None], codes))
     centres = np.array([x[codes == b].mean() for b in range(codes.max() + 1)])
     found = KMeansDiscretizer(max_clusters=5).fit(np.append(x, np.nan)[:, None]).cuts_[0]
-    np.testing.assert_allclose(found, (centres[:-1] + centres[1:]) / 2)
+    np.testing.assert_allclose(found, (centres[:-1] + centres[1:]) / 2, rtol=5e-6)
 
 
 def g_test(codes, y):

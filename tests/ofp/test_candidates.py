@@ -57,7 +57,8 @@ def test_cuts_match_a_slow_tree_with_nominal_and_missing_values(seed):
     found = {name: set() for name in X}
     assert not slow_cuts(X, y, np.ones(len(y)), 16, found), "ties are random; use other data"
     cuts = crisp_cuts(X, y, min_node_weight=16)
-    assert [list(column) for column in cuts[:3]] == [sorted(found[name]) for name in "abc"]
+    expected = [sorted({round(cut, 9) for cut in found[name]}) for name in "abc"]
+    assert [list(column) for column in cuts[:3]] == expected
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -90,12 +90,14 @@ def test_the_summary_of_sets_counts_rows_by_membership():
     (X, y), partition = messy_table(0, imprecise=True), messy_partition()
     summary = partition.summary(X, y)
     for name, memberships in zip(X, by_column(partition, X), strict=True):
-        expected = np.nan_to_num(memberships).T @ np.column_stack([np.ones(60), np.eye(3)[y]])
-        np.testing.assert_allclose(summary.loc[name, "rows":], expected)
-        assert summary.loc[name, "label"].tolist() == partition.labels(name)
-    np.testing.assert_array_equal(summary.loc["b", "a":"d"], partition.sets("b"))
+        shares = np.nan_to_num(memberships / memberships.sum(axis=1, keepdims=True).clip(1e-300))
+        expected = shares.T @ np.column_stack([np.ones(60), np.eye(3)[y]])
+        np.testing.assert_allclose(summary.loc[name, "rows":].query("set >= 0"), expected)
+        assert summary.loc[name].query("set >= 0")["label"].tolist() == partition.labels(name)
+        np.testing.assert_allclose(summary.loc[name, "rows":].sum(), [60, *np.bincount(y)])
+    np.testing.assert_array_equal(partition.summary().loc["b", "a":"d"], partition.sets("b"))
     assert partition.summary().columns.tolist() == ["label", *"abcd"]
-    assert PARTITION.summary(TABLE, ["one"] * 3)["class one"].tolist() == [1, 1, 1, 1]
+    assert PARTITION.summary(TABLE, ["one"] * 3)["class one"].tolist() == [1] * 6
     with pytest.raises(ValueError, match="y needs X"):
         partition.summary(y=y)
 
