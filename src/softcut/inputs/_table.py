@@ -13,6 +13,7 @@ from sklearn.utils import check_array
 from softcut._decimals import widened
 from softcut._types import Bools, Data, Floats
 from softcut.inputs._imprecise import FuzzyNumber, centroids
+from softcut.inputs._spelling import refuse_slips
 
 Category: TypeAlias = str | int | float | bool
 
@@ -232,6 +233,8 @@ def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Flo
                 f"categories, such as {categories[0]!r}."
             )
     code = {category: float(position) for position, category in enumerate(categories)}
+    if unseen := [value for value in seen if value not in code]:
+        refuse_slips(name, unseen, categories)
     # factorize marks a missing value with -1, which picks the last entry.
     return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
 
