@@ -1,7 +1,7 @@
 """The part of scikit-learn's input contract that all estimators share."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,19 @@ class TableEstimator(BaseEstimator):
     def check_parameters(self) -> None:
         """Raise a ValueError that names an invalid parameter. `fit` calls this first."""
         check_seed(getattr(self, "random_state", None))
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. Those of a partitioner, such as `partitioner__n_sets`, need one."""
+        current = self.get_params(deep=False) | params
+        for key in params:
+            owner, _, inner = key.partition("__")
+            is_partitioner = owner.endswith("partitioner") and owner in current
+            if inner and is_partitioner and not hasattr(current[owner], "set_params"):
+                raise ValueError(
+                    f"Cannot set {key}, since {owner} is {current[owner]!r}. Pass a partitioner "
+                    f"to set it on, such as {owner}=FCMFuzzifier()."
+                )
+        return super().set_params(**params)
 
     def _start_fit(self, X: Data, y: Data) -> pd.DataFrame:
         self.check_parameters()

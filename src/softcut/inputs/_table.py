@@ -63,6 +63,8 @@ class Table:
 
 
 def as_frame(X: Data) -> pd.DataFrame:
+    if hasattr(X, "to_pandas") and hasattr(X, "schema"):
+        X = X.to_pandas()  # polars or Arrow, whose column types an array would lose
     if isinstance(X, pd.DataFrame):
         if 0 in X.shape:
             raise ValueError(f"X needs at least one row and one column, but has shape {X.shape}.")

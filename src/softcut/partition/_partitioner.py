@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -67,14 +68,20 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         codes = set_codes(self.partition_, table)
         return codes if encoding == "ordinal" else self._labels(codes)
 
-    def _labels(self, codes: Floats) -> NDArray[Any]:
-        labels = np.empty(codes.shape, dtype=object)
-        positions = np.nan_to_num(codes, nan=-1).astype(np.int64)
-        for column, categories in enumerate(self.partition_.columns.categories):
-            names = self.partition_.labels(column) if categories is None else categories
-            # A missing value picks the last entry.
-            labels[:, column] = np.array([*names, np.nan], dtype=object)[positions[:, column]]
-        return labels
+    def _labels(self, codes: Floats) -> Any:
+        names = [
+            self.partition_.labels(column) if categories is None else categories
+            for column, categories in enumerate(self.partition_.columns.categories)
+        ]
+        # A missing value picks the last entry.
+        columns = zip(names, np.nan_to_num(codes.T, nan=-1).astype(np.int64), strict=True)
+        chosen = getattr(self, "_sklearn_output_config", {})
+        if chosen.get("transform", get_config()["transform_output"]) == "polars":
+            import polars as pl
+
+            # polars cannot type an array of objects that holds a gap.
+            return pl.DataFrame([pl.Series([*n, None], strict=False)[at] for n, at in columns])
+        return np.column_stack([np.array([*n, np.nan], dtype=object)[at] for n, at in columns])
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[Any]:
         """The input names for ordinal codes and labels; otherwise `name_label` for each set."""
