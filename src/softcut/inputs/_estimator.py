@@ -15,6 +15,7 @@ from softcut._types import Data, Floats, Ints
 from softcut.inputs._limits import check_class_count, check_training_size
 from softcut.inputs._parameters import check_seed
 from softcut.inputs._table import Columns, Table, as_frame, check_names, check_order, read_table
+from softcut.inputs._target import is_categorical, is_quantity
 
 
 class TableEstimator(BaseEstimator):
@@ -76,6 +77,8 @@ def read_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
     classes, codes = code_classes(y, n_rows)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed.")
+    if not is_categorical(y) and is_quantity(classes, np.bincount(codes)):
+        raise _continuous(len(classes), n_rows)
     check_class_count(n_rows, len(classes))
     if n_rows > 20 and len(classes) > n_rows / 2:
         warnings.warn(
@@ -99,13 +102,21 @@ def code_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
     codes, distinct = pd.factorize(labels)
     if labels.dtype == object and len({isinstance(label, str) for label in distinct}) > 1:
         raise ValueError("y mixes text and numbers. Make all the classes one or the other.")
-    if labels.dtype.kind not in "iubU":
+    if labels.dtype.kind not in "iubU" and not is_categorical(y):
         # Repeated, or scikit-learn would warn that most rows have a class of their own.
         kind = type_of_target(np.repeat(distinct, 2), input_name="y", raise_unknown=True)
         if kind == "continuous":
-            raise ValueError("Unknown label type: y is continuous, and this method needs classes.")
+            raise _continuous(len(distinct), n_rows)
     classes, positions = np.unique(distinct.astype(labels.dtype), return_inverse=True)
     return classes, positions[codes].astype(np.int64, copy=False)
+
+
+def _continuous(n_values: int, n_rows: int) -> ValueError:
+    return ValueError(
+        f"Unknown label type: y is continuous, with {n_values:,} different numbers in {n_rows:,} "
+        "rows, and this method needs classes. If they are classes, pass them as text or as "
+        "pandas.Categorical(y)."
+    )
 
 
 def read_weights(sample_weight: Data, n_rows: int) -> Floats:
