@@ -13,6 +13,7 @@ from softcut.c45._tree import Builder, class_shares
 from softcut.inputs._estimator import TableClassifier, read_classes, read_weights
 from softcut.inputs._parameters import check_choice, check_real, make_generator
 from softcut.inputs._table import Table, learn_columns, read_table
+from softcut.inputs._weights import ClassWeight, check_class_weight, weigh_classes
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._partition import Partition, set_codes
 
@@ -32,6 +33,8 @@ class C45Classifier(TableClassifier):
     prune : bool, default=True
     subtree_raising : bool, default=True
         Pruning may also replace a node by its largest branch.
+    class_weight : dict or "balanced", optional
+        Multiplies the weight of each class's rows. "balanced" gives the classes equal totals.
     partitioner : estimator or Partition, optional
         If given, numbers are first replaced by their ordinal codes in it. An estimator is cloned
         and fitted on the training rows.
@@ -68,6 +71,7 @@ class C45Classifier(TableClassifier):
         min_leaf_weight: float = 2.0,
         prune: bool = True,
         subtree_raising: bool = True,
+        class_weight: ClassWeight = None,
         partitioner: BaseEstimator | Partition | None = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
@@ -76,6 +80,7 @@ class C45Classifier(TableClassifier):
         self.min_leaf_weight = min_leaf_weight
         self.prune = prune
         self.subtree_raising = subtree_raising
+        self.class_weight = class_weight
         self.partitioner = partitioner
         self.categorical_features = categorical_features
         self.random_state = random_state
@@ -86,6 +91,7 @@ class C45Classifier(TableClassifier):
         check_real("min_leaf_weight", self.min_leaf_weight, 1)
         check_choice("prune", self.prune, (False, True))
         check_choice("subtree_raising", self.subtree_raising, (False, True))
+        check_class_weight(self.class_weight)
         check_partitioner(self.partitioner)
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
@@ -97,6 +103,7 @@ class C45Classifier(TableClassifier):
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
         weights = read_weights(sample_weight, len(frame))
+        weights = weigh_classes(weights, self.class_weight, self.classes_, labels)
         if not (counted := weights > 0).all():
             frame, labels, weights = frame.iloc[counted], labels[counted], weights[counted]
         weights /= min(weights.mean(), 1)
