@@ -105,4 +105,4 @@ class CAIMDiscretizer(CrispDiscretizer):
         return "its known values are all of one class"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return problem.cut_each(_caim_cuts)
+        return problem.cuts_above(problem.cut_each(_caim_cuts))

@@ -62,4 +62,4 @@ class ChiMergeDiscretizer(CrispDiscretizer):
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         critical = np.full(problem.n_classes + 1, chdtri(problem.n_classes - 1, float(self.alpha)))
-        return problem.cut_each(merge_columns, critical)
+        return problem.cuts_above(problem.cut_each(merge_columns, critical))

@@ -13,6 +13,7 @@ from softcut._types import Bools, Floats, Ints
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
 _BLOCK = 2**17
+_OUTER_SHARE = 0.02
 
 
 @kernel(nogil=True)
@@ -61,6 +62,23 @@ class SortedColumn:
     def gaps(self) -> Ints:
         return np.arange(max(len(self.values) - 1, 0))
 
+    def without_wild_values(self) -> "SortedColumn":
+        """The column with its wild values missing, or itself if it has none.
+
+        A value is wild if it lies further from the middle 96% of the rows than they spread.
+        """
+        below = np.bincount(self.ranks[self.ranks >= 0]).cumsum()
+        if len(below) < 3:
+            return self
+        n_outer = int(_OUTER_SHARE * below[-1] + 0.5)
+        low, high = self.values[below.searchsorted([n_outer + 1, below[-1] - n_outer])]
+        first = self.values.searchsorted(low - (high - low))
+        end = self.values.searchsorted(high + (high - low), side="right")
+        if low == high or end - first == len(self.values):
+            return self
+        is_tame = (first <= self.ranks) & (self.ranks < end)
+        return SortedColumn(self.values[first:end], np.where(is_tame, self.ranks - first, -1))
+
     def class_counts(self, labels: Ints) -> Ints:
         """The rows of each distinct value and class."""
         return np.diff(self.counts_below(labels), axis=0)
@@ -97,6 +115,11 @@ class Problem:
         firsts = np.repeat(self.starts[:-1], [len(each) for each in gaps])
         return firsts + np.concatenate([firsts[:0], *gaps])
 
+    def gaps(self, positions: Ints) -> list[Ints]:
+        """The inverse of `positions`."""
+        spans = zip(pairwise(positions.searchsorted(self.starts)), self.starts, strict=False)
+        return [positions[a:b] - first for (a, b), first in spans]
+
     def midpoints(self, gaps: Sequence[Ints]) -> list[Floats]:
         return self.cuts_above(self.positions(gaps))
 
@@ -105,8 +128,8 @@ class Problem:
         cuts = cuts_between(self.values[positions], self.values[positions + 1])
         return [cuts[a:b] for a, b in pairwise(positions.searchsorted(self.starts).tolist())]
 
-    def cut_each(self, kernel: Callable[..., Bools], *settings: object) -> list[Floats]:
-        """The cuts of a method that takes one column at a time, without a call for each.
+    def cut_each(self, kernel: Callable[..., Bools], *settings: object) -> Ints:
+        """The `positions` cut by a method that takes one column at a time, without a call for each.
 
         `kernel(below, starts, *settings)` says which values have a cut above them. `below[v, k]`
         counts the rows of class k before value v, and `starts` are the columns' first values.
@@ -119,4 +142,4 @@ class Problem:
             ranks = self.ranks[first : first + width]
             below = _counts_below(ranks, starts, self.labels, self.n_classes)
             found.append(offset + np.flatnonzero(kernel(below, starts, *settings)))
-        return self.cuts_above(np.concatenate(found))
+        return np.concatenate(found)

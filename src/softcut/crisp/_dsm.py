@@ -14,7 +14,7 @@ from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
-from softcut.inputs._parameters import check_integer, check_real
+from softcut.inputs._parameters import check_choice, check_integer, check_real
 
 
 @kernel()
@@ -63,6 +63,9 @@ class DSMDiscretizer(CrispDiscretizer):
     alpha : float, default=0.01
         The significance level of both tests.
     max_bins : int, default=20
+    robust : bool, default=True
+        Also try bins over the range without a few far values, such as -999, and keep the more
+        informative. This is ours.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -86,11 +89,13 @@ class DSMDiscretizer(CrispDiscretizer):
         *,
         alpha: float = 0.01,
         max_bins: int = 20,
+        robust: bool = True,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.alpha = alpha
         self.max_bins = max_bins
+        self.robust = robust
         self.encode = encode
         self.categorical_features = categorical_features
 
@@ -98,15 +103,23 @@ class DSMDiscretizer(CrispDiscretizer):
         super().check_parameters()
         check_real("alpha", self.alpha, 0, 1)
         check_integer("max_bins", self.max_bins, 2)
+        check_choice("robust", self.robust, (False, True))
 
     def _passes(self, g: float, freedom: float) -> bool:
         return freedom > 0 and g > chdtri(freedom, float(self.alpha))
 
-    def _fewest_bins(self, column: SortedColumn, labels: Ints) -> _Binning | None:
+    def _binning(self, column: SortedColumn, labels: Ints) -> _Binning | None:
+        spans = [column.values]
+        if self.robust and (tame := column.without_wild_values()) is not column:
+            spans.append(tame.values)
+        found = (self._fewest_bins(column, span, labels) for span in spans)
+        return max(filter(None, found), key=lambda binning: binning.g, default=None)
+
+    def _fewest_bins(self, column: SortedColumn, span: Floats, labels: Ints) -> _Binning | None:
         values, below = column.values, column.counts_below(labels)
         for n_bins in range(2, self.max_bins + 1 if len(values) > 1 else 0):
-            width = (values[-1] - values[0]) / n_bins
-            cuts = values[0] + width * np.arange(1, n_bins)
+            width = (span[-1] - span[0]) / n_bins
+            cuts = span[0] + width * np.arange(1, n_bins)
             # A value on a cut goes below it, even if rounding has put the cut just short of it.
             ends = np.searchsorted(values, cuts + 1e-9 * width, side="right")
             g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(values)]], axis=0))
@@ -122,7 +135,7 @@ class DSMDiscretizer(CrispDiscretizer):
         return "no equal-width bins carry significant information"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        found = (self._fewest_bins(column, problem.labels) for column in problem.numeric)
+        found = (self._binning(column, problem.labels) for column in problem.numeric)
         relevant = {position: binning for position, binning in enumerate(found) if binning}
         self._relevant = set(relevant)
         cuts = [np.empty(0)] * len(problem.numeric)

@@ -10,7 +10,7 @@ from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
-from softcut.inputs._parameters import check_integer
+from softcut.inputs._parameters import check_choice, check_integer
 
 
 @kernel(nogil=True, error_model="numpy")
@@ -96,6 +96,9 @@ class KMeansDiscretizer(CrispDiscretizer):
     ----------
     max_clusters : int, default=10
         The silhouette chooses from 2 up to this many.
+    robust : bool, default=True
+        Cluster without a few far values, such as -999, which would leave all the others in one
+        bin. They go to the outermost bins.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -117,19 +120,23 @@ class KMeansDiscretizer(CrispDiscretizer):
         self,
         *,
         max_clusters: int = 10,
+        robust: bool = True,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.max_clusters = max_clusters
+        self.robust = robust
         self.encode = encode
         self.categorical_features = categorical_features
 
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("max_clusters", self.max_clusters, 2)
+        check_choice("robust", self.robust, (False, True))
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return [_cuts(column, int(self.max_clusters)) for column in problem.numeric]
+        columns = (c.without_wild_values() if self.robust else c for c in problem.numeric)
+        return [_cuts(column, int(self.max_clusters)) for column in columns]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

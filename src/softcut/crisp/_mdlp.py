@@ -49,6 +49,11 @@ def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
     return is_cut
 
 
+def mdlp_positions(problem: Problem) -> Ints:
+    counts = np.arange(len(problem.labels) + 1.0)
+    return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
+
+
 class MDLPDiscretizer(CrispDiscretizer):
     """Split each column at its best entropy cut, for as long as a cut pays for its description.
 
@@ -87,5 +92,4 @@ class MDLPDiscretizer(CrispDiscretizer):
         return "no cut paid for itself"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        counts = np.arange(len(problem.labels) + 1.0)
-        return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
+        return problem.cuts_above(mdlp_positions(problem))

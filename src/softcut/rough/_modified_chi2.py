@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import chdtri
 
-from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer
+from softcut._types import Ints
 from softcut.crisp._columns import Problem
 from softcut.crisp._merging import merge_intervals
+from softcut.rough._base import RegionDiscretizer
 from softcut.rough._regions import (
     boundary_gaps,
     each_with_the_rest,
@@ -21,7 +21,7 @@ from softcut.rough._regions import (
 LEVELS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0.005, *(10.0**-e for e in range(3, 11)), 0.0)
 
 
-class ModifiedChi2Discretizer(CrispDiscretizer):
+class ModifiedChi2Discretizer(RegionDiscretizer):
     """Merge intervals by χ² at ever lower significance levels, while the table stays consistent.
 
     A reconstruction of Tay & Shen (2002), doi:10.1109/TKDE.2002.1000349. The level falls for all
@@ -31,6 +31,10 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
 
     Parameters
     ----------
+    keep_strong_cuts : bool, default=True
+        Keep the cuts that `MDLPDiscretizer` finds, and add only what the positive region still
+        needs. This is ours. False is the paper's criterion, which can drop a column that is 98%
+        right, since neither side of its cut is pure.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -50,15 +54,16 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
     """
 
     def __init__(
-        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
+        self, *, keep_strong_cuts: bool = True, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
     ) -> None:
+        self.keep_strong_cuts = keep_strong_cuts
         self.encode = encode
         self.categorical_features = categorical_features
 
     def _no_cut_reason(self, column: int) -> str:
         return "the table is as consistent with its intervals merged"
 
-    def _find_cuts(self, problem: Problem) -> list[Floats]:
+    def _needed_gaps(self, problem: Problem) -> list[Ints]:
         labels, columns = problem.labels, problem.numeric
         below = [column.counts_below(labels) for column in columns]
         # A pair has one degree of freedom fewer than its classes, and at least one.
@@ -88,4 +93,4 @@ class ModifiedChi2Discretizer(CrispDiscretizer):
                 ):
                     gaps[position] = fewer
                     mergeable.append(position)
-        return problem.midpoints(gaps)
+        return gaps

@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 
-from softcut._types import Floats
-from softcut.crisp._base import CrispDiscretizer
+from softcut._types import Ints
 from softcut.crisp._columns import Problem
+from softcut.rough._base import RegionDiscretizer
 from softcut.rough._regions import boundary_gaps, drop_redundant, each_with_the_rest, positive_size
 
 
-class SMDDiscretizer(CrispDiscretizer):
+class SMDDiscretizer(RegionDiscretizer):
     """Start from all class boundaries, and drop every cut that the table can do without.
 
     A reconstruction of Jiang, Zhao & Ge (2010), "A supervised and multivariate discretization
     algorithm for rough sets". The least significant column gives up its cuts first. The result has
-    the raw table's positive region over all columns, nominal ones included, and needs each of its
-    cuts for that.
+    the raw table's positive region over all columns, nominal ones included.
 
     Parameters
     ----------
+    keep_strong_cuts : bool, default=True
+        Keep the cuts that `MDLPDiscretizer` finds, and add only what the positive region still
+        needs. This is ours. False is the paper's criterion, which can drop a column that is 98%
+        right, since neither side of its cut is pure.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -37,15 +40,16 @@ class SMDDiscretizer(CrispDiscretizer):
     """
 
     def __init__(
-        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
+        self, *, keep_strong_cuts: bool = True, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
     ) -> None:
+        self.keep_strong_cuts = keep_strong_cuts
         self.encode = encode
         self.categorical_features = categorical_features
 
     def _no_cut_reason(self, column: int) -> str:
         return "the positive region needs no cut here"
 
-    def _find_cuts(self, problem: Problem) -> list[Floats]:
+    def _needed_gaps(self, problem: Problem) -> list[Ints]:
         gaps = [boundary_gaps(column, problem.labels) for column in problem.numeric]
         # A column is significant by how much of the positive region is lost without it. That is
         # often nothing; then the column with more class boundaries counts as the weaker.
@@ -54,4 +58,4 @@ class SMDDiscretizer(CrispDiscretizer):
             for position, others in each_with_the_rest(problem, gaps, range(len(gaps)))
         }
         order = sorted(significance, key=significance.__getitem__)
-        return problem.midpoints(drop_redundant(problem, gaps, order))
+        return drop_redundant(problem, gaps, order)

@@ -7,9 +7,9 @@ from scipy.special import xlogy
 
 from softcut._kernels import kernel
 from softcut._types import Floats, Ints
-from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
 from softcut.inputs._parameters import check_integer
+from softcut.rough._base import RegionDiscretizer
 from softcut.rough._regions import (
     cell_majorities,
     drop_redundant,
@@ -89,18 +89,22 @@ def _best_cut(codes: Ints, rows: Ints, cells: Ints, labels: Ints, xlogx: Floats)
     return best
 
 
-class TSDDiscretizer(CrispDiscretizer):
+class TSDDiscretizer(RegionDiscretizer):
     """Choose strong cuts in each column, then a small subset of them that serves the whole table.
 
     A reconstruction of Wen, Min & Wang (2017), "A two-stage discretization algorithm based on
     information entropy". Both stages add the cut that most lowers the class's conditional entropy.
-    The result has the positive region of `candidates_` over all columns, nominal ones included,
-    and needs each of its cuts for that. With enough local cuts, that is the raw table's region.
+    The result keeps the positive region of `candidates_` over all columns, nominal ones included.
+    With enough local cuts, that is the raw table's region.
 
     Parameters
     ----------
     n_local_cuts : int, default=10
         The most cuts that the first stage takes from a column.
+    keep_strong_cuts : bool, default=True
+        Keep the cuts that `MDLPDiscretizer` finds, and add only what the positive region still
+        needs. This is ours. False is the paper's criterion, which can drop a column that is 98%
+        right, since neither side of its cut is pure.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -125,10 +129,12 @@ class TSDDiscretizer(CrispDiscretizer):
         self,
         *,
         n_local_cuts: int = 10,
+        keep_strong_cuts: bool = True,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.n_local_cuts = n_local_cuts
+        self.keep_strong_cuts = keep_strong_cuts
         self.encode = encode
         self.categorical_features = categorical_features
 
@@ -139,7 +145,7 @@ class TSDDiscretizer(CrispDiscretizer):
     def _no_cut_reason(self, column: int) -> str:
         return "the positive region needs none of its candidate cuts"
 
-    def _find_cuts(self, problem: Problem) -> list[Floats]:
+    def _needed_gaps(self, problem: Problem) -> list[Ints]:
         labels, columns = problem.labels, problem.numeric
         counts = np.arange(len(labels) + 1.0)
         xlogx = xlogy(counts, counts)
@@ -162,4 +168,4 @@ class TSDDiscretizer(CrispDiscretizer):
             cells = refine(cells, codes[position] > cut)
         gaps = [each[sorted(chosen.get(position, []))] for position, each in enumerate(local)]
         # The columns that were needed last are the first to give up cuts.
-        return problem.midpoints(drop_redundant(problem, gaps, list(reversed(chosen))))
+        return drop_redundant(problem, gaps, list(reversed(chosen)))
