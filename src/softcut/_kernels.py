@@ -31,6 +31,8 @@ def check_signals(_: Any) -> Any:
     """In a kernel, lets Python handle a pending signal, so that Ctrl-C raises KeyboardInterrupt.
 
     It takes the interpreter's lock, so call it between pieces of work of a millisecond or more.
+    Call it also before returning several arrays: Numba turns a signal that is pending then into a
+    SystemError.
     """
 
     def emit(context: Any, builder: Any, *_: Any) -> Any:
@@ -46,3 +48,10 @@ def check_signals(_: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(), emit
+
+
+@kernel(inline="always")
+def check_signals_at(step: int, cost: int) -> None:
+    """`check_signals` for a loop whose steps each touch about `cost` cells, however few."""
+    if (step + 1) % (1 + 2**16 // max(cost, 1)) == 0:
+        check_signals()

@@ -5,7 +5,7 @@ Entropies are in bits, times the weight. A column's `n_categories` is -1 if it i
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 
 # C4.5's own tolerance for weights and gains.
@@ -94,6 +94,7 @@ def score_tests(
     """
     tests, n_numeric = np.full((len(values), 4), np.nan), 0
     for column in range(len(values)):
+        check_signals_at(column, len(labels) * n_classes)
         if n_categories[column] < 0:
             found = _numeric_test(
                 values[column], order[n_numeric], weights, labels, n_classes, min_leaf

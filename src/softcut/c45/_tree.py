@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.special import ndtri
 
+from softcut._sorting import column_orders
 from softcut._types import Floats, Ints
 from softcut.c45._splits import SMALL, score_tests
 
@@ -85,7 +86,7 @@ class Builder:
         self.values, self.n_categories, self.labels = values, n_categories, labels
         self.min_leaf, self.n_classes = min_leaf, int(labels.max()) + 1
         self.everything = Sample(np.arange(len(labels)), weights)
-        self.sorted_values = np.sort(values, axis=1)
+        self.sorted_values = [np.sort(column) for column in values]
         # A column with nearly a category for each row would drag up the average gain.
         self.sets_average = n_categories < 0.3 * weights.sum() - SMALL
         if not self.sets_average.any():
@@ -122,7 +123,7 @@ class Builder:
         if weight < 2 * self.min_leaf - SMALL or weight - node.counts.max() < SMALL:
             return False
         values = self.values.take(sample.rows, axis=1)
-        order = np.ascontiguousarray(np.argsort(values[self.n_categories < 0], axis=1))
+        order = column_orders(values[self.n_categories < 0])
         labels, sizes = self.labels[sample.rows], (self.n_categories, self.n_classes, self.min_leaf)
         gains, information, low, high = score_tests(values, order, sample.weights, labels, *sizes).T
         counted = gains[self.sets_average & ~np.isnan(gains)]

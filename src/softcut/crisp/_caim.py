@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
@@ -35,6 +35,7 @@ def _cut_column(below: Ints, is_cut: Bools) -> None:
     gains = np.full(n_values + 1, -np.inf)
     total, n_intervals, fresh = _term(below, 0, n_values), 1, [(0, n_values)]
     while n_intervals < n_values:
+        check_signals_at(n_intervals, below.size)
         for start, end in fresh:
             whole = _term(below, start, end)
             for split in range(start + 1, end):

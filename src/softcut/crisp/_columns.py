@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from softcut._decimals import cuts_between
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
+from softcut._sorting import column_orders
 from softcut._types import Bools, Floats, Ints
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
@@ -22,6 +23,7 @@ def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
     values, starts = np.empty(cells.size), np.zeros(len(cells) + 1, np.int64)
     ranks, size = np.empty(cells.shape, np.int64), 0
     for column in range(len(cells)):
+        check_signals_at(column, cells.shape[1])
         previous = np.nan
         for row in order[column]:
             value = cells[column, row]
@@ -33,6 +35,7 @@ def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
                 size += 1
             ranks[column, row] = size - 1 - starts[column]
         starts[column + 1] = size
+    check_signals()
     return values[:size], starts, ranks
 
 
@@ -102,7 +105,7 @@ class Problem:
 
     def __init__(self, cells: Floats, nominal: Sequence[Ints], labels: Ints) -> None:
         cells = np.require(cells, float, ["C", "W"])
-        self.values, self.starts, self.ranks = _rank(cells, np.argsort(cells, axis=1))
+        self.values, self.starts, self.ranks = _rank(cells, column_orders(cells))
         self.nominal, self.labels, self.n_classes = nominal, labels, int(labels.max()) + 1
 
     @cached_property

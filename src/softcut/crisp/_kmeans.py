@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import Tags
 
 from softcut._decimals import cuts_between
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
@@ -24,6 +24,7 @@ def _last_starts(weight: Floats, moment: Floats, most: int) -> Ints:
     n_values = len(weight) - 1
     starts, previous = np.zeros((most, n_values + 1), np.int64), moment * moment / weight
     for level in range(1, most):
+        check_signals_at(level, n_values)
         current = np.full(n_values + 1, -np.inf)
         waiting = [(level + 1, n_values, level, n_values - 1)]
         while waiting:

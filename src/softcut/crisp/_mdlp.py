@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
@@ -30,6 +30,8 @@ def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
     waiting = [(starts[column], starts[column + 1]) for column in range(len(starts) - 1)]
     while waiting:
         start, end = waiting.pop()
+        if end - start > 1000:
+            check_signals()
         whole, n, k = _entropy(below, start, end, xlogx)
         best, least = -1, whole
         for split in range(start + 1, end if k > 1 else 0):

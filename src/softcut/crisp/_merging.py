@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Bools, Floats, Ints
 
 
@@ -67,6 +67,8 @@ def merge_intervals(below: Ints, gaps: Ints, critical: Floats) -> Bools:
         _replay(winners, excess, node)
     while excess[winners[1]] <= 0:
         gone = winners[1]
+        if gone % 4096 == 0:
+            check_signals()
         lower, upper = before[gone], after[gone]
         excess[gone], after[lower], before[upper] = np.inf, upper, lower
         for edge in lower, upper:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import xlogy
 
+from softcut._sorting import column_orders
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs._table import Table
 from softcut.ofp._split_search import (
@@ -47,7 +48,7 @@ class CandidateTree:
         self.imprecise = [column for column in free.tolist() if column in table.shapes]
         self.crisp = np.setdiff1d(free, np.array(self.imprecise, dtype=np.int64))
         self.values = table.values[self.crisp]
-        self.order = np.argsort(self.values, axis=1, kind="stable")
+        self.order = column_orders(self.values, "stable")
         counts = np.arange(table.n_rows + 1.0)
         self.whole = xlogy(counts, counts)
         self.row_weights = np.zeros(table.n_rows)

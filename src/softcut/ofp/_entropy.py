@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.ofp._genetic import Genes
 
@@ -49,6 +49,7 @@ def running_sums(points: Points, labels: Ints, samples: Floats) -> Sums:
     slots, values, n_lanes = points.slots, points.values, samples.shape[1]
     weight, moment = np.zeros((slots[-1, -1] + 1, n_lanes)), np.zeros((slots[-1, -1] + 1, n_lanes))
     for column in range(len(points.places)):
+        check_signals_at(column, samples.size)
         for row, place in enumerate(points.places[column]):
             if place >= 0:
                 for lane in range(n_lanes):
@@ -68,6 +69,7 @@ def running_sums(points: Points, labels: Ints, samples: Floats) -> Sums:
             for slot in range(slots[start, label], slots[end, label]):
                 for lane in range(n_lanes):
                     weight[slot + 1, lane] += weight[slot, lane]
+    check_signals()
     return Sums(weight, moment)
 
 
@@ -287,6 +289,7 @@ def entropy_sums(
     for column in range(len(genes.ranges)):
         following = 0
         while following < len(population):
+            check_signals()
             first, n_sets = following, 0
             while following < len(population) and n_sets < _BATCH_SETS:
                 for gene in range(genes.starts[column], genes.starts[column + 1]):
@@ -325,6 +328,7 @@ def entropy_sums(
                     while s < batch.ends[individual, 1]:
                         total, s = total + _load(masses, (n_pairs + s) * width, group), s + 1
                     _store(marginal, at, total, False)
+    check_signals()
     return joint, marginal
 
 

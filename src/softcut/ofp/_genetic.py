@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 
 OFF = -1.0
@@ -71,7 +71,8 @@ def _below(limit: int, rng: np.random.Generator) -> int:
 def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floats:
     """Each gene is active with probability 1/2, and each individual has an active gene."""
     population = np.full((size, len(genes.cuts)), OFF)
-    for individual in population:
+    for step, individual in enumerate(population):
+        check_signals_at(step, len(individual))
         while _count_active(individual) == 0:
             for gene in range(len(individual)):
                 if rng.random() < 0.5:
@@ -139,6 +140,7 @@ def breed(
             if _count_active(first) == 0 or _count_active(second) == 0:
                 _swap_tails(first, second, point)
     for child in range(1, size):
+        check_signals_at(child, n_genes)
         _mutate(children[child], mutation_rate, rng)
         settle(children[child], genes, rng)
     return children

@@ -6,7 +6,7 @@ With f(x) = x ln x, that is Σ_sides (Σ_k f(n_side,k) − f(n_side)) − (Σ_k 
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
 
@@ -69,6 +69,7 @@ def crisp_splits(
     gains, thresholds = np.zeros(len(order)), np.zeros(len(order))
     known, left = np.empty(n_classes), np.empty(n_classes)
     for column in range(len(order)):
+        check_signals_at(column, order.shape[1] * n_classes)
         known[:] = left[:] = 0.0
         n_known = 0
         for row in order[column]:
@@ -84,6 +85,7 @@ def crisp_splits(
                 if gain > gains[column] + tie:
                     gains[column] = gain
                     thresholds[column] = _midpoint(values[column, row], values[column, following])
+    check_signals()
     return gains, thresholds
 
 
@@ -153,6 +155,7 @@ def imprecise_split(
     known, left, no_table = np.zeros(n_classes), np.zeros(n_classes), np.empty(0)
     for row in range(len(shapes)):
         known[labels[row]] += weights[row]
+        check_signals_at(row, len(thresholds))
         t = np.searchsorted(thresholds, shapes[row, 0])
         while t < len(thresholds) and thresholds[t] < shapes[row, 3]:
             share = _share_below(shapes[row], thresholds[t], low, high)
@@ -176,6 +179,7 @@ def set_gains(
     """The gain of splitting each column into its sets or categories."""
     gains = np.zeros(len(cells.n_sets))
     for column in range(len(gains)):
+        check_signals_at(column, len(rows))
         counts, known = np.zeros((cells.n_sets[column], n_classes)), np.zeros(n_classes)
         for row in rows:
             for entry in range(cells.starts[column, row], cells.starts[column, row + 1]):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._types import Floats, Ints
 
 
@@ -79,7 +79,8 @@ def _count_below(ascending: Floats, start: int, end: int, x: float, or_equal: bo
 @kernel(nogil=True)
 def table_codes(values: Floats, columns: Ints, cuts: Floats, starts: Ints, codes: Floats) -> None:
     """For these columns, put each known value's bin among its cuts in `codes[row, column]`."""
-    for column in columns:
+    for k, column in enumerate(columns):
+        check_signals_at(k, len(codes))
         start, end = starts[column], starts[column + 1]
         for row, x in enumerate(values[column]):
             if not np.isnan(x):
@@ -108,6 +109,7 @@ def table_memberships(
     firsts = np.zeros((len(columns), n_rows), np.int32)
     lasts, most = np.zeros((len(columns), n_rows), np.int32), 0
     for k, column in enumerate(columns):
+        check_signals_at(k, n_rows)
         start, end = offsets[column], offsets[column + 1]
         for s in range(1, end - start):
             reach[start + s] = max(reach[start + s], reach[start + s - 1])
@@ -124,6 +126,7 @@ def table_memberships(
     starts = np.empty((len(columns), n_rows + 1), np.int64)
     found, degrees, size = np.empty(most, np.int64), np.empty(most), 0
     for k, column in enumerate(columns):
+        check_signals_at(k, n_rows)
         starts[k, 0], start, shape = size, offsets[column], shape_of[column]
         for row in range(n_rows):
             x, total = values[column, row], 0.0
@@ -143,4 +146,5 @@ def table_memberships(
                 for entry in range(starts[k, row], size):
                     degrees[entry] /= total
             starts[k, row + 1] = size
+    check_signals()
     return starts, found[:size], degrees[:size]

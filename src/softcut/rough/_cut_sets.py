@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
+from softcut._sorting import column_orders
 from softcut._types import Ints
 from softcut.crisp._columns import Problem
 from softcut.rough._regions import as_ratio
@@ -70,6 +71,8 @@ def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
             by_place[place:stop] = mark
             place = stop
     for i in range(len(span)):
+        if i % 4096 == 4095:
+            check_signals()
         key, row = np.uint64(0), np.uint64(span[i])
         for column in range(len(starts) - 1):
             key += by_place[rows.places[row, column]]
@@ -145,6 +148,7 @@ def _evaluate(rows: _Rows, cuts: Ints, beta: tuple[int, int]) -> tuple[Any, ...]
         marks[number] = _scramble(number)
     keys, tallies = _tally(rows, cuts, marks, np.arange(len(rows.labels)))
     positive, majority = _regions(keys, tallies, beta)
+    check_signals()
     return cuts, positive, majority, marks, keys, tallies
 
 
@@ -195,6 +199,7 @@ def _toggle(
         tallies[to + 1, 1] = moved[i, 1]
     keys, tallies = _add_up(keys, tallies)
     positive, majority = _regions(keys, tallies, beta)
+    check_signals()
     return cuts, positive, majority, marks, keys, tallies
 
 
@@ -210,10 +215,13 @@ class Candidates:
         places = np.empty((len(problem.numeric), n_rows), np.int64)
         for j, column in enumerate(problem.numeric):
             places[j] = np.where(column.ranks < 0, n_places, self.starts[j] + j + column.ranks)
-        order = np.argsort(places, axis=None, kind="stable")
-        firsts = np.searchsorted(places.ravel()[order], np.arange(n_places + 1))
+        order = column_orders(places, "stable")
+        order = np.concatenate(
+            [o[: np.sum(p < n_places)] for o, p in zip(order, places, strict=True)]
+        )
+        firsts = np.append(0, np.bincount(places.ravel(), minlength=n_places)[:n_places].cumsum())
         by_row = np.ascontiguousarray(places.T, np.uint32)
-        self._rows = _Rows(starts, by_row, order % n_rows, firsts, problem.labels)
+        self._rows = _Rows(starts, by_row, order, firsts, problem.labels)
         self._serials = count(n_places)
 
     def column_of(self, cut: int) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._types import Bools, Ints
 
 NAT = 2**32
@@ -71,6 +71,7 @@ def grid_cells(coder: Coder, cuts: Ints) -> tuple[Ints, Ints, int]:
         length += coder.size_logs[counts[cell, n_classes]] - coder.count_logs[counts[cell, label]]
         counts[cell, label] += 1
         counts[cell, n_classes] += 1
+    check_signals()
     return cells, counts, length
 
 
@@ -86,7 +87,8 @@ def best_addition(
     n_rows, size = len(cells), coder.n_classes
     best, least = -1, 0
     lower, upper = np.zeros(counts.shape, np.int64), np.zeros(counts.shape, np.int64)
-    for column in columns:
+    for step, column in enumerate(columns):
+        check_signals_at(step, n_rows)
         for cell in range(len(counts)):
             for label in range(size + 1):
                 lower[cell, label], upper[cell, label] = 0, counts[cell, label]

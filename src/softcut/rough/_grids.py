@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from softcut._sorting import column_orders
 from softcut._types import Floats, Ints
 from softcut.crisp._columns import Problem
 from softcut.rough._grid_code import NAT, Coder, best_addition, grid_cells
@@ -26,8 +27,9 @@ def make_coder(problem: Problem) -> Coder:
     """The numeric columns come first, and then the nominal ones."""
     ranks = np.vstack([problem.ranks, *problem.nominal])
     is_nominal = np.arange(len(ranks)) >= len(problem.ranks)
-    order = np.argsort(ranks, axis=1)
-    ranks = np.take_along_axis(ranks, order, axis=1)
+    order = column_orders(ranks)
+    for column, rows in zip(ranks, order, strict=True):
+        column[:] = column[rows]
     # With missing values there is a last candidate, above every value, that parts only those.
     # Without it, any cut would be paid for by what the missing values say about the class.
     sizes = np.maximum(ranks[:, -1] + (ranks[:, 0] < 0), 0)

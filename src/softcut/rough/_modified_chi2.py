@@ -54,7 +54,11 @@ class ModifiedChi2Discretizer(RegionDiscretizer):
     """
 
     def __init__(
-        self, *, keep_strong_cuts: bool = True, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
+        self,
+        *,
+        keep_strong_cuts: bool = True,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.keep_strong_cuts = keep_strong_cuts
         self.encode = encode

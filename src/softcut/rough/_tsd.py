@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._columns import Problem
 from softcut.inputs._parameters import check_integer
@@ -41,7 +41,8 @@ def _local_gaps(below: Ints, n_cuts: int, xlogx: Floats) -> Ints:
     n_values, tie = len(below) - 1, _TIE * len(xlogx)
     is_edge = np.zeros(n_values + 1, np.bool_)
     is_edge[0] = is_edge[n_values] = True
-    for _ in range(n_cuts):
+    for step in range(n_cuts):
+        check_signals_at(step, below.size)
         best, best_gain, edges = -1, -np.inf, np.flatnonzero(is_edge)
         for interval in range(len(edges) - 1):
             start, end = edges[interval], edges[interval + 1]
@@ -65,6 +66,7 @@ def _best_cut(codes: Ints, rows: Ints, cells: Ints, labels: Ints, xlogx: Floats)
     below = np.zeros((codes.max() + 2, labels.max() + 1), np.int64)
     best, best_gain, tie = (-1, -1), -np.inf, _TIE * len(xlogx)
     for column in range(len(codes)):
+        check_signals_at(column, len(rows))
         n_bins = codes[column].max() + 1
         gains, splits = np.zeros(n_bins + 1), np.zeros(n_bins + 1, np.bool_)
         lowest, highest = n_bins, -1

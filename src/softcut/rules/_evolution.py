@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Bools, Floats, Ints
 
 # A child's random numbers: two tournaments; whether and where to cross; whether to mutate, which
@@ -136,6 +136,7 @@ def first_loss(problem: Problem, versions: Versions, genes: Ints, tally: Floats)
     """Fire the untuned rules, and fill their tally."""
     regression, stale = len(problem.labels) == 0, np.ones(len(problem.y), np.bool_)
     for version in genes:
+        check_signals_at(version, problem.values.size)
         _fire(versions.premises[version], problem.values, regression, versions.strengths[version])
     if regression:
         return _squares(problem, versions, genes, genes, tally, stale)
@@ -200,6 +201,7 @@ def evolve(
     (size, n_rules), n_used = parents.genes.shape, 0
     stale = np.zeros(len(problem.y), np.bool_)
     for generation in range(len(reaches)):
+        check_signals_at(generation, size * len(problem.y))
         for child in range(size):
             u, genes, cut = draws[generation, child], children.genes[child], n_rules
             if child:

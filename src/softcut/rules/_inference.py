@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._types import Floats, Ints
 
 
@@ -76,6 +76,7 @@ def rule_votes(rules: Rules, values: Floats) -> Floats:
     """By row, each class's strongest weighted rule; or Σ strength × output, and Σ strength."""
     votes, path = np.zeros((max(rules.n_classes, 2), values.shape[1])), _start(values)
     for rule in range(len(rules.premises)):
+        check_signals_at(rule, values.size)
         rows, strengths = _fire(rules.premises, rule, values, rules.n_classes == 0, path)
         output, label = rules.outputs[rule], rules.labels[rule]
         for i, row in enumerate(rows):
@@ -95,10 +96,12 @@ def class_strengths(
     sums, peaks = np.zeros((len(premises), n_classes)), np.zeros((len(premises), n_classes))
     path = _start(values)
     for rule in range(len(premises)):
+        check_signals_at(rule, values.size)
         rows, strengths = _fire(premises, rule, values, n_classes == 0, path)
         for i, row in enumerate(rows):
             sums[rule, labels[row]] += strengths[i]
             peaks[rule, labels[row]] = max(peaks[rule, labels[row]], strengths[i])
+    check_signals()
     return sums, peaks
 
 
@@ -123,6 +126,7 @@ def nearest_rules(premises: Floats, values: Floats, spans: Floats) -> Ints:
     nearest, least = np.zeros(n_rows, np.int64), np.full(n_rows, np.inf)
     distances = np.empty(n_rows)
     for rule in range(len(premises) if n_rows else 0):
+        check_signals_at(rule, values.size)
         distances[:] = 0.0
         for column in range(len(values)):
             b, c, span = premises[rule, column, 1], premises[rule, column, 2], spans[column]
