@@ -162,14 +162,14 @@ methods:
     model: fuzzy_forest
     params: {fuzzy_forest: {max_features: sqrt_usable}}
 
-  # Xu 2020: DISCRETIZER_MODEL.
+  # Xu 2020: DISCRETIZER_MODEL. keep_strong_cuts and robust are ours, so they are off here.
   none_svm: {model: svm}
-  modified_chi2_svm: {partitioner: modified_chi2, model: svm}
+  modified_chi2_svm: {partitioner: modified_chi2, model: svm, params: {modified_chi2: {keep_strong_cuts: false}}}
   caim_svm: {partitioner: caim, model: svm}
-  tsd_svm: {partitioner: tsd, model: svm}
-  smd_svm: {partitioner: smd, model: svm}
-  kmeans_svm: {partitioner: kmeans, model: svm}
-  dsm_svm: {partitioner: dsm, model: svm}
+  tsd_svm: {partitioner: tsd, model: svm, params: {tsd: {keep_strong_cuts: false}}}
+  smd_svm: {partitioner: smd, model: svm, params: {smd: {keep_strong_cuts: false}}}
+  kmeans_svm: {partitioner: kmeans, model: svm, params: {kmeans: {robust: false}}}
+  dsm_svm: {partitioner: dsm, model: svm, params: {dsm: {robust: false}}}
   mdlp_svm: {partitioner: mdlp, model: svm}
   chimerge_svm: {partitioner: chimerge, model: svm}
   forda_literal_svm: {partitioner: forda, model: svm, params: {forda: {search: literal}}}
@@ -177,22 +177,22 @@ methods:
   forda_literal_sum_svm: {partitioner: forda, model: svm, params: {forda: {search: literal, objective: sum}}}
   forda_converged_sum_svm: {partitioner: forda, model: svm, params: {forda: {objective: sum}}}
   none_cart: {model: cart}
-  modified_chi2_cart: {partitioner: modified_chi2, model: cart}
+  modified_chi2_cart: {partitioner: modified_chi2, model: cart, params: {modified_chi2: {keep_strong_cuts: false}}}
   caim_cart: {partitioner: caim, model: cart}
-  tsd_cart: {partitioner: tsd, model: cart}
-  smd_cart: {partitioner: smd, model: cart}
+  tsd_cart: {partitioner: tsd, model: cart, params: {tsd: {keep_strong_cuts: false}}}
+  smd_cart: {partitioner: smd, model: cart, params: {smd: {keep_strong_cuts: false}}}
   forda_literal_cart: {partitioner: forda, model: cart, params: {forda: {search: literal}}}
   forda_converged_cart: {partitioner: forda, model: cart}
   none_c45: {model: c45}
   caim_c45: {partitioner: caim, model: c45}
-  kmeans_c45: {partitioner: kmeans, model: c45}
-  dsm_c45: {partitioner: dsm, model: c45}
+  kmeans_c45: {partitioner: kmeans, model: c45, params: {kmeans: {robust: false}}}
+  dsm_c45: {partitioner: dsm, model: c45, params: {dsm: {robust: false}}}
   forda_literal_c45: {partitioner: forda, model: c45, params: {forda: {search: literal}}}
   forda_converged_c45: {partitioner: forda, model: c45}
   none_network: {model: network}
   caim_network: {partitioner: caim, model: network}
-  kmeans_network: {partitioner: kmeans, model: network}
-  dsm_network: {partitioner: dsm, model: network}
+  kmeans_network: {partitioner: kmeans, model: network, params: {kmeans: {robust: false}}}
+  dsm_network: {partitioner: dsm, model: network, params: {dsm: {robust: false}}}
   forda_literal_network: {partitioner: forda, model: network, params: {forda: {search: literal}}}
   forda_converged_network: {partitioner: forda, model: network}
   gradient_boosting: {model: gradient_boosting}
