@@ -3,7 +3,8 @@
 2 × rows × mutual information is the G statistic, which follows χ² if there is no dependence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
+from softcut.crisp._equal_frequency import quantile_gaps
 from softcut.inputs._parameters import check_choice, check_integer, check_real
 
 
@@ -50,6 +52,23 @@ class _Binning(NamedTuple):
     codes: Ints
 
 
+def _g(binning: _Binning | None) -> float:
+    return binning.g if binning else 0.0
+
+
+def _equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
+    width = (span[-1] - span[0]) / n_bins
+    cuts = span[0] + width * np.arange(1, n_bins)
+    # A value on a cut goes below it, even if rounding has put the cut just short of it.
+    ends = values.searchsorted(cuts + 1e-9 * width, side="right").clip(1, len(values) - 1)
+    return np.unique(cuts_between(values[ends - 1], values[ends], cuts))
+
+
+def _equal_frequencies(column: SortedColumn, n_bins: int) -> Floats:
+    gaps = quantile_gaps(column, n_bins)
+    return cuts_between(column.values[gaps], column.values[gaps + 1])
+
+
 class DSMDiscretizer(CrispDiscretizer):
     """Equal-width bins, as few as carry significant information, for the columns that add any.
 
@@ -64,8 +83,8 @@ class DSMDiscretizer(CrispDiscretizer):
         The significance level of both tests.
     max_bins : int, default=20
     robust : bool, default=True
-        Also try bins over the range without a few far values, such as -999, and keep the more
-        informative. This is ours.
+        Also try the range without a few far values, such as -999. Where bins of equal frequency
+        carry over twice the information, as on a skewed column, take those. This is ours.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -109,25 +128,25 @@ class DSMDiscretizer(CrispDiscretizer):
         return freedom > 0 and g > chdtri(freedom, float(self.alpha))
 
     def _binning(self, column: SortedColumn, labels: Ints) -> _Binning | None:
-        spans = [column.values]
-        if self.robust and (tame := column.without_wild_values()) is not column:
-            spans.append(tame.values)
-        found = (self._fewest_bins(column, span, labels) for span in spans)
-        return max(filter(None, found), key=lambda binning: binning.g, default=None)
+        if len(column.values) < 2:
+            return None
+        below, sizes = column.counts_below(labels), range(2, self.max_bins + 1)
 
-    def _fewest_bins(self, column: SortedColumn, span: Floats, labels: Ints) -> _Binning | None:
-        values, below = column.values, column.counts_below(labels)
-        for n_bins in range(2, self.max_bins + 1 if len(values) > 1 else 0):
-            width = (span[-1] - span[0]) / n_bins
-            cuts = span[0] + width * np.arange(1, n_bins)
-            # A value on a cut goes below it, even if rounding has put the cut just short of it.
-            ends = np.searchsorted(values, cuts + 1e-9 * width, side="right")
-            g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(values)]], axis=0))
-            if self._passes(g, freedom):
-                above = values[np.minimum(ends, len(values) - 1)]
-                cuts = np.unique(cuts_between(values[ends - 1], above, cuts))
-                return _Binning(g, cuts, column.codes(ends - 1))
-        return None
+        def fewest(cuts_for: Callable[[int], Floats]) -> _Binning | None:
+            for cuts in map(cuts_for, sizes):
+                ends = column.values.searchsorted(cuts, side="right")
+                g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(below) - 1]], axis=0))
+                if self._passes(g, freedom):
+                    return _Binning(g, cuts, column.codes(ends - 1))
+            return None
+
+        best = fewest(partial(_equal_widths, column.values, column.values))
+        if not self.robust:
+            return best
+        if (tame := column.without_wild_values()) is not column:
+            best = max(best, fewest(partial(_equal_widths, column.values, tame.values)), key=_g)
+        by_rank = fewest(partial(_equal_frequencies, column))
+        return by_rank if _g(by_rank) > 2 * _g(best) else best
 
     def _no_cut_reason(self, column: int) -> str:
         if self.columns_.categories[:column].count(None) in self._relevant:

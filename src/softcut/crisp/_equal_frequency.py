@@ -11,7 +11,7 @@ from softcut.crisp._columns import Problem, SortedColumn
 from softcut.inputs._parameters import check_integer
 
 
-def _gaps(column: SortedColumn, n_bins: int) -> Ints:
+def quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
     if len(column.values) <= n_bins:
         return column.gaps
     # Counts are multiplied by n_bins, so that the quantiles are whole numbers.
@@ -63,7 +63,7 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
         check_integer("n_bins", self.n_bins, 2)
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return problem.midpoints([_gaps(column, int(self.n_bins)) for column in problem.numeric])
+        return problem.midpoints([quantile_gaps(c, int(self.n_bins)) for c in problem.numeric])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
