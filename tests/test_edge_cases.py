@@ -238,12 +238,12 @@ def test_swapped_columns_are_named(name):
 
 
 @each(SUPERVISED | CLASSIFIERS)
-def test_a_continuous_target_is_refused_or_if_whole_is_warned_of(name):
-    for y in X[:, 0] / 7, pd.Series(X[:, 0] / 7, dtype="Float64"):
+def test_a_continuous_target_is_refused_even_if_whole(name):
+    for y in X[:, 0] / 7, pd.Series(X[:, 0] / 7, dtype="Float64"), np.arange(60) * 1000:
         with pytest.raises(ValueError, match="y is continuous"):
             make(name).fit(X, y)
-    with pytest.warns(UserWarning, match="60 classes in 60 rows"):
-        make(name).fit(X, np.arange(60) * 1000)
+    with pytest.warns(UserWarning, match="40 classes in 60 rows"):
+        make(name).fit(X, pd.Categorical(np.arange(60) % 40 * 1000))
 
 
 # CAIM always cuts, and the paper's FORDA objective gains by memorising.

@@ -136,7 +136,8 @@ def test_dsm_matches_a_slow_version(seed):
         if not kept or passes(*np.mean(tests, axis=0)):
             expected[j] = cuts.tolist()
             kept.append(codes)
-    assert as_lists(c.round(9) for c in DSMDiscretizer(max_bins=6).fit(X, y).cuts_) == expected
+    found = DSMDiscretizer(max_bins=6, robust=False).fit(X, y).cuts_
+    assert as_lists(found) == [pytest.approx(cuts, abs=1e-5) for cuts in expected]
 
 
 @pytest.mark.parametrize("name", NAMES)

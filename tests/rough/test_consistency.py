@@ -14,6 +14,7 @@ from reference import (
     small_table,
 )
 from scipy import stats
+from sklearn.base import clone
 
 from softcut import ModifiedChi2Discretizer, SMDDiscretizer, TSDDiscretizer
 from softcut.rough._modified_chi2 import LEVELS
@@ -60,7 +61,7 @@ def test_modified_chi2_matches_a_slow_version(seed):
                 cuts = trial
             else:
                 stopped.add(column)
-    assert as_lists(ModifiedChi2Discretizer().fit(X, y).cuts_) == cuts
+    assert as_lists(ModifiedChi2Discretizer(keep_strong_cuts=False).fit(X, y).cuts_) == cuts
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -73,7 +74,7 @@ def test_smd_matches_a_slow_version(seed):
         return -positive(X[:, others], y, [cuts[j] for j in others]), -len(cuts[column])
 
     expected = without_redundant(X, y, cuts, sorted(range(3), key=significance))
-    assert as_lists(SMDDiscretizer().fit(X, y).cuts_) == expected
+    assert as_lists(SMDDiscretizer(keep_strong_cuts=False).fit(X, y).cuts_) == expected
 
 
 def disorder(groups):
@@ -104,7 +105,7 @@ def test_tsd_matches_a_slow_version(seed):
         options = [o for o in options if n_rows_by_mixed_cell(o[1]) != n_rows_by_mixed_cell(cuts)]
         column, cuts = min(options, key=lambda option: disorder(cells(X, y, option[1])))
         used += [] if column in used else [column]
-    fitted = TSDDiscretizer(n_local_cuts=3).fit(X, y)
+    fitted = TSDDiscretizer(n_local_cuts=3, keep_strong_cuts=False).fit(X, y)
     assert as_lists(fitted.candidates_.cuts) == local
     assert as_lists(fitted.cuts_) == without_redundant(X, y, cuts, used[::-1])
 
@@ -124,7 +125,9 @@ def test_the_promised_positive_region_is_kept(discretizer, seed):
     X, y = small_table(seed, n_rows=50, n_columns=2 + seed % 3)
     X[:, 0] %= 3
     is_nominal = seed % 4 < 2
-    discretizer.set_params(categorical_features=[0] if is_nominal else None).fit(X, y)
+    discretizer.set_params(categorical_features=[0] if is_nominal else None)
+    by_default = clone(discretizer).set_params(keep_strong_cuts=True).fit(X, y).cuts_
+    discretizer.set_params(keep_strong_cuts=False).fit(X, y)
     raw = [midpoints(x) for x in X.T]
 
     def with_categories(cuts):
@@ -133,6 +136,6 @@ def test_the_promised_positive_region_is_kept(discretizer, seed):
     has_few = getattr(discretizer, "n_local_cuts", None) == 2
     promised = positive(X, y, with_categories(discretizer.candidates_.cuts) if has_few else raw)
     cuts = with_categories(discretizer.cuts_)
-    assert positive(X, y, cuts) == promised
+    assert positive(X, y, cuts) == promised <= positive(X, y, with_categories(by_default))
     if not isinstance(discretizer, ModifiedChi2Discretizer):
         assert without_redundant(X, y, cuts, range(is_nominal, X.shape[1])) == cuts
