@@ -20,7 +20,8 @@ def shortened(points: Floats, room: Floats) -> Floats:
     sizes = np.maximum(np.abs(points[movable]), room[movable])
     whole_digits = 1 + np.floor(np.log10(sizes)).astype(np.int64)
     # Large numbers, such as timestamps, keep their whole digits and two more.
-    places = np.clip(whole_digits + 2, _FEWEST_DIGITS, 15) - whole_digits
+    digits = np.where(whole_digits > 16, 0, whole_digits + 2).clip(_FEWEST_DIGITS, 15)
+    places = digits - whole_digits
     while len(movable):
         # Python's rounding is exact at any magnitude, and NumPy's is not.
         rounded = np.array(list(map(round, points[movable].tolist(), places.tolist())))

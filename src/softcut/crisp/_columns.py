@@ -118,11 +118,6 @@ class Problem:
         firsts = np.repeat(self.starts[:-1], [len(each) for each in gaps])
         return firsts + np.concatenate([firsts[:0], *gaps])
 
-    def gaps(self, positions: Ints) -> list[Ints]:
-        """The inverse of `positions`."""
-        spans = zip(pairwise(positions.searchsorted(self.starts)), self.starts, strict=False)
-        return [positions[a:b] - first for (a, b), first in spans]
-
     def midpoints(self, gaps: Sequence[Ints]) -> list[Floats]:
         return self.cuts_above(self.positions(gaps))
 

@@ -51,7 +51,7 @@ def is_quantity(values: NDArray[Any], counts: Ints) -> bool:
     if n_values <= _FEW_CLASSES:
         return False
     # A sample of the rows may lack some codes. Other numbers must repeat far more to be classes.
-    is_numbered = values[0] >= -1 and values[-1] <= 1.25 * n_values
+    is_numbered = -1 <= values[0] <= 3 and values[-1] <= 1.25 * n_values
     return _has_tails(counts) or not (is_numbered or n_values**2 <= n_rows)
 
 

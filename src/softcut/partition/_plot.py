@@ -156,13 +156,13 @@ def _draw_rows(
 
 def _draw_missing(behind: Axes, labels: Ints, colours: list[str]) -> None:
     """A stacked bar beyond the right end of the value axis, on the histograms' scale."""
-    side = behind.inset_axes((1.02, 0, 0.12, 1), sharey=behind)
+    side = behind.inset_axes((1.05, 0, 0.12, 1), sharey=behind)
     counts = np.bincount(labels, minlength=len(colours))
     side.bar(0, counts, 0.6, counts.cumsum() - counts, color=colours, **BAR_STYLE)
     side.set(xlim=(-1, 1), xticks=[0], xticklabels=["missing"])
     side.yaxis.set_visible(False)
     side.spines[["left", "top", "right"]].set_visible(False)
-    behind.spines["right"].set_position(("axes", 1.14))
+    behind.spines["right"].set_position(("axes", 1.17))
 
 
 def _bar_edges(distinct: Floats, width: float) -> Floats:

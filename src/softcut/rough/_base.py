@@ -1,7 +1,5 @@
 """What the discretizers that keep a table's positive region share."""
 
-import copy
-
 import numpy as np
 
 from softcut._types import Floats, Ints
@@ -25,14 +23,11 @@ class RegionDiscretizer(CrispDiscretizer):
         check_choice("keep_strong_cuts", self.keep_strong_cuts, (False, True))
 
     def _needed_gaps(self, problem: Problem) -> list[Ints]:
-        """For each numeric column, the gaps to cut beside what the nominal columns tell."""
+        """For each numeric column, the gaps that the paper's criterion cuts."""
         raise NotImplementedError
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        if not self.keep_strong_cuts:
-            return problem.midpoints(self._needed_gaps(problem))
-        strong, rest = problem.gaps(mdlp_positions(problem)), copy.copy(problem)
-        # As nominal columns, the strong bins count in every cell and cannot be merged.
-        bins = (c.codes(gaps) for c, gaps in zip(problem.numeric, strong, strict=True) if len(gaps))
-        rest.nominal = [*problem.nominal, *bins]
-        return problem.midpoints(list(map(np.union1d, strong, self._needed_gaps(rest))))
+        positions = problem.positions(self._needed_gaps(problem))
+        if self.keep_strong_cuts:
+            positions = np.union1d(positions, mdlp_positions(problem))
+        return problem.cuts_above(positions)

@@ -32,9 +32,8 @@ class ModifiedChi2Discretizer(RegionDiscretizer):
     Parameters
     ----------
     keep_strong_cuts : bool, default=True
-        Keep the cuts that `MDLPDiscretizer` finds, and add only what the positive region still
-        needs. This is ours. False is the paper's criterion, which can drop a column that is 98%
-        right, since neither side of its cut is pure.
+        Also keep the cuts that `MDLPDiscretizer` finds. This is ours. False is the paper's
+        criterion alone, which can drop a column that is 98% right, as neither of its bins is pure.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
