@@ -5,10 +5,12 @@ The base case is x = 0..59 with y = (x ≥ 30).
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from reference import as_lists, small_table
 from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.datasets import load_diabetes
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -328,3 +330,127 @@ def test_c45_works_in_a_searched_pipeline_after_labels():
     search = GridSearchCV(pipeline, {"c45classifier__prune": [False, True]}, error_score="raise")
     text = search.fit(X, Y).best_estimator_[-1].to_text()
     assert text == "x0 = (-inf, 29.5]: False (30)\nx0 = (29.5, inf): True (30)"
+
+
+@each(PARTITIONERS)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize(("unit", "offset"), [("e-1", 0), ("e-1", -31), ("e-10", 0), ("e20", 7)])
+def test_every_value_lies_inside_its_label(name, dtype, unit, offset):
+    steps = np.arange(120)
+    decimals = np.array([float(f"{step + offset}{unit}") for step in steps])
+    cells = decimals.astype(dtype)[:, None]
+    # Trained on every other value, so that the rest lie on the midpoints.
+    fitted = make(name, "labels").fit(cells[::2], steps[::2] // 14 % 3 + steps[::2] // 60)
+    labels = fitted.transform(cells)[:, 0]
+    low, high = np.array([label[1:-1].split(", ") for label in labels], float).T
+    assert ((low < decimals) & (decimals <= high)).all()
+    assert set(high[high < np.inf]) <= set(fitted.cuts_[0])
+    assert 0 < max(map(len, labels)) <= 28
+
+
+@each(PARTITIONERS, but=["forda_product"])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_the_cut_between_two_decimals_is_their_decimal_midpoint(name, dtype):
+    for low, middle, high in (1.2, 1.3, 1.4), (1.1, 1.2, 1.3), (-1.2, 0.1, 1.4):
+        fitted = make(name, "labels").fit(np.where(Y, high, low).astype(dtype)[:, None], Y)
+        assert fitted.transform(np.array([[middle]], dtype)).tolist() == [[f"(-inf, {middle}]"]]
+
+
+def test_the_text_of_a_model_shows_its_cuts_exactly():
+    cuts = [0.1 + 0.2, 29.53125]
+    partition, y = Partition.from_cuts([cuts]), np.digitize(X[:, 0] - 9, cuts)
+    for model in C45Classifier, softcut.FuzzyRuleClassifier:
+        text = model(partitioner=partition).fit(X - 9, y).to_text()
+        assert all(f" {cut}" in text for cut in cuts)
+
+
+@each(SUPERVISED | CLASSIFIERS)
+def test_diabetes_is_no_classification(name):
+    table, y = load_diabetes(return_X_y=True)
+    for target in y, y.astype(int):
+        with pytest.raises(ValueError, match=r"y is continuous.*pandas\.Categorical"):
+            make(name).fit(table, target)
+
+
+@each(CLASSIFIERS)
+def test_many_classes_are_learned_whatever_their_sizes(name):
+    codes = np.repeat(np.arange(25), np.arange(25) // 2 + 2)
+    for y in codes, codes.astype(str), pd.Categorical(codes * 1.5):
+        assert len(make(name).fit(codes[:, None], y).classes_) == 25
+
+
+# The paper's FORDA objective is 0 with every candidate kept.
+@each(PARTITIONERS, but=["forda_product"])
+@pytest.mark.parametrize("share", [0.5, 0.04])
+@pytest.mark.parametrize("others", ["none", "coarse", "nominal", "flags"])
+def test_a_column_that_is_nearly_always_right_is_cut(name, share, others):
+    rng = np.random.default_rng(0)
+    y = rng.random(500) < share
+    flags = (y[:, None] ^ (rng.random((500, 3)) < 0.02)) * 1
+    rest = {
+        "none": np.empty((500, 0)),
+        "coarse": rng.integers(3, size=(500, 2)),
+        "nominal": rng.choice([*"abcd"], (500, 10)),
+        "flags": flags[:, 1:],
+    }
+    table = pd.DataFrame(rest[others]).rename(columns=str).assign(flag=flags[:, 0])
+    if name == "dsm" and others == "flags":
+        pytest.skip("it drops a column that adds nothing to the others")
+    assert make(name).fit(table, y).cuts_[-1].tolist() == [0.5]
+
+
+@pytest.mark.parametrize("name", ["modified_chi2", "smd", "tsd"])
+def test_noisy_levels_of_several_classes_keep_their_cuts_unless_the_paper_is_asked_for(name):
+    levels = np.arange(400) // 100
+    y = np.where(np.arange(400) % 25, levels, (levels + 2) % 4)
+    assert as_lists(make(name).fit(levels[:, None], y).cuts_) == [[0.5, 1.5, 2.5]]
+    paper = make(name).set_params(keep_strong_cuts=False)
+    assert as_lists(paper.fit(levels[:, None], y).cuts_) == [[]]
+
+
+@each(PARTITIONERS, but=["fcm"])
+def test_wild_values_and_skew_leave_the_deciding_column_its_cut(name):
+    temperature = np.random.default_rng(0).normal(37, 1, 300)
+    y = temperature > 37
+    columns = [np.append([-999, 999], temperature[2:])]
+    columns += [] if name == "kmeans" else [np.exp(2 * (temperature - 37))]
+    for cells in columns:
+        counts = pd.crosstab(make(name).fit_transform(cells[:, None], y)[:, 0], y)
+        assert counts.max(axis=1).sum() >= 0.85 * len(y)
+
+
+@each(ALL)
+def test_a_slip_in_a_category_names_both_spellings(name):
+    fitted = make(name).fit(pd.DataFrame({"sex": np.where(Y, "Male", "Female")}), Y)
+    with pytest.raises(ValueError, match=r"'sex' holds 'male'.*'Male'"):
+        output(fitted, pd.DataFrame({"sex": ["Female", "male"]}))
+    assert len(output(fitted, pd.DataFrame({"sex": ["Other"]}))) == 1
+
+
+@each(ALL)
+def test_a_polars_table_is_read_as_a_pandas_one(name):
+    table = pl.DataFrame(
+        {
+            "x": [None, *range(1, 60)],
+            "word": [None, *"uv" * 29, "u"],
+            "flag": [True, True, None, False] * 15,
+            "grade": pl.Series([*"123"] * 20, dtype=pl.Enum([*"123"])),
+        }
+    )
+    plain = pd.DataFrame(table.to_dict(as_series=False)).astype({"grade": "category"})
+    fitted, expected = make(name).fit(table, pl.Series(Y)), make(name).fit(plain, Y)
+    assert fitted.columns_ == expected.columns_
+    np.testing.assert_array_equal(output(fitted, table), output(expected, plain))
+
+
+@each(MODELS | SELECTORS)
+def test_a_parameter_of_an_absent_partitioner_asks_for_one(name):
+    estimator = make(name)
+    owners = [key for key in estimator.get_params(deep=False) if key.endswith("partitioner")]
+    assert owners
+    for owner in owners:
+        for absent in None, Partition([None]):
+            with pytest.raises(ValueError, match=f"{owner}__n_sets.*Pass a partitioner"):
+                estimator.set_params(**{owner: absent}).set_params(**{f"{owner}__n_sets": 4})
+        estimator.set_params(**{f"{owner}__n_sets": 4, owner: softcut.FCMFuzzifier()})
+        assert getattr(estimator, owner).n_sets == 4

@@ -4,7 +4,7 @@ import pytest
 from reference import messy_table
 from sklearn import datasets
 
-from softcut import C45Classifier, MDLPDiscretizer
+from softcut import C45Classifier, EqualFrequencyDiscretizer, MDLPDiscretizer
 from softcut.c45._tree import estimated_errors
 
 UNPRUNED, NO_RAISING = {"prune": False}, {"subtree_raising": False}
@@ -114,3 +114,30 @@ def test_the_text_of_the_iris_tree():
     coded = C45Classifier(partitioner=MDLPDiscretizer()).fit(X[["width"]], y)
     assert coded.to_text().splitlines()[0] == "width <= 0.8: setosa (50)"
     assert C45Classifier().fit([[0]] * 3, [*"aab"]).to_text() == "a (3/1)"
+
+
+def noisy_quarter():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 3))
+    return X, np.where(X[:, 0] + 2 * rng.normal(size=600) > 1.5, "rare", "usual")
+
+
+def test_weighting_a_class_up_raises_its_probability():
+    X, y = noisy_quarter()
+    new = np.random.default_rng(1).normal(size=(2000, 3))
+    plain, balanced, heavy = (
+        C45Classifier(class_weight=weights).fit(X, y).predict_proba(new)[:, 0]
+        for weights in (None, "balanced", {"rare": 10})
+    )
+    assert min(balanced.mean(), heavy.mean()) > plain.mean() + 0.1
+    by_row = C45Classifier().fit(X, y, sample_weight=np.where(y == "rare", 10, 1))
+    np.testing.assert_array_equal(by_row.predict_proba(new)[:, 0], heavy)
+
+
+@pytest.mark.parametrize("partitioner", [None, EqualFrequencyDiscretizer()])
+def test_rows_of_weight_zero_change_nothing(partitioner):
+    (X, y), counted = noisy_quarter(), np.arange(600) % 3 > 0
+    tree = C45Classifier(partitioner=partitioner, class_weight="balanced")
+    expected = tree.fit(X[counted], y[counted]).predict_proba(X)
+    tree.fit(np.where(counted[:, None], X, 5000), y, sample_weight=counted)
+    np.testing.assert_allclose(tree.predict_proba(X), expected)

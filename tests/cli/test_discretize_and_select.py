@@ -105,3 +105,11 @@ def test_help(softcut, command):
     status, out, _ = softcut(command, "--help")
     assert status == 0
     assert "examples" in out
+
+
+def test_the_report_shows_exact_cuts_and_missing_values(softcut):
+    rows = [f"{1700000000000 + i % 4 * 100},{'abcd'[i % 4]}\n" for i in range(80)]
+    Path("times.csv").write_text("".join(["amount,kind\n", *rows, ",a\n" * 7]))
+    report = softcut("discretize times.csv --target kind").out.splitlines()
+    assert report[0].split() == ["column", "sets", "missing", "cuts"]
+    assert " ".join(report[1].split()) == "amount 4 7 1700000000050, 1700000000150, 1700000000250"

@@ -6,8 +6,10 @@ import warnings
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from reference import by_column, messy_partition, messy_table
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
@@ -143,3 +145,44 @@ def test_progress_shows_only_if_asked_and_changes_nothing(method, unit, capsys):
     assert capsys.readouterr() == ("", "")
     assert clone(quiet).set_params(verbose=True).fit(X, y).partition_ == quiet.partition_
     assert unit in capsys.readouterr().err
+
+
+def test_the_summary_counts_missing_values_unseen_categories_and_gaps():
+    partition = Partition([[[0, 0, 1, 1], [2, 2, 3, 3]], None], categories=[None, ["a", "missing"]])
+    X = [[0.5, "a"], [1.5, "new"], [NAN, None], [NAN, "missing"]]
+    summary = partition.summary(X, ["good", "good", "bad", "bad"]).reset_index()
+    assert summary[["set", "label", "rows", "class bad"]].to_numpy().tolist() == [
+        [0, "(-inf, 1.5]", 1, 0],
+        [1, "(1.5, inf)", 0, 0],
+        [-1, "missing", 2, 2],
+        [-2, "in no set", 1, 0],
+        [0, "a", 1, 0],
+        [1, "missing", 1, 1],
+        [-1, "missing (2)", 1, 1],
+        [-2, "unseen category", 1, 0],
+    ]
+
+
+def test_the_plot_has_a_bar_for_missing_values():
+    X, y = messy_table(0)
+    (side,) = messy_partition().plot(X, y, columns="b").axes[1].child_axes
+    heights = [bar.get_height() for bar in side.patches]
+    assert heights == np.bincount(y[X["b"].isna()], minlength=3).tolist()
+
+
+@pytest.mark.parametrize("cuts", [[1e-10, 2e-10, 3e-10], [1700000000050, 1700000000150]])
+def test_summaries_print_cuts_of_any_size(cuts):
+    transformer = PartitionTransformer(Partition.from_cuts([cuts]))
+    for summary in transformer.summary(), transformer.partition_.summary()[["a", "d"]]:
+        for text in repr(summary), summary.to_string(), summary._repr_html_():
+            assert all(str(cut) in text for cut in cuts)
+
+
+def test_labels_with_nulls_as_a_polars_table():
+    transformer = PartitionTransformer(PARTITION, "labels").set_output(transform="polars")
+    found = transformer.transform(TABLE[::-1])
+    assert found.rows() == [(None, 1), ("(18, inf)", None), ("(-inf, 18]", 2)]
+    assert found.schema == {"age": pl.String, "grade": pl.Int64}
+    with config_context(transform_output="polars"):
+        alone = PartitionTransformer(PARTITION, "labels").transform(TABLE[2:])
+    assert alone.schema == found.schema

@@ -1,0 +1,35 @@
+"""Slips in a category, against a saved partition."""
+
+import numpy as np
+import pytest
+
+from softcut import Partition
+
+KNOWN = ["New York", "São Paulo", ">50K", "A+", "12", "AABB", "AaBb"]
+SAVED = Partition.from_json(Partition([None], categories=[KNOWN]).to_json())
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [
+        *((slip, "New York") for slip in ["NEW YORK", " New York", "New  York", "new_york"]),
+        *(
+            (slip, "New York")
+            for slip in ["New\xa0York", "NewYork", "'New York'", "\ufeffNew York"]
+        ),
+        ("Sao Paulo", "São Paulo"),
+        (">50K.", ">50K"),
+        ("AaBb ", "AaBb"),
+    ],
+)
+def test_a_slip_names_both_spellings(slip, meant):
+    with pytest.raises(ValueError, match="is spelt") as error:
+        SAVED.codes([[slip]])
+    assert repr(slip) in str(error.value)
+    assert repr(meant) in str(error.value)
+
+
+def test_a_new_category_is_missing_and_known_ones_stay_apart():
+    new = ["York", "<50K", "A-", "A", "1-2", "1 2", "1.2", "-12", "aabb"]
+    codes = SAVED.codes([[value] for value in KNOWN + new])[:, 0]
+    np.testing.assert_array_equal(codes, [*range(len(KNOWN)), *[np.nan] * len(new)])

@@ -1,0 +1,93 @@
+"""Kernels run without a cache, and stop for Ctrl-C."""
+
+import _thread
+import operator
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import softcut
+
+READ_ONLY_SESSION = """
+import softcut
+from softcut.cli.main import main
+assert softcut.__file__.startswith({folder!r})
+[getattr(softcut, name) for name in softcut.__all__]
+main("discretize table.csv --method equalfrequency".split())
+softcut.Partition.load("table.partition.json").plot().savefig("sets.png")
+"""
+
+
+def test_a_read_only_install_without_a_home_works(tmp_path):
+    site, blocked = tmp_path / "site", tmp_path / "blocked"
+    ignore = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(Path(softcut.__file__).parent, site / "softcut", ignore=ignore)
+    # Root may write anywhere, but not even root can make a folder where a file is.
+    for path in [blocked, *(each.parent / "__pycache__" for each in package.rglob("*.py"))]:
+        path.touch()
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("NUMBA_", "XDG_", "MPL"))}
+    env |= {"HOME": str(blocked), "PYTHONPATH": str(site)}
+    (tmp_path / "table.csv").write_text("size\n" + "1.2\n1.4\n" * 5)
+    command = [sys.executable, "-c", READ_ONLY_SESSION.format(folder=str(site))]
+    subprocess.run(command, cwd=tmp_path, env=env, check=True)
+    assert (tmp_path / "table.discretized.csv").read_text().split() == ["size", *"01" * 5]
+    assert (tmp_path / "sets.png").read_bytes().startswith(b"\x89PNG")
+
+
+RULES = softcut.FuzzyRuleClassifier(
+    partitioner=softcut.EqualFrequencyDiscretizer(2), tune=True, population_size=2, n_generations=1
+)
+OFP = softcut.OFPDiscretizer(min_node_weight=30_000, population_size=2, n_generations=1)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "module", "name"),
+    [
+        (softcut.C45Classifier(), "c45._tree", "score_tests"),
+        (softcut.CAIMDiscretizer(), "crisp._caim", "_caim_cuts"),
+        (softcut.ChiMergeDiscretizer(), "crisp._chimerge", "merge_columns"),
+        (softcut.KMeansDiscretizer(), "crisp._kmeans", "_last_starts"),
+        (softcut.MDLPDiscretizer(), "crisp._mdlp", "_mdlp_cuts"),
+        (softcut.TSDDiscretizer(), "rough._tsd", "_local_gaps"),
+        (softcut.FORDADiscretizer(), "rough._grids", "best_addition"),
+        (softcut.FORDADiscretizer(objective="product"), "rough._cut_sets", "_evaluate"),
+        (OFP, "ofp._candidates", "crisp_splits"),
+        (OFP, "ofp._fitness", "entropy_sums"),
+        (RULES, "rules._classifier", "class_strengths"),
+        (RULES, "rules._tuning", "evolve"),
+        (RULES, "rules._base", "nearest_rules"),
+        (RULES, "rules._base", "rule_votes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_ctrl_c_is_heard_inside_a_long_kernel(estimator, module, name, monkeypatch):
+    owner = import_module(f"softcut.{module}")
+    kernel, returned, heard = getattr(owner, name), [], []
+
+    def interrupted(*arguments):
+        kernel(*arguments)  # compiles, which runs Python code
+        # No Python code runs between these two calls, so only the kernel can notice the signal.
+        returned.extend(map(operator.call, [_thread.interrupt_main, partial(kernel, *arguments)]))
+
+    def handler(_, frame):
+        heard.append((frame.f_code.co_name, len(returned)))
+        raise KeyboardInterrupt
+
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(70_000, 2))
+    monkeypatch.setattr(owner, name, interrupted)
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            estimator.fit(X, X[:, 0] > rng.normal(size=len(X))).predict(X)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert heard == [("interrupted", 1)]
