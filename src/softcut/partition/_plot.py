@@ -145,7 +145,7 @@ def _draw_rows(
             behind.stairs(top, edges, baseline=bottom, fill=True, color=colour, **BAR_STYLE)
             bottom = top
         tallest = bottom.max()
-    if n_missing := np.count_nonzero(~is_known):
+    if n_missing := int(np.count_nonzero(~is_known)):
         _draw_missing(behind, labels[~is_known], colours)
     behind.set(xlim=(low, high), ylim=(0, 1.15 * max(tallest, n_missing)), ylabel="Rows")
     behind.locator_params(axis="y", nbins=3, integer=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from softcut._decimals import distinct_texts
 from softcut._names import distinct
-from softcut._types import Data, Floats, Ints
+from softcut._types import Data, Ints
 from softcut.inputs._estimator import code_classes
 from softcut.inputs._table import as_frame, read_table
 from softcut.partition._partition import Partition, branch_shares
@@ -77,7 +77,7 @@ def describe_sets(partition: Partition, X: Data, y: Data) -> pd.DataFrame:
     return summary[(sets >= 0) | (counts.get("rows", 0) > 0)]
 
 
-def _count_rows(partition: Partition, starts: Ints, X: Data, y: Data) -> dict[str, Floats | Ints]:
+def _count_rows(partition: Partition, starts: Ints, X: Data, y: Data) -> dict[str, Any]:
     frame = as_frame(X)
     table = read_table(frame, partition.columns)
     cells = branch_shares(partition, table, np.arange(len(table.values)))
