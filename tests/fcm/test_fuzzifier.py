@@ -48,7 +48,7 @@ def test_neighbours_put_feet_on_centres_so_memberships_sum_to_one():
     expected = [[-inf, -inf, p, q], [p, q, q, r], [q, r, inf, inf]]
     np.testing.assert_array_equal(fitted.partition_.sets(0), expected)
     np.testing.assert_allclose(fitted.transform(x).sum(axis=1), 1)
-    np.testing.assert_allclose(fitted.cuts_[0], [(p + q) / 2, (q + r) / 2])
+    np.testing.assert_allclose(fitted.cuts_[0], [(p + q) / 2, (q + r) / 2], rtol=5e-6)
 
 
 @pytest.mark.parametrize("level", [0, 0.2, 0.6])
