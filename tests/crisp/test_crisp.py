@@ -103,7 +103,7 @@ def test_kmeans_matches_exhaustive_search_and_scikit_learns_silhouette(seed):
     codes = max(options, key=lambda codes: silhouette_score(x[:, None], codes))
     centres = np.array([x[codes == b].mean() for b in range(codes.max() + 1)])
     found = KMeansDiscretizer(max_clusters=5).fit(np.append(x, np.nan)[:, None]).cuts_[0]
-    np.testing.assert_allclose(found, (centres[:-1] + centres[1:]) / 2)
+    np.testing.assert_allclose(found, (centres[:-1] + centres[1:]) / 2, rtol=5e-6)
 
 
 def g_test(codes, y):
@@ -136,7 +136,8 @@ def test_dsm_matches_a_slow_version(seed):
         if not kept or passes(*np.mean(tests, axis=0)):
             expected[j] = cuts.tolist()
             kept.append(codes)
-    assert as_lists(c.round(9) for c in DSMDiscretizer(max_bins=6).fit(X, y).cuts_) == expected
+    found = DSMDiscretizer(max_bins=6, robust=False).fit(X, y).cuts_
+    assert as_lists(found) == [pytest.approx(cuts, abs=1e-5) for cuts in expected]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,11 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._decimals import cuts_between
+from softcut._kernels import check_signals, check_signals_at, kernel
+from softcut._sorting import column_orders
 from softcut._types import Bools, Floats, Ints
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
 _BLOCK = 2**17
+_OUTER_SHARE = 0.02
 
 
 @kernel(nogil=True)
@@ -20,6 +23,7 @@ def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
     values, starts = np.empty(cells.size), np.zeros(len(cells) + 1, np.int64)
     ranks, size = np.empty(cells.shape, np.int64), 0
     for column in range(len(cells)):
+        check_signals_at(column, cells.shape[1])
         previous = np.nan
         for row in order[column]:
             value = cells[column, row]
@@ -31,6 +35,7 @@ def _rank(cells: Floats, order: Ints) -> tuple[Floats, Ints, Ints]:
                 size += 1
             ranks[column, row] = size - 1 - starts[column]
         starts[column + 1] = size
+    check_signals()
     return values[:size], starts, ranks
 
 
@@ -48,11 +53,6 @@ def _counts_below(ranks: Ints, starts: Ints, labels: Ints, n_classes: int) -> In
     return below
 
 
-def _between(low: Floats, high: Floats) -> Floats:
-    middle = low / 2 + high / 2
-    return np.where(middle < high, middle, low)  # adjacent floats have nothing between them
-
-
 @dataclass(frozen=True)
 class SortedColumn:
     """A numeric column's distinct values. Gap g lies between `values[g]` and `values[g + 1]`."""
@@ -64,6 +64,23 @@ class SortedColumn:
     @property
     def gaps(self) -> Ints:
         return np.arange(max(len(self.values) - 1, 0))
+
+    def without_wild_values(self) -> "SortedColumn":
+        """The column with its wild values missing, or itself if it has none.
+
+        A value is wild if it lies further from the middle 96% of the rows than they spread.
+        """
+        below = np.bincount(self.ranks[self.ranks >= 0]).cumsum()
+        if len(below) < 3:
+            return self
+        n_outer = int(_OUTER_SHARE * below[-1] + 0.5)
+        low, high = self.values[below.searchsorted([n_outer + 1, below[-1] - n_outer])]
+        first = self.values.searchsorted(low - (high - low))
+        end = self.values.searchsorted(high + (high - low), side="right")
+        if low == high or end - first == len(self.values):
+            return self
+        is_tame = (first <= self.ranks) & (self.ranks < end)
+        return SortedColumn(self.values[first:end], np.where(is_tame, self.ranks - first, -1))
 
     def class_counts(self, labels: Ints) -> Ints:
         """The rows of each distinct value and class."""
@@ -88,7 +105,7 @@ class Problem:
 
     def __init__(self, cells: Floats, nominal: Sequence[Ints], labels: Ints) -> None:
         cells = np.require(cells, float, ["C", "W"])
-        self.values, self.starts, self.ranks = _rank(cells, np.argsort(cells, axis=1))
+        self.values, self.starts, self.ranks = _rank(cells, column_orders(cells))
         self.nominal, self.labels, self.n_classes = nominal, labels, int(labels.max()) + 1
 
     @cached_property
@@ -106,11 +123,11 @@ class Problem:
 
     def cuts_above(self, positions: Ints) -> list[Floats]:
         """Each numeric column's cuts, just above these ascending positions in `values`."""
-        cuts = _between(self.values[positions], self.values[positions + 1])
+        cuts = cuts_between(self.values[positions], self.values[positions + 1])
         return [cuts[a:b] for a, b in pairwise(positions.searchsorted(self.starts).tolist())]
 
-    def cut_each(self, kernel: Callable[..., Bools], *settings: object) -> list[Floats]:
-        """The cuts of a method that takes one column at a time, without a call for each.
+    def cut_each(self, kernel: Callable[..., Bools], *settings: object) -> Ints:
+        """The `positions` cut by a method that takes one column at a time, without a call for each.
 
         `kernel(below, starts, *settings)` says which values have a cut above them. `below[v, k]`
         counts the rows of class k before value v, and `starts` are the columns' first values.
@@ -123,4 +140,4 @@ class Problem:
             ranks = self.ranks[first : first + width]
             below = _counts_below(ranks, starts, self.labels, self.n_classes)
             found.append(offset + np.flatnonzero(kernel(below, starts, *settings)))
-        return self.cuts_above(np.concatenate(found))
+        return np.concatenate(found)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.utils import Tags
 
-from softcut._kernels import kernel
+from softcut._decimals import cuts_between
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem, SortedColumn
-from softcut.inputs._parameters import check_integer
+from softcut.inputs._parameters import check_choice, check_integer
 
 
 @kernel(nogil=True, error_model="numpy")
@@ -23,6 +24,7 @@ def _last_starts(weight: Floats, moment: Floats, most: int) -> Ints:
     n_values = len(weight) - 1
     starts, previous = np.zeros((most, n_values + 1), np.int64), moment * moment / weight
     for level in range(1, most):
+        check_signals_at(level, n_values)
         current = np.full(n_values + 1, -np.inf)
         waiting = [(level + 1, n_values, level, n_values - 1)]
         while waiting:
@@ -81,9 +83,8 @@ def _cuts(column: SortedColumn, max_clusters: int) -> Floats:
             best, best_score = edges, score
     shares = counts / np.repeat(np.diff(weight[best]), np.diff(best))
     centres = middle + np.add.reduceat(shares * (values - middle), best[:-1])
-    # Rounding must not move a value out of its cluster.
     last, following = values[best[1:-1] - 1], values[best[1:-1]]
-    return np.clip(centres[:-1] / 2 + centres[1:] / 2, last, np.nextafter(following, -np.inf))
+    return cuts_between(last, following, centres[:-1] / 2 + centres[1:] / 2)
 
 
 class KMeansDiscretizer(CrispDiscretizer):
@@ -96,6 +97,9 @@ class KMeansDiscretizer(CrispDiscretizer):
     ----------
     max_clusters : int, default=10
         The silhouette chooses from 2 up to this many.
+    robust : bool, default=True
+        Cluster without a few far values, such as -999, which would leave all the others in one
+        bin. They go to the outermost bins.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -117,19 +121,23 @@ class KMeansDiscretizer(CrispDiscretizer):
         self,
         *,
         max_clusters: int = 10,
+        robust: bool = True,
         encode: str = "auto",
         categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.max_clusters = max_clusters
+        self.robust = robust
         self.encode = encode
         self.categorical_features = categorical_features
 
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("max_clusters", self.max_clusters, 2)
+        check_choice("robust", self.robust, (False, True))
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return [_cuts(column, int(self.max_clusters)) for column in problem.numeric]
+        columns = (c.without_wild_values() if self.robust else c for c in problem.numeric)
+        return [_cuts(column, int(self.max_clusters)) for column in columns]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

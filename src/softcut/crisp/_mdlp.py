@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.crisp._base import CrispDiscretizer
 from softcut.crisp._columns import Problem
@@ -30,6 +30,8 @@ def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
     waiting = [(starts[column], starts[column + 1]) for column in range(len(starts) - 1)]
     while waiting:
         start, end = waiting.pop()
+        if end - start > 1000:
+            check_signals()
         whole, n, k = _entropy(below, start, end, xlogx)
         best, least = -1, whole
         for split in range(start + 1, end if k > 1 else 0):
@@ -47,6 +49,11 @@ def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
             waiting.append((start, best))
             waiting.append((best, end))
     return is_cut
+
+
+def mdlp_positions(problem: Problem) -> Ints:
+    counts = np.arange(len(problem.labels) + 1.0)
+    return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
 
 
 class MDLPDiscretizer(CrispDiscretizer):
@@ -87,5 +94,4 @@ class MDLPDiscretizer(CrispDiscretizer):
         return "no cut paid for itself"
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        counts = np.arange(len(problem.labels) + 1.0)
-        return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
+        return problem.cuts_above(mdlp_positions(problem))

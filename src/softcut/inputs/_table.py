@@ -10,8 +10,10 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
+from softcut._decimals import widened
 from softcut._types import Bools, Data, Floats
 from softcut.inputs._imprecise import FuzzyNumber, centroids
+from softcut.inputs._spelling import refuse_slips
 
 Category: TypeAlias = str | int | float | bool
 
@@ -61,6 +63,8 @@ class Table:
 
 
 def as_frame(X: Data) -> pd.DataFrame:
+    if hasattr(X, "to_pandas") and hasattr(X, "schema"):
+        X = X.to_pandas()  # polars or Arrow, whose column types an array would lose
     if isinstance(X, pd.DataFrame):
         if 0 in X.shape:
             raise ValueError(f"X needs at least one row and one column, but has shape {X.shape}.")
@@ -107,6 +111,10 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
     )
     numbers = frame if plain.all() else frame.loc[:, plain]
     values[plain] = numbers.to_numpy(dtype=float, na_value=np.nan).T
+    is_single = [d.kind == "f" and getattr(d, "itemsize", 8) == 4 for d in frame.dtypes.tolist()]
+    if len(singles := np.flatnonzero(plain & is_single)):
+        for block in np.array_split(singles, min(len(singles), 1 + values.size // 2**20)):
+            values[block] = widened(values[block].astype(np.float32))
     for column in np.flatnonzero(~plain).tolist():
         cells, categories = frame.iloc[:, column], columns.categories[column]
         if categories is not None:
@@ -227,6 +235,8 @@ def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Flo
                 f"categories, such as {categories[0]!r}."
             )
     code = {category: float(position) for position, category in enumerate(categories)}
+    if unseen := [value for value in seen if value not in code]:
+        refuse_slips(name, unseen, categories)
     # factorize marks a missing value with -1, which picks the last entry.
     return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
 
