@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 import softcut
+from softcut.forest._threads import in_threads
 
 READ_ONLY_SESSION = """
 import softcut
@@ -45,6 +46,9 @@ def test_a_read_only_install_without_a_home_works(tmp_path):
 RULES = softcut.FuzzyRuleClassifier(
     partitioner=softcut.EqualFrequencyDiscretizer(2), tune=True, population_size=2, n_generations=1
 )
+MULTIWAY = softcut.FuzzyForestClassifier(
+    n_estimators=1, splits="multiway", partitioner=softcut.EqualFrequencyDiscretizer()
+)
 OFP = softcut.OFPDiscretizer(min_node_weight=30_000, population_size=2, n_generations=1)
 
 
@@ -65,6 +69,8 @@ OFP = softcut.OFPDiscretizer(min_node_weight=30_000, population_size=2, n_genera
         (RULES, "rules._tuning", "evolve"),
         (RULES, "rules._base", "nearest_rules"),
         (RULES, "rules._base", "rule_votes"),
+        (softcut.FuzzyTreeClassifier(max_depth=6), "forest._binary", "grow_trees"),
+        (MULTIWAY, "forest._voting", "_multiway_votes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -91,3 +97,14 @@ def test_ctrl_c_is_heard_inside_a_long_kernel(estimator, module, name, monkeypat
     finally:
         signal.signal(signal.SIGINT, before)
     assert heard == [("interrupted", 1)]
+
+
+@pytest.mark.parametrize("settings", [{}, MULTIWAY.get_params(deep=False)])
+def test_a_growing_tree_stops_when_another_thread_says_so(settings):
+    X = np.random.default_rng(0).normal(size=(70_000, 20))
+    forest = softcut.FuzzyForestClassifier(**settings)
+    grower, rng = forest._prepare(X, np.arange(len(X)) % 2, None, alone=False)
+    with pytest.raises(ZeroDivisionError):
+        list(in_threads(2, grower.stop, lambda number: 1 / number, [0]))
+    with pytest.raises(InterruptedError):
+        grower.grow(1, True, rng)

@@ -196,6 +196,17 @@ def test_text(settings, cells, text):
     assert Tree(**settings).fit([[cell] for cell in cells], [*"aabb"]).to_text() == text
 
 
+@pytest.mark.parametrize("settings", [{"softness": 0}, {"partitioner": MDLPDiscretizer()}])
+@pytest.mark.parametrize(
+    ("low", "high", "cut"),
+    [(1.2, 1.4, "1.3"), (0.1, 0.2, "0.15"), (1, 1 + 2**-52, "1"), (1e-9, 2e-9, "1.5e-09")],
+)
+def test_a_crisp_cut_is_the_number_that_is_shown(settings, low, high, cut):
+    tree = Tree(**settings).fit([[low], [high]] * 10, [*"ab"] * 10)
+    assert tree.to_text() == f"x0 <= {cut}: a (100%)\nx0 > {cut}: b (100%)"
+    assert tree.predict([[float(cut)], [np.nextafter(float(cut), 9)]]).tolist() == ["a", "b"]
+
+
 def test_the_text_of_a_sum_is_in_the_units_of_the_table():
     X = np.random.default_rng(0).normal(size=(100, 2)) * [1, 1000] + [-5, 7]
     y = X[:, 0] + 5 > X[:, 1] / 1000

@@ -5,13 +5,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from softcut.forest._binary import BOUNDARY, GROUP, SUM
-from softcut.forest._layout import BinaryTree
+from softcut._decimals import cuts_between, exact_text
+from softcut.forest._binary import BOUNDARY, GROUP, NUMBER, SUM
+from softcut.forest._layout import BinaryTree, Cells
 from softcut.forest._multiway import Tree
 from softcut.forest._readers import BoundaryReader, NumberReader, SetReader
 from softcut.inputs._table import Columns
 
 Reader = SetReader | BoundaryReader | NumberReader
+
+
+def shorten_crisp_cuts(tree: BinaryTree, cells: Cells, reader: NumberReader) -> None:
+    """Round cuts such as 1.2999999999999998, moving none past a training value."""
+    nodes = tree.nodes
+    crisp = (nodes["left"] > 0) & (nodes["kind"] == NUMBER) & (nodes["half_width"] == 0)
+    crisp &= np.isfinite(nodes["cut"])
+    for column in np.unique(nodes["column"][crisp]):
+        chosen, exponent = crisp & (nodes["column"] == column), reader.exponents[column]
+        values = np.sort(np.ldexp(cells.values[column], exponent))
+        cuts = np.ldexp(nodes["cut"][chosen], exponent)
+        above = values.searchsorted(cuts, side="right")
+        short = cuts_between(values[above - 1], values[above], cuts)
+        nodes["cut"][chosen] = np.ldexp(short, -exponent)
 
 
 def tree_text(
@@ -88,7 +103,7 @@ def _binary_branches(
 
 
 def _threshold(name: str, cut: float, half_width: float) -> list[str]:
-    where = _number(cut, half_width) + (f" ± {half_width:.3g}" if half_width else "")
+    where = f"{_number(cut, half_width)} ± {half_width:.3g}" if half_width else exact_text(cut)
     return [f"{name} <= {where}", f"{name} > {where}"]
 
 

@@ -8,7 +8,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from softcut._types import Data, Floats, Seed
 from softcut.forest._base import FuzzyTreeModel
-from softcut.forest._text import tree_text
+from softcut.forest._growers import BinaryGrower
+from softcut.forest._layout import BinaryTree
+from softcut.forest._readers import NumberReader
+from softcut.forest._text import shorten_crisp_cuts, tree_text
 from softcut.forest._voting import SOFT, tree_votes
 from softcut.inputs._weights import ClassWeight
 from softcut.partition._partition import Partition
@@ -109,6 +112,9 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         grower, rng = self._prepare(X, y, sample_weight, alone=True)
         batch = grower.grow(1, False, rng)
         self.tree_ = batch.trees[0]
+        if isinstance(self._reader, NumberReader) and isinstance(grower, BinaryGrower):
+            assert isinstance(self.tree_, BinaryTree)
+            shorten_crisp_cuts(self.tree_, grower.cells, self._reader)
         self.feature_importances_ = self._importances(batch.gains[0])
         return self
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.forest._binary import binary_votes
 from softcut.forest._layout import BinaryTree, Cells
@@ -100,8 +100,7 @@ def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) 
     votes = np.zeros((len(rows), shares.shape[1]))
     stack, degrees = np.empty(len(nodes), np.int64), np.empty(len(nodes))
     for i, row in enumerate(rows):
-        if i % 4096 == 4095:
-            check_signals()
+        check_signals_at(i, 16)
         stack[0], degrees[0], height = 0, 1.0, 1
         while height:
             height -= 1
