@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Floats, Ints
+from softcut.fcm._tails import find_bulk, normal_scores, quantile
 
 # Stands in for a squared distance of 0, on values scaled to [0, 1]. Its inverse can be squared.
 _NEAR = 1e-140
+# Pairs of a value and a centre between two chances to interrupt.
+_PAIRS_UNHEARD = 2_000_000
+# Fewer far rows than this get no set.
+_LEAST_GROUP = 3
+# A far group of several values with this share of the rows is one of the clusters asked for.
+_CLUSTER_SHARE = 0.05
 
 
 class Settings(NamedTuple):
@@ -18,6 +25,7 @@ class Settings(NamedTuple):
     max_iter: int
     # The membership from which a row is in a cluster's hull; negative for no hulls.
     hull_level: float
+    robust: bool
 
 
 @kernel(error_model="numpy")
@@ -60,6 +68,8 @@ def _converge(values: Floats, counts: Floats, centres: Floats, settings: Setting
     near, m = np.empty((len(centres), len(values))), settings.m
     totals, pulls = np.empty(len(values)), np.empty(len(values))
     for done in range(1, settings.max_iter + 1):
+        if done % (1 + _PAIRS_UNHEARD // near.size) == 0:
+            check_signals()
         _closeness(values, centres, m, near, totals)
         if m == 2:
             for i in range(len(values)):
@@ -100,11 +110,20 @@ def _scaled(points: Floats, values: Floats) -> Floats:
 
 
 @kernel()
-def _centres(values: Floats, counts: Floats, settings: Settings) -> tuple[Floats, int]:
+def _sort(centres: Floats) -> None:
+    """By insertion, which compiles far sooner than NumPy's sort."""
+    for k in range(len(centres)):
+        while k and centres[k] < centres[k - 1]:
+            centres[k], centres[k - 1] = centres[k - 1], centres[k]
+            k -= 1
+
+
+@kernel()
+def _centres(values: Floats, counts: Floats, n_sets: int, settings: Settings) -> tuple[Floats, int]:
     """Distinct and ascending. They start at evenly spaced quantiles of the distinct values."""
-    if len(values) <= settings.n_sets:
+    if len(values) <= n_sets:
         return values, 1
-    scaled, centres = _scaled(values, values), np.empty(settings.n_sets)
+    scaled, centres = _scaled(values, values), np.empty(n_sets)
     for k in range(len(centres)):
         place = (k + 0.5) / len(centres) * (len(values) - 1)
         below = int(place)
@@ -112,10 +131,47 @@ def _centres(values: Floats, counts: Floats, settings: Settings) -> tuple[Floats
     rounds = _converge(scaled, counts, centres, settings)
     for k in range(len(centres)):
         centres[k] = 2 * (values[0] / 2 + centres[k] * (values[-1] / 2 - values[0] / 2))
-        while k and centres[k] < centres[k - 1]:
-            centres[k], centres[k - 1] = centres[k - 1], centres[k]
-            k -= 1
+    _sort(centres)
     return _distinct(centres)[0], rounds
+
+
+@kernel()
+def _robust_centres(
+    values: Floats, counts: Floats, settings: Settings
+) -> tuple[Floats, int, Floats]:
+    """The centres of the bulk and of the largest far groups; the rounds; and the bulk."""
+    start, end, has_long_tail, gaps = find_bulk(values, counts)
+    edges = np.concatenate((np.zeros(1, np.int64), gaps, np.full(1, len(values))))
+    sizes = np.zeros(len(edges) - 1)
+    for k in range(len(sizes)):
+        if not edges[k] <= start < edges[k + 1]:
+            sizes[k] = counts[edges[k] : edges[k + 1]].sum()
+    found, n_found, n_sets = np.empty(2 * settings.n_sets), 0, settings.n_sets
+    while n_found < settings.n_sets - 1 and sizes.max() >= _LEAST_GROUP:
+        k = sizes.argmax()
+        first, last = edges[k], edges[k + 1]
+        found[n_found] = quantile(values[first:last], counts[first:last], 0.5)
+        n_sets -= last - first > 1 and sizes[k] >= _CLUSTER_SHARE * counts.sum()
+        n_found, sizes[k] = n_found + 1, 0
+
+    values, counts = values[start:end], counts[start:end]
+    scale = normal_scores(counts) if has_long_tail else values
+    centres, rounds = _centres(scale, counts, n_sets, settings)
+    for centre in centres:
+        found[n_found] = _unscaled(centre, scale, values) if has_long_tail else centre
+        n_found += 1
+    _sort(found[:n_found])
+    return _distinct(found[:n_found])[0], rounds, values
+
+
+@kernel(error_model="numpy")
+def _unscaled(point: float, scale: Floats, values: Floats) -> float:
+    """The value at a point of the scale, by linear interpolation."""
+    i = 1
+    while i < len(scale) - 1 and scale[i] < point:
+        i += 1
+    share = (point - scale[i - 1]) / (scale[i] - scale[i - 1])
+    return (1 - share) * values[i - 1] + share * values[i]
 
 
 @kernel(error_model="numpy")
@@ -133,16 +189,29 @@ def triangles(table: Floats, settings: Settings) -> tuple[Floats, Ints, int]:
     """For each row of `table`, which is a sorted column: (foot, centre, centre, foot) of each
     cluster, and how many there are. Also the most rounds that any took.
     """
-    sets = np.zeros((len(table), min(settings.n_sets, table.shape[1]), 4))
+    sets = np.zeros((len(table), min(2 * settings.n_sets, table.shape[1]), 4))
     sizes, most_rounds = np.empty(len(table), np.int64), 1
     for column in range(len(table)):
         values, counts = _distinct(table[column])
-        centres, rounds = _centres(values, counts, settings)
+        if settings.robust and len(values) > settings.n_sets:
+            centres, rounds, values = _robust_centres(values, counts, settings)
+        else:
+            centres, rounds = _centres(values, counts, settings.n_sets, settings)
         sizes[column], most_rounds = len(centres), max(most_rounds, rounds)
         for k, centre in enumerate(centres):
             sets[column, k] = centre
             if k and settings.hull_level < 0:
                 sets[column, k, 0], sets[column, k - 1, 3] = centres[k - 1], centre
-        if len(centres) > 1 and settings.hull_level >= 0:
+        if min(len(centres), len(values)) > 1 and settings.hull_level >= 0:
             _widen_to_hulls(values, centres, settings, sets[column])
     return sets, sizes, most_rounds
+
+
+@kernel(nogil=True)
+def bulk_range(ascending: Floats) -> tuple[float, float]:
+    """The ends of a sorted column without its far values. Of two values, neither is far."""
+    values, counts = _distinct(ascending)
+    if len(values) <= 2:
+        return -np.inf, np.inf
+    bulk = find_bulk(values, counts)
+    return values[bulk.start], values[bulk.end - 1]

@@ -5,12 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from softcut._types import Data
+from softcut._types import Data, Floats, Ints
 from softcut.fcm._cmeans import Settings, triangles
 from softcut.inputs._parameters import check_choice, check_integer, check_real
 from softcut.inputs._table import learn_columns, read_table
 from softcut.partition._partition import Partition
 from softcut.partition._partitioner import Partitioner
+
+# Columns are sorted and clustered in blocks of so many cells, so that Ctrl-C is heard between them.
+_BLOCK_CELLS = 100_000
 
 
 class FCMFuzzifier(Partitioner):
@@ -23,7 +26,13 @@ class FCMFuzzifier(Partitioner):
     Parameters
     ----------
     n_sets : int, default=3
-        A column with fewer distinct values gets a set for each.
+        A column with fewer distinct values gets a set for each. With `robust`, a far group of
+        rows may get a set besides these.
+    robust : bool, default=True
+        Keep wild values and long tails from taking over the sets, which is our addition. A few
+        far values are left out. A far group of three or more rows, such as a code for "unknown"
+        or a small cluster, gets a set of its own. A column with a long tail is clustered by the
+        normal scores of its ranks. False is plain c-means on all the values.
     shape : {"neighbours", "hull"}, default="neighbours"
         Where a triangle's feet lie. "neighbours" puts them at the neighbouring centres, so
         memberships sum to 1. "hull" puts them at the cluster's extreme rows, which is our reading
@@ -65,6 +74,7 @@ class FCMFuzzifier(Partitioner):
         self,
         *,
         n_sets: int = 3,
+        robust: bool = True,
         shape: str = "neighbours",
         hull_level: float = 0.2,
         m: float = 2.0,
@@ -74,6 +84,7 @@ class FCMFuzzifier(Partitioner):
         categorical_features: Sequence[int | str] | None = None,
     ) -> None:
         self.n_sets = n_sets
+        self.robust = robust
         self.shape = shape
         self.hull_level = hull_level
         self.m = m
@@ -85,6 +96,7 @@ class FCMFuzzifier(Partitioner):
     def check_parameters(self) -> None:
         super().check_parameters()
         check_integer("n_sets", self.n_sets, 2, 1000)
+        check_choice("robust", self.robust, (False, True))
         check_choice("shape", self.shape, ("neighbours", "hull"))
         check_real("hull_level", self.hull_level, 0, 1)
         check_real("m", self.m, 1, 10)
@@ -102,13 +114,7 @@ class FCMFuzzifier(Partitioner):
         self.columns_ = learn_columns(frame, self.categorical_features)
         names, categories = self.columns_.names, self.columns_.categories
         self._note_training(table := read_table(frame, self.columns_))
-        ascending = np.sort(np.ascontiguousarray(table.values))
-        ascending[~self.columns_.is_numeric] = np.nan
-        level = float(self.hull_level if self.shape == "hull" else -1)
-        sets, sizes, self.n_iter_ = triangles(
-            ascending,
-            Settings(int(self.n_sets), float(self.m), float(self.tol), int(self.max_iter), level),
-        )
+        sets, sizes, self.n_iter_ = self._triangles(table.values)
         centres = sets[:, :, 1].copy()
         self.centres_ = [centres[column, :size] for column, size in enumerate(sizes.tolist())]
         sets[:, 0, :2], sets[np.arange(len(sets)), sizes - 1, 2:] = -np.inf, np.inf
@@ -118,3 +124,15 @@ class FCMFuzzifier(Partitioner):
             categories=categories,
         )
         return self
+
+    def _triangles(self, values: Floats) -> tuple[Floats, Ints, int]:
+        level = float(self.hull_level if self.shape == "hull" else -1)
+        limits = float(self.tol), int(self.max_iter)
+        settings = Settings(int(self.n_sets), float(self.m), *limits, level, bool(self.robust))
+        width, blocks = max(1, _BLOCK_CELLS // values.shape[1]), []
+        for first in range(0, len(values), width):
+            ascending = np.sort(np.ascontiguousarray(values[first : first + width]))
+            ascending[~self.columns_.is_numeric[first : first + width]] = np.nan
+            blocks.append(triangles(ascending, settings))
+        sets, sizes, rounds = zip(*blocks, strict=True)
+        return np.concatenate(sets), np.concatenate(sizes), max(rounds)

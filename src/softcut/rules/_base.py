@@ -8,10 +8,11 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from softcut._progress import progress_bar
-from softcut._types import Data, Floats, Ints
+from softcut._types import Bools, Data, Floats, Ints
+from softcut.fcm._far import far_values
 from softcut.inputs._estimator import TableEstimator
 from softcut.inputs._parameters import check_choice, check_integer, check_real, check_verbose
-from softcut.inputs._table import read_table
+from softcut.inputs._table import Table, read_table
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._partition import Partition, set_codes
 from softcut.partition._sets import WHOLE_LINE
@@ -43,24 +44,29 @@ class RuleModel(TableEstimator):
         check_real("mutation_rate", self.mutation_rate, 0, 1)
         check_verbose(self.verbose)
 
-    def _propose(
-        self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator
-    ) -> tuple[Floats, Any, Floats, Ints]:
-        """The values and y of the rows that propose a rule; the distinct premises; each row's."""
+    def _fuzzify(self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator) -> Table:
         self.partitioner_, self.partition_ = obtain_partition(
             given, self.categorical_features, frame, y, rng
         )
-        partition, self.columns_ = self.partition_, self.partition_.columns
+        self.columns_ = self.partition_.columns
         table = read_table(frame, self.columns_)
-        spans = np.fmax.reduce(table.values, axis=1) - np.fmin.reduce(table.values, axis=1)
+        bulks = (values[~far_values(self.partitioner_, values)] for values in table.values)
+        spans = np.array([np.fmax.reduce(bulk) - np.fmin.reduce(bulk) for bulk in bulks])
         self._spans = np.where(spans > 0, spans, 1.0) * self.columns_.is_numeric
+        return table
 
+    def _propose(
+        self, table: Table, y: Any, is_heard: Bools | bool = True
+    ) -> tuple[Floats, Any, Floats, Ints]:
+        """The values and y of the rows that propose a rule; the distinct premises; each row's."""
+        partition = self.partition_
         # A missing value sets no condition, which the last entry of `sets` stands for.
         codes = set_codes(partition, table) + partition.offsets[:-1]
         places = np.where(partition.n_sets > 1, np.nan_to_num(codes, nan=-1), -1).astype(np.int64)
         sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
         # A rule without any condition would outvote the others everywhere.
-        speaks = (places >= 0).any(axis=1) | (places < 0).all()
+        speaks = (places >= 0).any(axis=1) & is_heard
+        speaks = speaks if speaks.any() else ~speaks & is_heard
         distinct, proposed = np.unique(places[speaks], axis=0, return_inverse=True)
         self._untuned_premises = sets[distinct]
         values = np.ascontiguousarray(table.values[:, speaks])

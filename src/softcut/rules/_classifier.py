@@ -94,8 +94,8 @@ class FuzzyRuleClassifier(TableClassifier, RuleModel):
         """Learn the rules from X, of shape (n_rows, n_columns), and the classes y."""
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        given = self.partitioner or FCMFuzzifier()
-        values, labels, premises, proposed = self._propose(given, frame, labels, rng)
+        table = self._fuzzify(self.partitioner or FCMFuzzifier(), frame, labels, rng)
+        values, labels, premises, proposed = self._propose(table, labels)
         sums, peaks = class_strengths(premises, values, labels, len(self.classes_))
         # Rows in a gap between sets can propose a rule that no row fires.
         fired = sums.sum(axis=1) > 0

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from softcut._types import Data, Floats, Ints, Seed
+from softcut.fcm._far import far_values
 from softcut.fcm._fuzzifier import FCMFuzzifier
 from softcut.fcm._target import check_target_partitioner, partition_target
 from softcut.inputs._parameters import make_generator
@@ -16,6 +17,7 @@ from softcut.partition._partition import Partition
 from softcut.rules._base import RuleModel
 from softcut.rules._inference import Rules, own_strengths
 from softcut.rules._text import distinct_numbers
+from softcut.rules._wild import wild_targets
 
 # Degrees this close are equal, or rounding would choose between two rows that mirror each other.
 _TIE = 1e-6
@@ -34,7 +36,8 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         An estimator, which must not need classes, is cloned and fitted on the training rows.
         A `Partition` is used as it is.
     target_partitioner : estimator or Partition, default=FCMFuzzifier(n_sets=9)
-        The same, for the target.
+        The same, for the target. With robust c-means, rows with a far target propose no rule,
+        unless the inputs tell them from the other rows.
     tune : bool, default=False
         Move the corners of each rule's sets, and its output, with a genetic algorithm.
 
@@ -46,7 +49,8 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         As for `FuzzyRuleClassifier`.
     target_partition_ : Partition
     tuning_losses_ : ndarray
-        The sum of squared training errors before tuning and after each generation.
+        The sum of squared errors on the rows that propose a rule, before tuning and after each
+        generation.
 
     References
     ----------
@@ -96,9 +100,11 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         """Learn the rules from X, of shape (n_rows, n_columns), and the numbers y."""
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         y = read_numbers(y, len(frame))
-        sets = partition_target(self.target_partitioner or FCMFuzzifier(n_sets=9), y)
-        self.target_partition_, given = sets, self.partitioner or FCMFuzzifier(n_sets=5)
-        values, y, premises, proposed = self._propose(given, frame, y, rng)
+        target_partitioner = self.target_partitioner or FCMFuzzifier(n_sets=9)
+        sets = self.target_partition_ = partition_target(target_partitioner, y)
+        table = self._fuzzify(self.partitioner or FCMFuzzifier(n_sets=5), frame, y, rng)
+        is_wild = wild_targets(far_values(target_partitioner, y), y, sets, table, self.partition_)
+        values, y, premises, proposed = self._propose(table, y, ~is_wild)
 
         output_sets = sets.codes(y[:, None]).ravel().astype(np.int64)
         degrees = sets.memberships(y[:, None])[np.arange(len(y)), output_sets]
