@@ -5,7 +5,7 @@ from typing import Any
 
 import softcut
 from softcut.cli import estimators
-from softcut.cli.console import aligned, remark, say
+from softcut.cli.console import CommandError, aligned, remark, say
 from softcut.cli.file_options import (
     add_file_options,
     format_options,
@@ -16,12 +16,14 @@ from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, tab
 from softcut.tabular.errors import counted, listed, quoted
 
 _DESCRIPTION = """\
-Choose the columns that decide the target, by fuzzy-rough selection. Print them
-in the order of choice, and the score at each level of the search."""
+Choose the columns that tell the target, by fuzzy-rough selection. Print them in
+the order of choice, and the score at each level of the search. Each round of
+the search scores a set of its own."""
 
 _EXAMPLES = """\
 examples:
   softcut select plants.csv --target species
+  softcut select plants.csv --target species --max-features 3
   softcut select houses.xlsx --target price --regression --output chosen.csv
   softcut select plants.csv --target species --param partitioner=mdlp"""
 
@@ -38,6 +40,9 @@ def add_parser(subparsers: Any) -> None:
     add_file_options(parser)
     parser.add_argument(
         "--regression", action="store_true", help="the target is a number, not a class"
+    )
+    parser.add_argument(
+        "--max-features", metavar="N", type=int, help="keep at most N columns, the first chosen"
     )
     estimators.add_estimator_options(parser, "algorithm=bhatt")
     parser.add_argument(
@@ -56,6 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
     from softcut.tabular.writing import table_bytes
 
     target, output = required_target(arguments), arguments.output
+    if arguments.max_features is not None and arguments.max_features < 1:
+        raise CommandError(f"--max-features must be 1 or more, got {arguments.max_features}.")
     path = None if output in (None, STANDARD_OUTPUT) else table_path(output)
     check_outputs([path] if path else [], [arguments.file], arguments.force)
     raw = read_cells(arguments.file, **format_options(arguments), expected=[target])
@@ -63,7 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
     training = labelled_rows(table, raw)
     remark(*training.notes)
     task = "regression" if arguments.regression else "classification"
-    selector = estimators.configure(softcut.FuzzyRoughSelector(task=task), arguments)
+    selector = softcut.FuzzyRoughSelector(task=task, max_features=arguments.max_features)
+    estimators.configure(selector, arguments)
     estimators.fit(selector, training.X, training.y)
     chosen = table.X.columns[selector.selected_].tolist()
     report = remark if output == STANDARD_OUTPUT else say

@@ -8,10 +8,10 @@ Both kernels give the score of each order of the candidates' rows, and each cand
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import check_signals, kernel
 from softcut._types import Floats, Ints
 from softcut.partition._memberships import Memberships
-from softcut.selection._terms import Terms
+from softcut.selection._terms import LONG_PASS, Terms
 
 # So many probabilities are multiplied for one logarithm, and cannot underflow.
 _FACTORS = 12
@@ -88,6 +88,8 @@ def dense_scores(
     )
     expected, products = np.empty(len(columns)), np.ones(len(columns))
     for turn in range(len(orders)):
+        if len(terms.rows) > LONG_PASS:
+            check_signals()
         _add_shares(terms, degrees, orders[turn], classes, prior, shares)
         for c, belonging in enumerate(classes.degrees):
             expected[:] = _LEAST
@@ -121,6 +123,8 @@ def sparse_scores(
     weights, totals = np.empty((n_sets, len(prior))), np.empty(n_sets)
     scores = np.zeros(len(orders))
     for turn, order in enumerate(orders):
+        if len(rows) > LONG_PASS:
+            check_signals()
         last_term, expected = np.full(n_sets, -1), np.full(len(labels), _LEAST)
         for term in range(len(starts) - 1):
             for i in range(starts[term], starts[term + 1]):

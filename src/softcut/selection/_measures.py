@@ -1,6 +1,7 @@
 """The ways to score a set of columns. Each scores the sets that are one column larger."""
 
 import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,11 +34,17 @@ class Budget:
 
     limit: float
     spent: int = 0
+    _lap_start: tuple[int, float] = (0, 0.0)
 
     def spend(self, work: int) -> None:
         if self.spent + work > self.limit:
             raise OverBudget(f"the next level would pass max_work = {self.limit:g}")
         self.spent += work
+
+    def lap(self) -> tuple[int, float]:
+        """The work and the CPU seconds since the last call."""
+        (work, seconds), self._lap_start = self._lap_start, (self.spent, time.thread_time())
+        return self.spent - work, self._lap_start[1] - seconds
 
 
 @dataclass(frozen=True)

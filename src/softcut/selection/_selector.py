@@ -1,6 +1,6 @@
 """Feature selection by fuzzy-rough sets."""
 
-import time
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any, Self
@@ -25,7 +25,7 @@ from softcut.inputs._parameters import (
     check_verbose,
     make_generator,
 )
-from softcut.inputs._table import as_frame, read_table
+from softcut.inputs._table import Table, as_frame, read_table
 from softcut.inputs._target import TASKS, is_regression, read_numbers
 from softcut.partition._consumer import check_partitioner, obtain_partition
 from softcut.partition._memberships import Memberships
@@ -42,14 +42,20 @@ from softcut.selection._memberships import (
     column_memberships,
     quantity_memberships,
 )
-from softcut.selection._search import Search, dependency_search, shuffle_search
+from softcut.selection._narrow import narrow_where_needed
+from softcut.selection._rounds import RoundSearch
+from softcut.selection._search import NO_COLUMNS, Level, Search, dependency_search
+from softcut.selection._singles import Singles
 
 ALGORITHMS = ("averaged", "bhatt", "bhatt_listing", "frsar")
-TRACE = ["column", "score", "nodes", "rejected", "work", "seconds"]
+TRACE = ["round", "column", "score", "nodes", "rejected", "work", "seconds"]
 
 
 class FuzzyRoughSelector(SelectorMixin, TableEstimator):
-    """Add columns one at a time, by how well the fuzzy sets of those chosen decide the target.
+    """Keep the columns whose fuzzy sets tell the target, adding them one at a time.
+
+    By default a first round finds a small set that decides the target, and later rounds add other
+    columns that carry signal. For a few columns only, set `max_features`.
 
     The search is greedy, so it misses columns that tell nothing until they are taken together.
     A missing value is a set of its own.
@@ -57,13 +63,14 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
     Parameters
     ----------
     algorithm : {"averaged", "bhatt", "bhatt_listing", "frsar"}, default="averaged"
-        "averaged" is ours: a leave-one-out measure, which stops when the best column gains no more
-        than shuffled ones do. The others maximise the dependency degree γ, which also rises with
+        "averaged" is ours: a leave-one-out measure, and columns must do better than shuffled ones.
+        The others maximise the dependency degree γ in a single round, and γ also rises with
         noise. "frsar" is Jensen and Shen's search. "bhatt" is Bhatt and Gopal's, which drops for
         good a column that lowers γ. "bhatt_listing" follows their pseudocode instead of their
         prose, and also drops a column that scores below an earlier one of its level.
     partitioner : estimator or Partition, default=FCMFuzzifier()
         An estimator is cloned and fitted on the training rows. A `Partition` is used as it is.
+        With the default, "averaged" gives narrow sets to a column whose signal needs them.
     target_partitioner : estimator or Partition, default=FCMFuzzifier()
         The fuzzy classes of a regression target.
     task : {"auto", "classification", "regression"}, default="auto"
@@ -74,10 +81,14 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
     ties : {"first", "lookahead"}, default="first"
         For γ: of equal columns take the first, or the one that does best a level later.
     n_shuffles : int, default=19
-        For "averaged". Among columns of noise, a level adds one with chance 1 / (n_shuffles + 1).
+        For "averaged". Among columns of noise, a test passes one with chance 1 / (n_shuffles + 1).
     min_features : int, default=1
-        For "averaged": take the best column whatever it gains until there are so many, so that a
-        pipeline has something to fit. Constant columns and copies are never taken.
+        If the search ends with fewer, add the columns that tell most by themselves. Constant
+        columns and copies are added only if `max_features` is equal, which gives exactly so many.
+    max_features : int, optional
+        Stop at so many columns. They are the first of those that would be chosen without it.
+    max_rounds : int, optional
+        For "averaged". 1 gives only the small set of the first round.
     max_work : float, default=1e10
         A budget, in pairs of a term and a row. The search warns and keeps what it has when the
         next level would pass it. The default lasts from ten seconds to a few minutes.
@@ -93,12 +104,15 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
     selected_ : ndarray of int
         The positions of the chosen columns, in the order of choice.
     trace_ : DataFrame
-        For each level: the column added, if any; the best score; the nodes (sets of columns)
-        evaluated; the columns rejected; the work; and the CPU seconds.
-    status_ : {"no_gain", "shuffled", "complete", "exhausted", "budget"}
+        For each level: its round; the column added, if any; the best score of the round's columns
+        with one more; the nodes (sets of columns) evaluated; the columns rejected; the work; and
+        the CPU seconds.
+    status_ : str
+        "no_gain", "shuffled", "complete", "exhausted", "max_features", "max_rounds" or "budget".
     stop_reason_ : str
         The status in words, and any columns that were kept only for `min_features`.
     partition_ : Partition
+        The sets that the search used.
     partitioner_ : estimator, or None if a `Partition` was given
     target_partition_ : Partition, or None for classes
 
@@ -109,11 +123,11 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
     Examples
     --------
     >>> X = np.random.default_rng(0).random((200, 6))
-    >>> selector = FuzzyRoughSelector().fit(X, X[:, 1] > X[:, 4])
+    >>> selector = FuzzyRoughSelector(max_features=2).fit(X, X[:, 1] > X[:, 4])
     >>> selector.get_support(indices=True)
     array([1, 4])
     >>> selector.stop_reason_
-    'Stopped because no column raises the leave-one-out score.'
+    'Stopped because max_features is reached.'
     """
 
     def __init__(
@@ -127,6 +141,8 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         ties: str = "first",
         n_shuffles: int = 19,
         min_features: int = 1,
+        max_features: int | None = None,
+        max_rounds: int | None = None,
         max_work: float = 1e10,
         categorical_features: Sequence[int | str] | None = None,
         verbose: bool = False,
@@ -140,6 +156,8 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         self.ties = ties
         self.n_shuffles = n_shuffles
         self.min_features = min_features
+        self.max_features = max_features
+        self.max_rounds = max_rounds
         self.max_work = max_work
         self.categorical_features = categorical_features
         self.verbose = verbose
@@ -157,6 +175,10 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
             raise ValueError("domain and ties apply to γ: set algorithm to 'bhatt' or 'frsar'.")
         check_integer("n_shuffles", self.n_shuffles, 0)
         check_integer("min_features", self.min_features, 0)
+        if self.max_features is not None:
+            check_integer("max_features", self.max_features, max(self.min_features, 1))
+        if self.max_rounds is not None:
+            check_integer("max_rounds", self.max_rounds, 1)
         check_real("max_work", self.max_work, 1)
         check_verbose(self.verbose)
 
@@ -169,51 +191,82 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
             self.target_partition_ = partition_target(
                 self.target_partitioner or FCMFuzzifier(), target
             )
-            classes = quantity_memberships(self.target_partition_, target, shares=shares)
         else:
             target = read_classes(y, len(frame))[1]
-            classes = class_memberships(target)
+        classes = self._classes(target, shares=shares)
         given = self.partitioner or FCMFuzzifier()
         self.partitioner_, self.partition_ = obtain_partition(
             given, self.categorical_features, frame, target, rng
         )
         self.columns_ = self.partition_.columns
-        cells = column_memberships(self.partition_, read_table(frame, self.columns_), shares=shares)
-        budget = Budget(self.max_work)
-        self._follow(self._search(cells, classes, budget, rng), budget)
+        table = read_table(frame, self.columns_)
+        if shares and self.partitioner is None:
+            self.partition_ = narrow_where_needed(self.partition_, table, classes)
+        cells = column_memberships(self.partition_, table, shares=shares)
+        levels, reason = self._follow(self._search(cells, classes, rng))
+        self._record([*levels, *self._fill_up(levels, table, target)], reason)
         return self
 
-    def _search(
-        self, cells: Memberships, classes: Memberships, budget: Budget, rng: np.random.Generator
-    ) -> Search:
+    def _search(self, cells: Memberships, classes: Memberships, rng: np.random.Generator) -> Search:
+        budget = Budget(self.max_work)
         if self.algorithm == "averaged":
-            likelihood = AveragedLikelihood(cells, classes, budget)
-            return shuffle_search(likelihood, self.n_shuffles, self.min_features, rng)
-        measure = (FullDependency if self.domain == "full" else CompactDependency)(
-            cells, classes, budget
-        )
-        return dependency_search(measure, self.algorithm, self.ties == "lookahead")
+            rounds = RoundSearch(AveragedLikelihood(cells, classes, budget), self.n_shuffles, rng)
+            search = rounds.levels(self.min_features, self.max_rounds)
+        else:
+            kind = FullDependency if self.domain == "full" else CompactDependency
+            measure = kind(cells, classes, budget)
+            search = dependency_search(measure, self.algorithm, self.ties == "lookahead")
+        budget.lap()
+        return search
 
-    def _follow(self, search: Search, budget: Budget) -> None:
-        chosen, forced, rows, name = [], [], [], self.columns_.name
+    def _follow(self, search: Search) -> tuple[list[Level], str]:
+        """The levels of the search, and why it ended."""
+        levels, n_chosen = [], 0
         with progress_bar(self, None, "level") as bar:
-            while True:
-                spent, start = budget.spent, time.thread_time()
+            while n_chosen != self.max_features:
                 try:
-                    column, score, nodes, rejected, is_forced = next(search)
+                    levels.append(next(search))
                 except StopIteration as end:
                     self.status_, reason = end.value
-                    break
+                    return levels, reason
                 except OverBudget as error:
-                    self.status_, reason = "budget", str(error)
-                    warnings.warn(f"Stopped early: {reason}.", ConvergenceWarning, stacklevel=3)
-                    break
-                cost = budget.spent - spent, time.thread_time() - start
-                chosen += [] if column is None else [column]
-                added = None if column is None else name(column)
-                forced += [added] if is_forced else []
-                rows.append((added, score, nodes, [*map(name, rejected.tolist())], *cost))
+                    self.status_ = "budget"
+                    warnings.warn(f"Stopped early: {error}.", ConvergenceWarning, stacklevel=3)
+                    return levels, str(error)
+                n_chosen += levels[-1].column is not None
                 bar.update()
+        self.status_ = "max_features"
+        return levels, "max_features is reached"
+
+    def _fill_up(self, levels: list[Level], table: Table, target: Any) -> list[Level]:
+        """What `min_features` lacks, by the averaged measure, since γ is often 0 for all."""
+        chosen = [level.column for level in levels if level.column is not None]
+        if len(chosen) >= self.min_features:
+            return []
+        cells = column_memberships(self.partition_, table, shares=True)
+        classes = self._classes(target, shares=True)
+        others = Singles(AveragedLikelihood(cells, classes, Budget(math.inf))).best_others(
+            chosen,
+            self.min_features - len(chosen),
+            at_any_price=self.min_features == self.max_features,
+        )
+        number = levels[-1].round + 1 if levels else 1
+        return [Level(column, np.nan, 0, NO_COLUMNS, 0, 0.0, True, number) for column in others]
+
+    def _classes(self, target: Any, *, shares: bool) -> Memberships:
+        if self.target_partition_ is None:
+            return class_memberships(target)
+        return quantity_memberships(self.target_partition_, target, shares=shares)
+
+    def _record(self, levels: list[Level], reason: str) -> None:
+        name, chosen, forced, rows = self.columns_.name, [], [], []
+        for column, score, nodes, rejected, work, seconds, is_forced, number in levels:
+            chosen += [] if column is None else [column]
+            added = None if column is None else name(column)
+            forced += [added] if is_forced else []
+            rows.append(
+                (number, added, score, nodes, [*map(name, rejected.tolist())], work, seconds)
+            )
         self.selected_ = np.array(chosen, dtype=np.int64)
         self.stop_reason_ = f"Stopped because {reason}."
         if forced:
