@@ -108,14 +108,22 @@ estimators:
   gradient_boosting: {title: Gradient boosting, path: sklearn.ensemble.HistGradientBoostingClassifier}
 
   # Bhatt & Gopal 2005
-  fcm_hull: {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: hull, hull_level: 0.2}}
+  fcm_hull:
+    {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, robust: false, shape: hull, hull_level: 0.2}}
+  # Shared with the benchmark, so the study's overrides make it plain c-means.
   fcm_neighbours: {title: FCM, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
-  proposed: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, domain: compact, ties: first}}
-  proposed_full: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, domain: full}}
-  proposed_lookahead: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, ties: lookahead}}
-  proposed_listing: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt_listing}}
-  frsar: {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: full, max_work: 1.0e+10}}
-  frsar_compact: {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: compact}}
+  proposed:
+    path: softcut.FuzzyRoughSelector
+    params: {algorithm: bhatt, domain: compact, ties: first, min_features: 0}
+  proposed_full: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, domain: full, min_features: 0}}
+  proposed_lookahead:
+    {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt, ties: lookahead, min_features: 0}}
+  proposed_listing: {path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt_listing, min_features: 0}}
+  frsar:
+    path: softcut.FuzzyRoughSelector
+    params: {algorithm: frsar, domain: full, max_work: 1.0e+10, min_features: 0}
+  frsar_compact:
+    {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: compact, min_features: 0}}
   rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: lower}}
   confidence_rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence}}
   wang_mendel: {path: softcut.WangMendelRegressor}
@@ -405,15 +413,19 @@ studies:
       baseline: {methods: [constant]}
       forecast: {datasets: [gas_furnace], methods: [persistence]}
     overrides:
+      # The paper's c-means, and from our selector the small set that rules need.
+      new_thyroid: {params: &plain {fcm_neighbours: {robust: false}, selector: {max_rounds: 1}}}
+      pima: {params: *plain}
+      veteran: {params: *plain}
       operator:
         replace: &regressors {rules: wang_mendel, tuned_rules: tuned_wang_mendel, majority: mean}
-        params: {fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6}}
+        params: {<<: *plain, fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6, robust: false}}
       gas_furnace:
         replace: *regressors
-        params: {fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4}}
+        params: {<<: *plain, fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4, robust: false}}
       synthetic:
         replace: *regressors
-        params: {fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9}}
+        params: {<<: *plain, fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9, robust: false}}
     comparisons:
       - [fcm_hull+proposed+rules, fcm_hull+frsar+rules]
       - [fcm_hull+proposed+rules, fcm_hull+rules]

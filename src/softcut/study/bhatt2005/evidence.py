@@ -20,7 +20,7 @@ _READINGS = {
     ("proposed", "confidence_rules"): "Proposed, rules by confidence",
     ("proposed_lookahead", "rules"): "Proposed, ties by lookahead",
     ("proposed_listing", "rules"): "Proposed, as in the pseudocode",
-    ("selector", "rules"): "Our default selector",
+    ("selector", "rules"): "Our selector, first round",
     (None, "rules"): "All features",
 }
 
