@@ -1,8 +1,11 @@
 """What fuzzy c-means, selection and rule models cost, and what the default selection is worth.
 
-    python benchmarks/selection.py [limits | speed | growth | accuracy]
+    python benchmarks/selection.py [limits | speed | growth | signals]
+    python benchmarks/selection.py [accuracy | development] --packages PACKAGES
 
-The default is `limits`: selection on Adult and Prostate, which fails if a limit is passed.
+The default is `limits`: selection on Adult and Prostate. `accuracy` scores the study and held-out
+collections of forest_accuracy.py, which says how to fill PACKAGES. The selector's settings were
+chosen on `development`. All but `speed` and `growth` fail if a target is missed.
 """
 
 import argparse
@@ -10,31 +13,43 @@ import multiprocessing
 import resource
 import sys
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from forest_accuracy import Dataset, development, held_out, sampled, study
 from measure import best_of_repeats, cpu_seconds
 from real_tables import SHAPES, load, load_shape
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import f_classif
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from softcut import FCMFuzzifier, FuzzyRoughSelector, FuzzyRuleClassifier, WangMendelRegressor
 
 SECONDS, MEGABYTES = 30, 1000
 SELECTORS = {
     "default": FuzzyRoughSelector(),
-    "paper": FuzzyRoughSelector(algorithm="bhatt", partitioner=FCMFuzzifier(shape="hull")),
+    "paper": FuzzyRoughSelector(
+        algorithm="bhatt", partitioner=FCMFuzzifier(shape="hull", robust=False)
+    ),
     "paper, neighbours": FuzzyRoughSelector(algorithm="bhatt"),
 }
-ACCURACY_SETS = (
-    *("adenocarcinoma", "appendicitis", "australian", "breast_cancer_wisconsin", "flags", "glass"),
-    *("heart_statlog", "ionosphere", "iris", "new_thyroid", "pima", "prostate", "sonar", "spectf"),
-    *("srbct", "vehicle", "veteran", "wdbc", "wine"),
-)
+MODELS = {
+    "forest": RandomForestClassifier(100, random_state=0),
+    "SVM": SVC(),
+    "logistic": LogisticRegression(max_iter=1000),
+}
+LEAST_COLUMNS, FIXED_SIZES = 13, (5, 10, 20)
 
 
 def seconds_of(call: Any) -> float:
@@ -102,36 +117,95 @@ def growth() -> None:
         print(f"{name:18}{base:7.4f} s, rows ×{tall / base:.0f}, columns ×{wide / base:.0f}")
 
 
-def accuracy() -> None:
-    """Extra trees on each choice of columns, all made inside the folds of one 4-fold split."""
+def signals() -> None:
+    """Over 200 draws of 400 × 25 normal columns, of which three or none decide the target."""
+    found: dict[str, list[bool]] = {"classes": [], "a quantity": []}
+    kept_of_noise = []
+    for seed in range(1000, 1200):
+        rng = np.random.default_rng(seed)
+        X, noise = rng.normal(size=(400, 25)), rng.normal(size=400)
+        total = X[:, :3].sum(axis=1) + 0.5 * noise
+        for name, y in ("classes", total > 0), ("a quantity", total):
+            kept = set(FuzzyRoughSelector().fit(X, y).selected_)
+            found[name].append(kept >= {0, 1, 2} and len(kept) <= 4)
+        kept_of_noise.append(len(FuzzyRoughSelector(min_features=0).fit(X, noise > 0).selected_))
+    for name, draws in found.items():
+        print(f"For {name}, the three and at most one more: {np.mean(draws):.1%} of draws")
+    print(f"Of pure noise, with min_features=0: {np.mean(kept_of_noise):.2f} columns on average")
+    if min(map(np.mean, found.values())) < 0.9:
+        sys.exit("The signals are missed too often.")
+
+
+def fold_scores(X: pd.DataFrame, y: Any, train: Any, test: Any) -> Iterator[dict[str, Any]]:
+    """Each model's accuracy on each choice of columns. All is fitted on the training rows."""
+    blocks = [X[[name]] for name in X] if len(X.select_dtypes("category").columns) else [X]
+    blocks = [pd.get_dummies(block).to_numpy(float) for block in blocks]
+    sources = np.repeat(np.arange(X.shape[1]), [b.shape[1] for b in blocks] if blocks[1:] else 1)
+    scaler = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
+    numbers = scaler.fit(np.hstack(blocks)[train]).transform(np.hstack(blocks))
+    # A nominal column counts as its best category.
+    f_values = pd.Series(f_classif(numbers[train], y[train])[0]).groupby(sources).max()
+    ranked = np.argsort(-f_values.fillna(0).to_numpy(), kind="stable")
+
+    def chosen(**params: int) -> Any:
+        selector = FuzzyRoughSelector(task="classification", **params)
+        return selector.fit(X.iloc[train], y[train]).selected_
+
+    choices = {"all": ranked, "default": chosen(), "first round": chosen(max_rounds=1)}
+    for size in FIXED_SIZES:
+        if size < X.shape[1]:
+            choices[f"ours, {size}"] = chosen(min_features=size, max_features=size)
+            choices[f"F-test, {size}"] = ranked[:size]
+    for choice, columns in choices.items():
+        kept = numbers[:, np.isin(sources, columns)]
+        yield {"choice": choice, "share": 100 * len(columns) / X.shape[1]} | {
+            name: 100 * model.fit(kept[train], y[train]).score(kept[test], y[test])
+            for name, model in MODELS.items()
+        }
+
+
+def accuracy(datasets: Iterator[Dataset]) -> None:
+    """One 5-fold split of each table with enough columns, of at most 1,000 rows."""
     warnings.filterwarnings("ignore", module="sklearn.feature_selection")  # constant columns
-    records = []
-    for dataset in ACCURACY_SETS:
-        X, y = load(dataset)
-        codes = {name: X[name].cat.codes for name in X.select_dtypes("category")}
-        numbers = np.nan_to_num(X.assign(**codes).to_numpy(float))
-        for train, test in StratifiedKFold(4, shuffle=True, random_state=0).split(X, y):
-            choices = {
-                name: SELECTORS[name].fit(X.iloc[train], y[train]).selected_
-                for name in ("default", "paper")
-            }
-            ranked = np.argsort(-f_classif(numbers[train], y[train])[0])
-            choices |= {"F-test": ranked[: len(choices["default"])], "all": np.arange(X.shape[1])}
-            for name, columns in choices.items():
-                kept = numbers[:, columns] if len(columns) else np.zeros((len(y), 1))
-                trees = ExtraTreesClassifier(50, min_samples_leaf=2, random_state=0)
-                score = trees.fit(kept[train], y[train]).score(kept[test], y[test])
-                records.append((dataset, name, 100 * score, len(columns)))
-    table = pd.DataFrame(records, columns=["dataset", "choice", "accuracy", "columns"])
-    means = table.pivot_table(index="dataset", columns="choice", margins=True, margins_name="mean")
-    print(means.drop(columns="mean", level="choice").round(1).to_string())
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    records = [
+        {"dataset": name} | record
+        for name, X, y in sampled(datasets)
+        if X.shape[1] >= LEAST_COLUMNS
+        for train, test in folds.split(X, y)
+        for record in fold_scores(X, y, train, test)
+    ]
+    table, models = pd.DataFrame(records).groupby(["choice", "dataset"]).mean(), list(MODELS)
+    print("The default's share of the columns, and its points over all columns:")
+    gains = table.loc["default"][models] - table.loc["all"][models]
+    print(gains.assign(share=table.loc["default"]["share"]).round(1).to_string(), end="\n\n")
+    means = table.groupby("choice").mean()
+    print(means.assign(tables=table.groupby("choice").size()).round(2).to_string())
+    leads = [means.loc[f"ours, {size}"] - means.loc[f"F-test, {size}"] for size in FIXED_SIZES]
+    targets = {
+        "within 1 point of all columns": (gains.mean() >= -1).all(),
+        "at most 60% of the columns": means.loc["default", "share"] <= 60,
+        "ahead of the F-test": all((lead[models] > 0).all() for lead in leads),
+    }
+    if missed := [target for target, is_met in targets.items() if not is_met]:
+        sys.exit(f"Missed: {'; '.join(missed)}.")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (limits, speed, growth, accuracy)}
+    parts = {part.__name__: part for part in (limits, speed, growth, signals)}
     parser = argparse.ArgumentParser(description="Benchmarks of selection and rule models.")
-    parser.add_argument("part", nargs="?", choices=parts, default="limits")
-    parts[parser.parse_args().part]()
+    choices = [*parts, "accuracy", "development"]
+    parser.add_argument("part", nargs="?", choices=choices, default="limits")
+    parser.add_argument("--packages", type=Path, help="where pip put the data packages")
+    options = parser.parse_args()
+    if options.part in parts:
+        parts[options.part]()
+    elif options.packages is None:
+        parser.error(f"{options.part} needs --packages")
+    elif options.part == "development":
+        accuracy(development(options.packages))
+    else:
+        accuracy(chain(study(), held_out(options.packages)))
 
 
 if __name__ == "__main__":
