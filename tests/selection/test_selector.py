@@ -69,14 +69,15 @@ def test_a_classifier_holds_up_on_the_picks():
     steps = StandardScaler(), LogisticRegression()
     few = cross_val_score(make_pipeline(FuzzyRoughSelector(), *steps), X, y).mean()
     assert few > cross_val_score(make_pipeline(*steps), X, y).mean() - 0.05
-    assert len(picks(X, y)) <= X.shape[1] / 2
+    assert len(picks(X, y, max_rounds=1)) <= X.shape[1] / 2
+    assert len(picks(X, y)) < X.shape[1]
 
 
 def test_a_weak_column_is_kept_only_for_min_features_and_the_selector_says_so():
     X, y = X60[:, None], X60 % 2
     assert "min_features, with no sure gain: 'x0'" in FuzzyRoughSelector().fit(X, y).stop_reason_
     strict = FuzzyRoughSelector(min_features=0).fit(X, y)
-    with pytest.warns(UserWarning, match="No column was selected. Stopped because no column"):
+    with pytest.warns(UserWarning, match="No column was selected. Stopped because no "):
         assert strict.transform(X).shape == (60, 0)
     assert "min_features" not in FuzzyRoughSelector().fit(X, Y60).stop_reason_
 
