@@ -47,6 +47,13 @@ def test_select_prints_the_columns_and_the_trace(softcut):
     assert pd.read_excel("chosen.xlsx").columns.tolist() == ["id", "length", "species"]
 
 
+def test_select_stops_at_max_features(softcut):
+    out = softcut(SELECT, "--max-features", "2", "--param", "min_features=2").out
+    assert out.startswith("Chose 2 of 3 columns:\n  length\n")
+    assert "because max_features is reached" in softcut(SELECT, "--max-features", "1").out
+    assert "--max-features must be 1 or more" in softcut(SELECT, "--max-features", "0").err
+
+
 @pytest.mark.parametrize("command", [DISCRETIZE, SELECT])
 class TestBoth:
     @pytest.mark.parametrize("output", ["plants.csv", "./plants.csv", "soft.csv", "hard.csv"])

@@ -148,7 +148,7 @@ def _robust_centres(
             sizes[k] = counts[edges[k] : edges[k + 1]].sum()
     found, n_found, n_sets = np.empty(2 * settings.n_sets), 0, settings.n_sets
     while n_found < settings.n_sets - 1 and sizes.max() >= _LEAST_GROUP:
-        k = sizes.argmax()
+        k = int(sizes.argmax())
         first, last = edges[k], edges[k + 1]
         found[n_found] = quantile(values[first:last], counts[first:last], 0.5)
         n_sets -= last - first > 1 and sizes[k] >= _CLUSTER_SHARE * counts.sum()

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import bdtrc
 
-from softcut._types import Bools, Floats
+from softcut._types import Bools, Floats, Ints
 from softcut.inputs._table import Table
 from softcut.partition._partition import Partition, set_codes
 
@@ -24,7 +24,7 @@ def wild_targets(
     groups = target_sets.codes(y[:, None]).ravel()
     codes = set_codes(partition, table) + partition.offsets[:-1]
 
-    def rows_in_each_set(rows: Floats) -> Floats:
+    def rows_in_each_set(rows: Floats) -> Ints:
         known = rows[~np.isnan(rows)].astype(np.int64)
         return np.bincount(known, minlength=len(partition.corners))
 
