@@ -10,11 +10,11 @@ import pandas as pd
 from softcut.cli import workflow
 from softcut.cli.comparison_config import HEADING, STUDY, ComparisonConfig
 from softcut.cli.console import CommandError, aligned, remark, say
-from softcut.cli.file_options import file_options, required_target
+from softcut.cli.file_options import read_file
 from softcut.cli.outputs import write_files
 from softcut.study import layout
 from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
-from softcut.tabular.reading import UserTable, read_dataset
+from softcut.tabular.reading import UserTable, labelled_rows, type_columns
 
 _LEADERS = 5
 _LAST_LINES = 30
@@ -46,9 +46,9 @@ def _read(arguments: Namespace) -> UserTable:
         raise CommandError("The table is read more than once, so give a file and not a pipe.")
     if re.search("[\ud800-\udfff]", f"{file.absolute()}{arguments.output}"):
         raise CommandError(f"The path {quoted(file.absolute(), 300)} is not UTF-8. Rename it.")
-    required_target(arguments)
+    raw, options = read_file(arguments, needs_target=True)
     try:
-        return read_dataset(file, **file_options(arguments))
+        return labelled_rows(type_columns(raw, options), raw)
     except ContinuousTarget as problem:
         raise CommandError(
             f"{problem.finding} The benchmark is for classification. Choose a column of classes, "

@@ -29,7 +29,7 @@ def remark(*lines: str) -> None:
     """Notes, warnings and errors go to standard error, with options spelt as flags."""
     for line in lines:
         print(
-            printable(re.sub(r"`([a-z]+)`(?= (?:option|or `|and `))", r"--\1", line)),
+            printable(re.sub(r"`([a-z-]+)`(?= (?:option|or `|and `))", r"--\1", line)),
             file=sys.stderr,
         )
 

@@ -40,6 +40,13 @@ def add_parser(subparsers: Any) -> None:
         "--partition", metavar="JSON", help="apply this saved partition, and learn nothing"
     )
     parser.add_argument(
+        "--same-unit",
+        metavar="COLUMNS",
+        action="append",
+        default=[],
+        help="with --partition: these are in the partition's unit, although written otherwise",
+    )
+    parser.add_argument(
         "--encode",
         metavar="FORM",
         type=str.lower,

@@ -11,15 +11,13 @@ import softcut
 from softcut._decimals import exact_text
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say, shell_command
-from softcut.cli.file_options import format_options, required_target, typing_options
+from softcut.cli.file_options import read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
-from softcut.cli.saved_partition import load_partition, matching_columns
+from softcut.cli.saved_partition import check_units, load_partition, matching_columns, relabelled
 from softcut.cli.tables import replaced_columns
 from softcut.partition._partition import Partition
 from softcut.tabular.cells import RawTable
 from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
-from softcut.tabular.formats import read_cells
-from softcut.tabular.names import ColumnFinder
 from softcut.tabular.reading import labelled_rows, type_columns, type_like
 from softcut.tabular.writing import table_bytes
 
@@ -70,6 +68,8 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
         table = table_path(arguments.output)
         partition = table.with_suffix(".partition.json")
     if arguments.partition is None:
+        if arguments.same_unit:
+            raise CommandError("--same-unit is for a saved partition. Add --partition.")
         return table, Path(arguments.save_partition) if arguments.save_partition else partition
     for name in ("method", "param", "save_partition"):
         if getattr(arguments, name):
@@ -80,17 +80,10 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
 
 def _learn(arguments: Namespace) -> _Outcome:
     estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
-    if supervised := get_tags(estimator).target_tags.required:
-        required_target(arguments)
-    expected = [] if arguments.target is None else [arguments.target]
-    raw = read_cells(arguments.file, **format_options(arguments), expected=expected)
-    options = typing_options(arguments)
-    if expected and not supervised:
-        # The target is only carried along, so it may hold anything.
-        target = ColumnFinder(raw).find(arguments.target, "target")
-        options |= {"target": None, "drop": [*arguments.drop, target]}
+    supervised = get_tags(estimator).target_tags.required
+    raw, options = read_file(arguments, needs_target=supervised)
     try:
-        table = type_columns(raw, **options)
+        table = type_columns(raw, options, with_target=supervised)
     except ContinuousTarget as problem:
         raise CommandError(
             f"{problem.finding} This method needs classes. Choose --method equalfrequency, fcm "
@@ -101,22 +94,22 @@ def _learn(arguments: Namespace) -> _Outcome:
     partition = estimators.fit(estimator, training.X, training.y).partition_
     if not any(map(len, partition.cuts)):
         remark("Warning: No column was cut. Another --method or more rows may find cuts.")
+    names = table.X.columns.tolist()
+    partition = relabelled(partition, names, [table.units.get(name, "") for name in names])
     return _Outcome(raw, table.X, partition, _summary(estimator.summary(), table.X))
 
 
 def _apply(arguments: Namespace) -> _Outcome:
     partition = load_partition(arguments.partition)
-    expected = [*(partition.columns.names or ()), *filter(None, [arguments.target])]
-    raw = read_cells(arguments.file, **format_options(arguments), expected=expected)
+    raw, options = read_file(arguments, partition.columns.names or (), needs_target=False)
     names = matching_columns(partition, raw, arguments)
     categories = dict(zip(names, partition.columns.categories, strict=True))
-    table = type_like(raw, categories, missing=arguments.missing, decimal=arguments.decimal)
+    table = type_like(raw, categories, options)
+    check_units(partition, table, raw, arguments)
     remark(*table.notes)
     if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
         remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
-    sets = [partition.sets(j) if categories[name] is None else None for j, name in enumerate(names)]
-    renamed = Partition(sets, names=names, categories=partition.columns.categories)
-    return _Outcome(raw, table.X, renamed, [])
+    return _Outcome(raw, table.X, relabelled(partition, names, partition.units), [])
 
 
 def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, list[pd.Series]]:
@@ -147,6 +140,6 @@ def _reuse_command(partition_file: Path, arguments: Namespace) -> str:
     words = ["softcut", "discretize", "NEW_FILE", f"--partition={partition_file}"]
     words += [f"--encode={arguments.encode}"] if arguments.encode != "auto" else []
     words += [f"--missing={value}" for value in arguments.missing]
-    for name in ("separator", "decimal", "encoding"):
+    for name in ("separator", "quote", "header", "decimal", "encoding"):
         words += [f"--{name}={value}"] if (value := getattr(arguments, name)) else []
     return shell_command(words)

@@ -1,15 +1,21 @@
 """The options that say how to read a table, which all commands share."""
 
 import argparse
+from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from softcut.cli.console import CommandError
+from softcut.tabular.cells import RawTable
 from softcut.tabular.errors import listed
+from softcut.tabular.options import Options
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file")
-    parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    parser.add_argument(
+        "--target", metavar="COLUMN", help="the column to predict (default: a KEEL file's output)"
+    )
     group = parser.add_argument_group(
         "reading the file",
         "Seldom needed: the notes on standard error say how the file was read.\n"
@@ -20,10 +26,14 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         ("--numeric", "COLUMNS", "read these as numbers, even if they look like IDs or dates"),
         ("--drop", "COLUMNS", "do not learn from these"),
         ("--missing", "VALUE", "one more value that means missing, such as -999; may be repeated"),
+        ("--skip", "LINES", "lines or sheet rows that are not data, such as 2,3 or 40-45"),
+        ("--keep", "LINES", "lines or sheet rows that are data, even if they look like totals"),
     ]:
         group.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
     for flag, metavar, meaning in [
         ("--separator", "MARK", "one character, or comma, semicolon, tab or space"),
+        ("--quote", "MARK", "what encloses a cell: double (the default), single or none"),
+        ("--header", "LINE", "the line or sheet row with the column names, or none"),
         ("--decimal", "MARK", "point or comma"),
         ("--encoding", "NAME", "such as cp1252 (default: UTF-8, or as a byte-order mark says)"),
         ("--sheet", "NAME", "a sheet's name, or its number from 1 (default: one with the target)"),
@@ -33,28 +43,20 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 def file_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `read_dataset(arguments.file, ...)`."""
-    return format_options(arguments) | typing_options(arguments)
+    return {key.name: getattr(arguments, key.name, key.default) for key in fields(Options)}
 
 
-def required_target(arguments: argparse.Namespace) -> str:
-    """The --target, or else an error that lists the file's columns."""
+def read_file(
+    arguments: argparse.Namespace, expected: Sequence[str] = (), *, needs_target: bool
+) -> tuple[RawTable, Options]:
+    """The file's untyped table, and the options for typing it."""
     from softcut.tabular.formats import read_cells
 
-    if arguments.target is not None:
-        return str(arguments.target)
-    raw = read_cells(arguments.file, **format_options(arguments))
-    raise CommandError(
-        "Name the column to predict with --target. The columns are "
-        f"{listed((column.name for column in raw.columns), 30)}."
-    )
-
-
-def format_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The keywords for `read_cells`."""
-    return {name: getattr(arguments, name) for name in ("separator", "encoding", "sheet")}
-
-
-def typing_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The keywords for `type_columns`."""
-    names = ("target", "nominal", "numeric", "drop", "missing", "decimal")
-    return {name: getattr(arguments, name) for name in names}
+    options = Options(**file_options(arguments))
+    raw = read_cells(arguments.file, options, expected)
+    if needs_target and options.target is None and raw.target is None:
+        raise CommandError(
+            "Name the column to predict with --target. The columns are "
+            f"{listed((column.name for column in raw.columns), 30)}."
+        )
+    return raw, options

@@ -1,6 +1,7 @@
 """Loads a partition file, and matches its columns to those of a new table."""
 
 import argparse
+from collections.abc import Sequence
 
 from softcut.cli.console import CommandError
 from softcut.partition._partition import Partition
@@ -8,6 +9,8 @@ from softcut.tabular.cells import RawTable
 from softcut.tabular.errors import listed, quoted
 from softcut.tabular.formats import read_bytes
 from softcut.tabular.names import ColumnFinder
+from softcut.tabular.quantities import unit_key
+from softcut.tabular.reading import UserTable
 
 
 def load_partition(path: str) -> Partition:
@@ -35,7 +38,7 @@ def matching_columns(
         return _by_position(len(partition.columns), raw, finder, arguments)
     found = [finder.get(name) for name in names]
     if absent := [name for name, match in zip(names, found, strict=True) if match is None]:
-        advice = "" if raw.has_header and len(raw.columns) > 1 else finder.advice(absent[0])
+        advice = "" if raw.has_header else finder.advice(absent[0])
         spare = sorted({column.name for column in raw.columns}.difference(found))
         raise CommandError(
             f"The partition needs {listed(absent)}, which the file lacks. "
@@ -50,10 +53,36 @@ def matching_columns(
     return list(map(str, found))
 
 
+def check_units(
+    partition: Partition, table: UserTable, raw: RawTable, arguments: argparse.Namespace
+) -> None:
+    """Cuts in kilograms mean nothing for pounds."""
+    vouched = ColumnFinder(raw).find_all(arguments.same_unit, "same-unit")
+    for name, learned in zip(table.X, partition.units or (), strict=False):
+        unit = table.units.get(name, learned)
+        # Nothing and zero are the same in any unit.
+        rows = (table.X[name].notna() & (table.X[name] != 0 if not unit else True)).to_numpy()
+        if unit_key(unit) != unit_key(learned) and name not in vouched and rows.any():
+            here, there = (f"in {quoted(u)}" if u else "without a unit" for u in (unit, learned))
+            raise CommandError(
+                f"Column {quoted(name)} has numbers {here} from {raw.place(int(rows.argmax()))}, "
+                f"but the partition was learned on numbers {there}. Convert them, or list the "
+                "column in --same-unit if the unit is the same."
+            )
+
+
+def relabelled(partition: Partition, names: list[str], units: Sequence[str] | None) -> Partition:
+    categories = partition.columns.categories
+    sets = [partition.sets(j) if known is None else None for j, known in enumerate(categories)]
+    return Partition(sets, names=names, categories=categories, units=units)
+
+
 def _by_position(
     count: int, raw: RawTable, finder: ColumnFinder, arguments: argparse.Namespace
 ) -> list[str]:
-    others = finder.find_all(arguments.drop, "drop") | {finder.get(arguments.target or "")}
+    others = finder.find_all(arguments.drop, "drop") | {
+        finder.get(arguments.target or raw.target or "")
+    }
     names = [column.name for column in raw.columns if column.name not in others]
     if len(names) != count:
         raise CommandError(

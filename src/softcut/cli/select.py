@@ -6,12 +6,7 @@ from typing import Any
 import softcut
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say
-from softcut.cli.file_options import (
-    add_file_options,
-    format_options,
-    required_target,
-    typing_options,
-)
+from softcut.cli.file_options import add_file_options, read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
 from softcut.tabular.errors import counted, listed, quoted
 
@@ -56,17 +51,16 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from softcut.cli.tables import replaced_columns
-    from softcut.tabular.formats import read_cells
     from softcut.tabular.reading import labelled_rows, type_columns
     from softcut.tabular.writing import table_bytes
 
-    target, output = required_target(arguments), arguments.output
+    output = arguments.output
     if arguments.max_features is not None and arguments.max_features < 1:
         raise CommandError(f"--max-features must be 1 or more, got {arguments.max_features}.")
     path = None if output in (None, STANDARD_OUTPUT) else table_path(output)
     check_outputs([path] if path else [], [arguments.file], arguments.force)
-    raw = read_cells(arguments.file, **format_options(arguments), expected=[target])
-    table = type_columns(raw, **typing_options(arguments), regression=arguments.regression)
+    raw, options = read_file(arguments, needs_target=True)
+    table = type_columns(raw, options)
     training = labelled_rows(table, raw)
     remark(*training.notes)
     task = "regression" if arguments.regression else "classification"

@@ -37,6 +37,8 @@ class Partition:
         Column names. A DataFrame must then have these columns, in this order.
     categories : sequence of (sequence or None), optional
         For each column, its categories, or None if it is numeric.
+    units : sequence of str, optional
+        Each column's unit, or "" for none. `softcut discretize` refuses a file in other units.
 
     Attributes
     ----------
@@ -54,13 +56,20 @@ class Partition:
     True
     """
 
+    units: tuple[str, ...] | None = None
+
     def __init__(
         self,
         sets: Sequence[ArrayLike | None],
         *,
         names: Sequence[str] | None = None,
         categories: Sequence[Sequence[Category] | None] | None = None,
+        units: Sequence[str] | None = None,
     ) -> None:
+        if units is not None:
+            if len(units) != len(sets):
+                raise ValueError("units needs one entry for each column.")
+            self.units = tuple(units)
         if categories is None:
             categories = [None] * len(sets)
         if not 0 < len(sets) == len(categories) == len(sets if names is None else names):
@@ -135,6 +144,7 @@ class Partition:
             [self.sets(j) if self.columns.categories[j] is None else None for j in chosen],
             names=self.columns.names and [self.columns.names[column] for column in chosen],
             categories=categories,
+            units=self.units and [self.units[column] for column in chosen],
         )
 
     def memberships(self, X: Data) -> Floats:
@@ -154,12 +164,12 @@ class Partition:
 
     def to_dict(self) -> dict[str, Any]:
         """The content of `to_json`, as plain Python objects."""
-        return _json.encode(self.columns, self.corners, self.offsets)
+        return _json.encode(self.columns, self.corners, self.offsets, self.units)
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> "Partition":
-        sets, names, categories = _json.decode(document)
-        return cls(sets, names=names, categories=categories)
+        sets, names, categories, units = _json.decode(document)
+        return cls(sets, names=names, categories=categories, units=units)
 
     def to_json(self) -> str:
         """Versioned JSON at full precision, with column names and categories."""
@@ -214,6 +224,7 @@ class Partition:
         return (
             isinstance(other, Partition)
             and self.columns == other.columns
+            and self.units == other.units
             and np.array_equal(self.offsets, other.offsets)
             and np.array_equal(self.corners, other.corners)
         )

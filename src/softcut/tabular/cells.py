@@ -2,28 +2,27 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 # A number only if the file stores it as one. An empty cell is "".
 Cell: TypeAlias = str | int | float
-Kind: TypeAlias = Literal["numeric", "nominal", "nested"]
+Declared: TypeAlias = Literal["numeric", "nominal", "date", "nested", "unnamed"]
 
-# Words that programs write for a missing value, in lower case.
-MISSING_WORDS = frozenset(["na", "n/a", "n.a.", "nan", "null", "<na>", "<null>", "nat", "\\n"])
-SHEET_ERRORS = frozenset(["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"])
-ALWAYS_MISSING = SHEET_ERRORS | {"", "?"}
-MISSING_AMONG_NUMBERS = ALWAYS_MISSING | MISSING_WORDS | {"none", "."}
+ALWAYS_MISSING = {"", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+# As programs spell them. Na, Nan and Null are an element, a name and an allele.
+MISSING_WORDS = {"NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NaT"}
+MISSING_WORDS |= {"null", "NULL", "<null>", "\\N"}
+MISSING_AMONG_NUMBERS = {word.lower() for word in ALWAYS_MISSING | MISSING_WORDS} | {"none", "."}
 
 _INVISIBLE = dict.fromkeys([0x0, 0x200B, 0xFEFF]) | dict.fromkeys([0xA0, 0x2009, 0x202F], " ")
 
 
 @dataclass
 class Grid:
-    """The rows of a text file or sheet that are not blank, with any titles and totals."""
+    """The rows of a text file or sheet that are not blank, by line, with any titles and totals."""
 
-    rows: list[list[Cell]]
-    lines: list[int]
+    rows: dict[int, list[Cell]]
     line_word: str
     notes: list[str]
     separator: str | None = None
@@ -33,8 +32,9 @@ class Grid:
 class RawColumn:
     name: str
     cells: Sequence[Cell]
-    declared: Kind | None = None
-    unnamed: bool = False
+    declared: Declared | None = None
+    unit: str = ""
+    is_input: bool = True  # false if the file declares its inputs, and this is not one
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,10 @@ class RawTable:
     lines: Sequence[int]
     line_word: str
     notes: list[str]
+    repeated_names: frozenset[str]
     separator: str | None = None
     has_header: bool = True
-    repeated_names: frozenset[str] = field(default_factory=frozenset)
+    target: str | None = None  # if the file declares one
 
     def place(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
@@ -64,7 +65,7 @@ def as_text(cell: Cell) -> str:
     return repr(cell + 0.0).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def folded(text: str) -> str:
-    """One key for the ways in which people type the same label."""
-    key = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("–", "-")
-    return " ".join(key.split()).removesuffix(".") or text
+def tidied(text: str) -> str:
+    """One form for the spacing, the shapes of characters and the final full stop of a label."""
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("–", "-")
+    return " ".join(text.split()).removesuffix(".") or text

@@ -4,81 +4,124 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import islice
 
 from softcut.tabular import limits
 from softcut.tabular.cells import Cell, Grid, clean
 from softcut.tabular.errors import FileProblem, quoted
+from softcut.tabular.names import name_key
+from softcut.tabular.numerals import is_quantity
+from softcut.tabular.options import Options, mark_named
 
-# In order of preference: commas also occur inside the numbers of a file with semicolons.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
-_NAMED = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "space": " "}
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+_QUOTES = {"double": '"', "single": "'", "none": ""}
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?<![^\t;|,\r\n ])"(?:[^"]|"")*+"(?![^\t;|,\r\n ])')
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
+_PLAIN_QUOTES = "To read quotation marks as plain characters, set the `quote` option to none."
 
 
-def read_delimited(text: str, separator: str | None) -> Grid:
+def read_delimited(text: str, options: Options, keys: set[str]) -> Grid:
+    given = options.separator
     # What is removed leaves its line end behind, so that line numbers stay true.
     if stated := _SEP_LINE.match(text):
-        text, separator = text[stated.end() :], separator or stated[1]
-    mark = _likely_separator(text) if separator is None else _checked(separator)
+        text, given = text[stated.end() :], given or stated[1]
+    if given is None:
+        mark = _separator(text, keys)
+    elif len(mark := str(given).replace("\\t", "\t")) != 1 or mark in '"\r\n':
+        mark = mark_named("separator", given, _SEPARATORS)
+    quote = mark_named("quote", options.quote or "double", _QUOTES)
     line_ends = max(text.count("\n"), text.count("\r"))
     limits.check_cells(line_ends + (0 if mark == " " else text.count(mark)))
     guarded = any(f"'{start}" in text for start in "=+-@")
-    reader = csv.reader(_lines(text, mark), delimiter=mark, skipinitialspace=True, strict=True)
-    rows, lines, line, size = [], [], 1, 0
+    source: list[str] = []  # the lines of the current row
+    reader = csv.reader(
+        _lines(text, mark, source),
+        delimiter=mark,
+        quotechar=quote or None,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: dict[int, list[Cell]] = {}
+    line, size = 1, 0
     try:
         for fields in reader:
             limits.check_cells(size := size + len(fields), len(fields))
+            if len(source) > 1 and options.quote is None and _are_rows(source, fields, mark):
+                raise FileProblem(
+                    f"A quotation mark on line {line} joins it to line {reader.line_num}, although "
+                    "each looks like a row. If it is a ditto mark, write the value out. "
+                    f"{_PLAIN_QUOTES} If a cell does span these lines, set it to double."
+                )
             row: list[Cell] = list(map(clean, fields))
-            if guarded:
-                row = [_FORMULA_GUARD.sub("", str(cell)) for cell in row]
             if any(row):
-                rows.append(row)
-                lines.append(line)
+                rows[line] = [_FORMULA_GUARD.sub("", str(cell)) for cell in row] if guarded else row
             line = reader.line_num + 1
+            source.clear()
     except csv.Error as error:
         raise FileProblem(
             f"The row that starts on line {line} has a stray quotation mark or an overlong cell "
-            f"({error}). Close the quotation, or write a quotation mark inside one twice."
+            f"({error}). Close the quotation. {_PLAIN_QUOTES}"
         ) from None
-    name = {**SEPARATORS, " ": "space"}.get(mark, quoted(mark))
-    return Grid(rows, lines, "line", [f"Read the file as {name}-separated text."], mark)
+    name = next((name for name in _SEPARATORS if _SEPARATORS[name] == mark), quoted(mark))
+    return Grid(rows, "line", [f"Read the file as {name}-separated text."], mark)
 
 
-def _lines(text: str, mark: str) -> Iterable[str]:
-    lines = io.StringIO(text, newline=None)
-    if mark == " ":
-        return (line.replace("\t", " ").strip() + "\n" for line in lines)
-    if '" ' not in text:
-        return lines
-    # The strict parser refuses padding after a closing quote, so it is taken out.
+def _lines(text: str, mark: str, seen: list[str]) -> Iterator[str]:
     end = re.escape(mark)
     padded = re.compile(rf'((?:^|{end}) *"(?:[^"]|"")*+") *(?={end}|$)')
-    return (padded.sub(r"\1", line) for line in lines)
+    for line in io.StringIO(text, newline=None):
+        if mark == " ":
+            line = line.replace("\t", " ").strip() + "\n"
+        elif '" ' in line:  # the strict parser refuses padding after a closing quote
+            line = padded.sub(r"\1", line)
+        seen.append(line)
+        yield line
 
 
-def _checked(separator: str) -> str:
-    mark = _NAMED.get(str(separator).lower(), str(separator))
-    if len(mark) != 1 or mark in '"\r\n':
-        raise FileProblem(
-            f"The `separator` option is {quoted(separator)}. Set it to one character, or to "
-            "comma, semicolon, tab or space."
-        )
-    return mark
+def _are_rows(lines: list[str], fields: list[str], mark: str) -> bool:
+    """Whether the lines that quotation marks join would each be a row without them."""
+    widths = {line.count(mark) + 1 for line in lines if line.strip()}
+    stands_alone = any("\n" in field and field.lstrip(" ")[0] in (mark, "\n") for field in fields)
+    return widths == {len(fields)} != {1} or (stands_alone and min(widths) >= len(fields))
 
 
-def _likely_separator(text: str) -> str:
-    """The separator that splits the most of the first rows into equally many cells."""
-    sample = list(islice(filter(str.strip, io.StringIO(text[:2_000_000], newline=None)), 200))
+def _separator(text: str, keys: set[str]) -> str:
+    """The one that gives the expected names, or else splits the most rows equally."""
+    start = io.StringIO(text[:2_000_000], newline=None).read()
+    if re.match(r'"[^"\n]*"(?: "[^"\n]*")+\n', start):
+        return " "  # as R's write.table has it
+    # What is in quotes separates nothing.
+    plain = _QUOTED_CELL.sub(lambda cell: re.sub(r'[\t;|,\n"]', "_", cell[0])[1:-1], start)
+    lines = list(islice(filter(str.strip, plain.split("\n")), 200))
+    middle = lines[len(lines) // 2 :][:5]
 
-    def agreeing_rows(mark: str) -> int:
-        widths = Counter[int]()
-        with suppress(csv.Error):
-            widths.update(map(len, csv.reader(sample, delimiter=mark, skipinitialspace=True)))
-        return max((count for width, count in widths.items() if width > 1), default=0)
+    def support(mark: str) -> tuple[bool, int, int]:
+        widths = Counter(line.count(mark) for line in lines if mark in line)
+        names = (name_key(cell) for line in lines[:20] for cell in line.split(mark)[-2000:])
+        cells = [cell.strip() for line in middle for cell in line.split(mark)[:50]]
+        is_named = bool(keys) and not keys.isdisjoint(names)
+        return is_named, max(widths.values()), sum(len(cell) for cell in cells if is_quantity(cell))
 
-    scores = {mark: agreeing_rows(mark) for mark in SEPARATORS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in middle) > len(middle)]
+    marks = marks or [mark for mark in "\t;|," if lines and mark in lines[0]]
+    scores = {mark: support(mark) for mark in marks} if len(marks) > 1 else {}
+    if scores:
+        marks = [mark for mark in marks if scores[mark] == max(scores.values())]
+    spaced = bool(middle) and all(_is_spaced(line) for line in middle) and marks in ([], [","])
+    is_column = all(is_quantity(line) or re.fullmatch(r"[\w.-]+", line) for line in middle)
+    is_column |= any(name_key(line) in keys for line in lines[:20])
+    if (len(marks) == 1 or "\t" in marks or (not marks and is_column)) and not spaced:
+        return marks[0] if marks else ","
+    found = f"could be split at {' or '.join(map(quoted, marks))}"
+    raise FileProblem(
+        f"Lines like {quoted(middle[0])} {found if len(marks) > 1 else 'make a single column'}. "
+        "Set the `separator` option to the character between the columns, or to space."
+    )
+
+
+def _is_spaced(line: str) -> bool:
+    cells = line.split()[:50]
+    return len(cells) > 2 and all(map(is_quantity, cells))

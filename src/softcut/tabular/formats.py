@@ -14,7 +14,10 @@ from softcut.tabular.cells import RawTable
 from softcut.tabular.delimited import read_delimited
 from softcut.tabular.errors import FileProblem, quoted
 from softcut.tabular.layout import find_table
+from softcut.tabular.names import name_key
+from softcut.tabular.options import Options
 
+_DEFAULTS = Options()
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or has a password. Save it as plain xlsx or CSV",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
@@ -27,14 +30,10 @@ _ENCODINGS = (
 
 
 def read_cells(
-    path: str | PathLike[str],
-    *,
-    separator: str | None = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-    expected: Sequence[str] = (),
+    path: str | PathLike[str], options: Options = _DEFAULTS, expected: Sequence[str] = ()
 ) -> RawTable:
-    """The untyped table in a file. `expected` column names help to find its sheet and header."""
+    """The untyped table in a file. The target and `expected` names help to find its header."""
+    keys = {name_key(str(name)) for name in [*expected, options.target] if name is not None}
     data, suffix = read_bytes(path), Path(path).suffix.lower()
     for start, what in _UNREAD.items():
         if data.startswith(start):
@@ -43,27 +42,35 @@ def read_cells(
     if data.startswith(b"PK\x03\x04"):
         from softcut.tabular.workbook import read_workbook
 
-        return find_table(read_workbook(data, sheet, expected), expected)
-    if sheet is not None:
+        return find_table(read_workbook(data, options.sheet, keys), options, keys)
+    if options.sheet is not None:
         raise FileProblem("The file is not an xlsx workbook. Remove the `sheet` option.")
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data):
         from softcut.tabular.parquet import read_parquet
 
+        _refuse_layout(options)
         return read_parquet(data)
     if suffix in (".xlsx", ".parquet"):
         raise FileProblem(
             f"The file's name ends in {suffix}, but it is damaged or in another format. Save it "
             "again, or rename it to .csv if it is text."
         )
-    text = _decode(data, encoding or "utf-8")
+    text = _decode(data, options.encoding or "utf-8")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FileProblem(f"Line {line} has a NUL character, which is not text. {_ENCODINGS}")
     if suffix == ".arff" or is_arff(text):
+        _refuse_layout(options)
         return read_arff(text)
     if re.match(r'\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*")', text, re.IGNORECASE):
         raise FileProblem("The file is HTML, XML or JSON. Save the table as CSV or xlsx.")
-    return find_table(read_delimited(text, separator), expected)
+    return find_table(read_delimited(text, options, keys), options, keys)
+
+
+def _refuse_layout(options: Options) -> None:
+    for option in ("header", "skip", "keep"):
+        if getattr(options, option):
+            raise FileProblem(f"The `{option}` option is only for text tables and sheets.")
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:

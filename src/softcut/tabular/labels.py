@@ -2,107 +2,112 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from math import isnan
+from collections.abc import Collection, Sequence
 
-from softcut.tabular.cells import ALWAYS_MISSING, MISSING_WORDS, RawColumn, as_text, clean, folded
+from softcut.tabular.cells import ALWAYS_MISSING, MISSING_WORDS, as_text, clean, tidied
 from softcut.tabular.errors import counted, listed, quoted
-from softcut.tabular.numerals import is_number, readings
-from softcut.tabular.quantities import Markers
+from softcut.tabular.quantities import Markers, Survey
+
+_DITTO_MARKS = {'"', "''", "”", "“", "„", "〃"}
+_ANSWERS = {"yes", "no", "true", "false", "male", "female"}
+_INITIALS = [{"m", "f"}, {"y", "n"}, {"t", "f"}]
+# Letter case carries meaning in a symbol or a genotype: Mg and mg, AABB and AaBb.
+_CODE = re.compile(r"(?!no$)(?:.{1,2}|(?:(\w)[/|]?\1 ?)+|\w{1,4}\d\w?)")
+_WHOLE = re.compile(r"(-?\d+)(?:[.,]0{1,2})?")
 
 
 def read_labels(
-    column: RawColumn, markers: Markers, notes: list[str], *, literal: bool
+    found: Survey, markers: Markers, notes: list[str], *, as_spelt: bool, is_target: bool = False
 ) -> list[str | None]:
-    """Each row's label, or None. `literal` keeps every spelling as a label of its own."""
-    texts = list(map(as_text, column.cells))
+    """Each row's label, or None."""
+    texts = list(map(as_text, found.column.cells))
     counts = Counter(texts)
-    known = [text for text in counts if text.lower() not in ALWAYS_MISSING and text not in markers]
-    name = quoted(column.name)
-    words = [text for text in known if text.lower() in MISSING_WORDS]
-    if words and not _are_labels(words, set(known) - set(words), column, literal):
-        known = [text for text in known if text.lower() not in MISSING_WORDS]
-        notes.append(
-            f"Read {listed(words)} in {name} as missing. If it is a category, list the column in "
-            "the `nominal` option."
+    known = {text for text in counts if text not in ALWAYS_MISSING and text not in markers}
+    if not as_spelt and (dittos := known & _DITTO_MARKS):
+        raise found.problem(
+            found.where(dittos),
+            ", which looks like a ditto mark. Write the value out, or list the column in the "
+            "`nominal` option if this is a category.",
         )
-    if doubtful := [text for text in known if text.lower() in MISSING_WORDS | {"none"}]:
-        notes.append(
-            f"Read {listed(doubtful)} in {name} as a category. If it means a missing value, list "
-            "it in the `missing` option."
-        )
-    labels = _plain_numbers(known)
-    if not literal:
-        labels |= _merged(
-            {text: counts[text] for text in known if labels[text] == text}, name, notes
-        )
+    if (words := known & MISSING_WORDS) and _are_missing(found, words, known, as_spelt, is_target):
+        known -= words
+        notes.append(f"Read {listed(sorted(words))} in {quoted(found.name)} as missing.")
+    labels = {text: text for text in known}
+    if not as_spelt and (slips := _slips(found, {text: counts[text] for text in known})):
+        changes = [f"{quoted(text)} as {quoted(label)}" for text, label in slips.items()]
+        notes.append(f"Read {listed(changes, 6, quote=False)} in {quoted(found.name)}.")
+        labels |= slips
     return list(map(labels.get, texts))
 
 
-def _are_labels(words: list[str], others: set[str], column: RawColumn, literal: bool) -> bool:
-    if column.declared == "nominal":
-        return True
-    if all(map(is_number, others)):
+def _are_missing(
+    found: Survey, words: set[str], known: set[str], as_spelt: bool, is_target: bool
+) -> bool:
+    others = known - words
+    if found.column.declared == "nominal" or (as_spelt and found.words.any()):
         return False
-    # Among EU and AS, NA is North America.
-    codes = len(others) > 1 and all(re.fullmatch("[A-Z]{2}", other) for other in others)
-    return literal or (codes and words == ["NA"])
+    codes = [other for other in others if re.fullmatch("[A-Z]{2,4}", other)]
+    if words == {"NA"} and 1 < len(others) == sum(len(code) == 2 for code in codes):
+        return False  # among EU and AS, NA is North America
+    among_codes = "NA" in words and codes and all(map(str.isupper, others))
+    if found.words.any() and (among_codes or (is_target and words & {"na", "null"})):
+        raise found.problem(
+            found.where(words),
+            ", which may be a category or a missing value. List the column in the `nominal` "
+            "option, or the value in the `missing` option.",
+        )
+    return True
 
 
-def _plain_numbers(texts: list[str]) -> dict[str, str]:
-    """1.0 and 1 are one class, and 0,5 is 0.5. Codes such as 01, or 1.1 beside 1.10, stay."""
-    labels = {text: text for text in texts}
-    for mark in (0, 1):
-        numbers = {text: readings(text)[mark] for text in texts if re.search("[.,]", text)}
-        fractions = [number for number in numbers.values() if not number.is_integer()]
-        if not any(map(isnan, fractions)) and len(set(fractions)) == len(fractions):
-            plain = (text for text in numbers if not re.search(r",\d{3}$|^\(|-$|\.$", text))
-            return labels | {text: as_text(numbers[text]) for text in plain}
-    return labels
+def _slips(found: Survey, counts: dict[str, int]) -> dict[str, str]:
+    """The usual spelling for each that strays from it."""
+    groups, slips = defaultdict(list), {}
+    for text, key in _keys(sorted(counts, key=lambda text: (-counts[text], text))).items():
+        groups[key].append(text)
+    for key, (usual, *others) in groups.items():
+        is_code = not key.isdecimal() and _CODE.fullmatch(key) and set(groups) not in _INITIALS
+        for text in others:
+            is_rare = counts[text] < counts[usual] and counts[text] <= max(1, counts[usual] / 4)
+            if tidied(text) == tidied(usual) or key in _ANSWERS or (is_rare and not is_code):
+                slips[text] = usual
+            elif is_rare and len(others) == 1 if is_code else counts[usual] > 1:
+                raise found.problem(
+                    found.where([text]),
+                    f" and {found.example(found.where([usual]))}. If they are one category, spell "
+                    "them alike. If not, list the column in the `nominal` option.",
+                )
+    return slips
 
 
-def _merged(counts: dict[str, int], name: str, notes: list[str]) -> dict[str, str]:
-    """The commonest spelling for each label that has several."""
-    groups = defaultdict(list)
-    for text in sorted(counts, key=lambda text: (-counts[text], text)):
-        groups[folded(text)].append(text)
-    several = [group for group in groups.values() if len(group) > 1]
-    if not several:
-        return {}
-    # Case is the whole difference between the genotypes AA, Aa and aa.
-    if all(len(key) <= 2 for key in groups) and (len(groups) == 1 or max(map(len, several)) > 2):
-        notes.append(f"Kept {listed(several[0])} in {name} apart, as short codes.")
-        return {}
-    merged = {text: group[0] for group in several for text in group[1:]}
-    changes = [f"{quoted(text)} as {quoted(label)}" for text, label in merged.items()]
-    notes.append(
-        f"Read {listed(changes, 6, quote=False)} in {name}. To keep the spellings apart, list the "
-        "column in the `nominal` option."
-    )
-    return merged
+def _keys(texts: Collection[str]) -> dict[str, str]:
+    """Equal for labels that differ in letter case or spacing, or as 1 and 1.0 among numbers."""
+    if all(map(_WHOLE.fullmatch, texts)):
+        return {text: _WHOLE.sub(r"\1", text) for text in texts}
+    return {text: tidied(text).casefold() for text in texts}
 
 
 def match_labels(
-    column: RawColumn, categories: Sequence[object], markers: Markers, notes: list[str]
+    found: Survey, categories: Sequence[object], markers: Markers, notes: list[str]
 ) -> list[object]:
     """Each row's entry in `categories`, or None if it is missing or not among them."""
     exact = {clean(str(category)): category for category in categories}
-    loose = {_loose(text): category for text, category in exact.items()}
-    texts = list(map(as_text, column.cells))
+    keys = Counter(map(_loose, exact))
+    # Where the categories themselves differ only so, the spelling carries meaning.
+    loose = {_loose(text): exact[text] for text in exact} if len(keys) == len(exact) else {}
+    texts = list(map(as_text, found.column.cells))
     present = [text for text in dict.fromkeys(texts) if text not in markers]
-    found = {text: exact.get(text, loose.get(_loose(text))) for text in present}
-    _note_unknown(column.name, (text for text in texts if found.get(text, text) is None), notes)
-    return list(map(found.get, texts))
+    absent = ALWAYS_MISSING | MISSING_WORDS
+    matches = {t: exact.get(t, None if t in absent else loose.get(_loose(t))) for t in present}
+    if unknown := Counter(t for t in texts if matches.get(t, t) is None and t not in absent):
+        notes.append(
+            f"Read {counted(unknown.total(), 'value')} of {quoted(found.name)} as missing, since "
+            f"the partition has no such category: {listed(unknown)}."
+        )
+    return list(map(matches.get, texts))
 
 
 def _loose(text: str) -> str | float:
-    return next((number for number in readings(text) if not isnan(number)), folded(text))
-
-
-def _note_unknown(name: str, texts: Iterable[str], notes: list[str]) -> None:
-    absent = ALWAYS_MISSING | MISSING_WORDS
-    if unknown := Counter(text for text in texts if text.lower() not in absent):
-        notes.append(
-            f"Read {counted(unknown.total(), 'value')} of {quoted(name)} as missing, since the "
-            f"partition has no such category: {listed(unknown)}."
-        )
+    if re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?", text):
+        return float(text.replace(",", "."))
+    key = tidied(text).casefold()
+    return tidied(text) if _CODE.fullmatch(key) else key

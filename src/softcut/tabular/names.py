@@ -6,13 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from softcut._names import distinct
-from softcut.tabular.cells import RawTable, clean, folded
+from softcut.tabular.cells import RawTable, clean, tidied
 from softcut.tabular.errors import FileProblem, listed, quoted
+from softcut.tabular.options import entries
 
 
 def name_key(name: str) -> str:
     """Equal for `sepal_length`, `Sepal Length` and `sepalLength`."""
-    return re.sub(r"[\s_]+|(?<=[^\W\d])[-.](?=[^\W\d])", "", folded(clean(name))) or name
+    return re.sub(r"[\s_]+|(?<=[^\W\d])[-.](?=[^\W\d])", "", tidied(clean(name)).casefold()) or name
+
+
+def name_words(name: str) -> str:
+    """`patient id` for `PatientID` and `patient_id`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.:()-]+", " ", name).strip().lower()
 
 
 def distinct_names(given: Sequence[str], notes: list[str]) -> tuple[list[str], frozenset[str]]:
@@ -59,7 +65,7 @@ class ColumnFinder:
     def find_all(self, names: Iterable[object] | str, option: str) -> set[str]:
         """Each entry is a name, or several with commas between them."""
         found = set()
-        for entry in map(str, [names] if isinstance(names, str) else names):
+        for entry in entries(names):
             parts = [entry] if self.get(entry) else filter(str.strip, entry.split(","))
             found |= {self.find(part.strip(), option) for part in parts}
         return found
@@ -68,11 +74,7 @@ class ColumnFinder:
         if not self._table.has_header:
             return (
                 f"The file seems to have no header, as {self._table.place(0)} looks like data. "
-                f"Add a row of names, or use the names column1 to column{len(self._names)}."
-            )
-        if len(self._names) == 1 and self._table.separator:
-            return (
-                f"The file was read as the single column {listed(self._names)}. Set the "
-                "`separator` option to the character between its columns, or to space."
+                f"Use the names column1 to column{len(self._names)}, or set the `header` option to "
+                f"the number of the {self._table.line_word} with the names."
             )
         return near_matches(name, self._names)

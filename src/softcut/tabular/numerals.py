@@ -1,74 +1,62 @@
-"""Reads one cell as a number, under both conventions for the decimal mark."""
+"""Reads one cell as a number with its unit, under both conventions for the decimal mark."""
 
 import re
-import unicodedata
-from math import isnan, nan
+from math import nan
 
 from softcut.tabular.cells import Cell
 
-_EXPONENT = r"(?:[eE][-+]?\d+)?"
-# The commonest form, for speed: all that has a decimal point and cannot be thousands.
-_PLAIN = re.compile(r"-?(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d+)", re.ASCII)
-_CURRENCY = "[$€£¥₹₩₽]"
-_WITH_UNIT = re.compile(
-    rf"(?P<sign>[-−(]?)(?P<before>(?:[A-Z]{{1,2}})?{_CURRENCY} ?)?"
-    r"(?P<number>[-+−(]?[.,]?\d(?:[\d.,' ]*\d)?\)?)"
-    rf"(?P<after> ?(?:[%‰°]|{_CURRENCY}|[^\W\d_])[^\d\s()]{{0,11}})?(?P<end>\)?)"
+_CURRENCY = "[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY"
+COMMON_UNIT = re.compile(
+    r"(?:[kcdmµμun]?(?:g|m|l|s|mol)|[kM]?(?:Hz|Pa|Wh|J)|[kmM][VW]|[kKMGT]B|[mdµ]L|lbs?|oz|in|ft|mi"
+    rf"|h|hr?s?|min|sec|days?|years?|yrs?|mph|bpm|ppm|k?cal|mmHg|[kKM%‰]|°[CF]?|{_CURRENCY})"
+    r"[23²³]?(?:/\w+)?"
 )
+# The commonest form, for speed: all that has a decimal point and cannot be thousands.
+_PLAIN = re.compile(r"-?(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d+)")
+_UNIT = rf" ?(?:[%‰°℃]|{_CURRENCY}|[^\W\d_¹²³⁴-⁹¼½¾])[^\d\s()+-]{{0,11}}(?:(?<=m)[23])?"
+_QUANTITY = re.compile(
+    rf"([-+(]?)((?:[A-Z]{{0,2}}\$|{_CURRENCY}) ?)?([-(]?)"
+    r"([.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(\)?)"
+    rf"(?<!\.(?=[ \w]))({_UNIT})?([-)]?)"
+)
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_TYPOGRAPHIC = str.maketrans("−–－．，’％", "---.,'%")
+# The second form of thousands is Indian: 12,34,567.
+_POINT = re.compile(
+    r"(?:[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?(?:[eE].+)?"
+)
+_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d*)(?:,\d+)?(?:[eE].+)?")
+_FROM_POINT, _FROM_COMMA = str.maketrans("", "", ", '"), str.maketrans(",", ".", ". '")
 
 
-def _convention(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+"
-    if thousands == ",":
-        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # Indian usage: 12,34,567
-    return re.compile(
-        rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+){_EXPONENT}", re.ASCII
-    )
+def parse(cell: Cell) -> tuple[float, float, str]:
+    """The value with a decimal point and with a decimal comma, or NaN, and the unit.
 
-
-_POINT, _COMMA = _convention(".", ","), _convention(",", ".")
-_FROM_POINT = str.maketrans("", "", ", '’")
-_FROM_COMMA = str.maketrans(",", ".", ". '’")
-
-
-def readings(cell: Cell) -> tuple[float, float]:
-    """The value with a decimal point and with a decimal comma; NaN where it is no number.
-
-    >>> readings("1,234"), readings("(2,5)")
-    ((1234.0, 1.234), (nan, -2.5))
+    >>> parse("1,234"), parse("(2,5)"), parse("12 kg")
+    ((1234.0, 1.234, ''), (nan, -2.5, ''), (12.0, 12.0, ' kg'))
     """
-    if not isinstance(cell, str):
-        return float(cell), float(cell)
+    if not isinstance(cell, str) or cell.isdecimal():
+        return float(cell), float(cell), ""
     if _PLAIN.fullmatch(cell):
-        return float(cell), nan
-    if cell.isdecimal():
-        return float(cell), float(cell)
-    if not cell.isascii() and not re.search("[²³¹⁰-₟①-⓿]", cell):  # 10² is not 102
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
-    if cell.startswith("(") and cell.endswith(")"):
-        cell = "-" + cell[1:-1]
-    elif cell.endswith("-"):
-        cell = "-" + cell[:-1]
+        return float(cell), nan, ""
+    match = _QUANTITY.fullmatch(cell if cell.isascii() else cell.translate(_TYPOGRAPHIC))
+    if not match:
+        return nan, nan, ""
+    lead, currency, inner, digits, close, unit, end = match.groups("")
+    sign = _SIGNS.get(lead + inner + close + end, nan)
     return (
-        float(cell.translate(_FROM_POINT)) if _POINT.fullmatch(cell) else nan,
-        float(cell.translate(_FROM_COMMA)) if _COMMA.fullmatch(cell) else nan,
+        sign * float(digits.translate(_FROM_POINT)) if _POINT.fullmatch(digits) else nan,
+        sign * float(digits.translate(_FROM_COMMA)) if _COMMA.fullmatch(digits) else nan,
+        currency + unit,
     )
 
 
-def is_number(cell: Cell) -> bool:
-    return not all(map(isnan, readings(cell)))
-
-
-def split_unit(cell: Cell) -> tuple[Cell, str]:
-    """The number in a cell such as '$5' or '12 kg', and its unit. Other cells have no unit."""
-    match = _WITH_UNIT.fullmatch(cell) if isinstance(cell, str) and len(cell) < 60 else None
-    if match and (unit := (match["before"] or "") + (match["after"] or "")):
-        number = match["sign"] + match["number"] + match["end"]
-        if is_number(number):
-            return number, unit
-    return cell, ""
+def amount(cell: Cell) -> float:
+    """The value under whichever convention fits, the point first, or NaN."""
+    point, comma, _ = parse(cell)
+    return point if point == point else comma
 
 
 def is_quantity(cell: Cell) -> bool:
     """A number, with or without a unit."""
-    return is_number(cell) or bool(split_unit(cell)[1])
+    return (value := amount(cell)) == value

@@ -1,10 +1,12 @@
 """Reads Parquet files."""
 
+from base64 import b64decode
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from softcut.tabular import limits
-from softcut.tabular.cells import Cell, Kind, RawColumn, RawTable, clean
+from softcut.tabular.cells import Cell, Declared, RawColumn, RawTable, clean
 from softcut.tabular.errors import FileProblem
 from softcut.tabular.names import distinct_names
 
@@ -15,8 +17,8 @@ def read_parquet(data: bytes) -> RawTable:
         notes = ["Read the file as Parquet."]
         names, repeated = distinct_names(schema.names, notes)
         columns = [
-            RawColumn(name, _cells(values), _declared(field.type))
-            for name, field, values in zip(names, schema, table.columns, strict=True)
+            _column(name, kind, values)
+            for name, kind, values in zip(names, schema.types, table.columns, strict=True)
         ]
     except FileProblem:
         raise
@@ -24,7 +26,7 @@ def read_parquet(data: bytes) -> RawTable:
         raise FileProblem(f"The Parquet file is damaged ({error}). Write it again.") from None
     if not columns or not table.num_rows:
         raise FileProblem("The Parquet file has no rows.")
-    return RawTable(columns, range(1, table.num_rows + 1), "row", notes, repeated_names=repeated)
+    return RawTable(columns, range(1, table.num_rows + 1), "row", notes, repeated)
 
 
 def _load(data: bytes) -> tuple[pa.Schema, pa.Table]:
@@ -38,12 +40,23 @@ def _load(data: bytes) -> tuple[pa.Schema, pa.Table]:
     # As dictionaries, so that a long text which repeats is held once.
     texts = [j for j, column in enumerate(file.schema) if column.physical_type == "BYTE_ARRAY"]
     paths = [file.schema.column(j).path for j in texts]
-    return file.schema_arrow, pq.ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
+    # Only the schema that the writer stored knows the categories that are not text.
+    stored = (about.metadata or {}).get(b"ARROW:schema")
+    schema = pa.ipc.read_schema(pa.py_buffer(b64decode(stored))) if stored else file.schema_arrow
+    return schema, pq.ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
 
 
-def _declared(kind: pa.DataType) -> Kind | None:
+def _column(name: str, kind: pa.DataType, values: pa.ChunkedArray) -> RawColumn:
+    unit = kind.unit if pa.types.is_duration(kind) else ""
+    is_index = name.startswith("__index_level_")  # pandas' row labels
+    return RawColumn(name, _cells(values), _declared(kind), unit, is_input=not is_index)
+
+
+def _declared(kind: pa.DataType) -> Declared | None:
     if pa.types.is_dictionary(kind):
-        return "nominal"
+        return "nested" if _is_opaque(kind.value_type) else "nominal"
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return "date"
     return "nested" if _is_opaque(kind) else None
 
 

@@ -1,60 +1,89 @@
 """Reads a column as numbers: its missing values, unit and decimal mark."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from math import nan
 
 import numpy as np
 from numpy.typing import NDArray
 
 from softcut.tabular.cells import MISSING_AMONG_NUMBERS, Cell, RawColumn, RawTable, as_text, clean
-from softcut.tabular.errors import FileProblem, counted, listed, quoted
-from softcut.tabular.numerals import readings, split_unit
+from softcut.tabular.errors import FileProblem, quoted
+from softcut.tabular.numerals import COMMON_UNIT, amount, parse
+from softcut.tabular.options import entries, mark_named
 
 Numbers = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-_MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
-_MARK_NAMES = {".": "point", ",": "comma"}
+_MARKS = {"point": ".", "comma": ",", "dot": "."}
+_CHOICES = re.compile(r"(?:[1-9]|1[0-2])(?:, ?(?:[1-9]|1[0-2]))*")
+_GROUPED = re.compile(r"[.,]\d{3}[.,]\d")
 
 
 class Markers:
     """The values that the `missing` option lists. -999 also stands for -999.0."""
 
-    def __init__(self, values: Iterable[object] | str) -> None:
-        given = [values] if isinstance(values, str | int | float) else values
-        self.words = {clean(str(value)).lower() for value in given}
-        self.numbers = {readings(word)[0] for word in self.words if "," not in word}
+    def __init__(self, values: Iterable[str | float]) -> None:
+        self.words = set(map(self._key, map(clean, entries(values))))
+        self._numbers = {(amount(word), parse(word)[2]) for word in self.words if "," not in word}
 
     def __contains__(self, cell: Cell) -> bool:
         if not self.words:
             return False
-        point, comma = readings(cell)
-        number = comma if point != point else point
-        return as_text(cell).lower() in self.words or (number == number and number in self.numbers)
+        value = amount(cell)
+        same_number = value == value and (value, parse(cell)[2]) in self._numbers
+        return same_number or self._key(as_text(cell)) in self.words
+
+    @staticmethod
+    def _key(word: str) -> str:
+        return word.lower() if len(word) > 2 else word  # NA is not Na
 
 
-@dataclass(frozen=True)
 class Survey:
-    """Each cell of a column read with a decimal point and with a decimal comma, or NaN."""
+    """A column's cells, read with a decimal point and with a decimal comma, or else NaN."""
 
-    column: RawColumn
-    point: Numbers
-    comma: Numbers
-    missing: Mask
-    unit: str
+    def __init__(self, column: RawColumn, table: RawTable, markers: Markers, numeric: bool) -> None:
+        self.column, self.name, self._table = column, column.name, table
+        positions = {cell: k for k, cell in enumerate(dict.fromkeys(column.cells))}
+        point, comma, units = zip(*map(parse, cells := list(positions)), strict=True)
+        pairs = np.array([point, comma])
+        missing = np.isnan(pairs).all(axis=0)
+        others = np.flatnonzero(missing).tolist()
+        missing[others] = [str(cells[k]).lower() in MISSING_AMONG_NUMBERS for k in others]
+        if markers.words:
+            missing |= [cell in markers for cell in cells]
+        pairs[:, missing] = nan
+        measured, self.unit = ~np.isnan(pairs).all(axis=0), column.unit
+        if any(units):
+            names = np.array([unit_key(unit) for unit in units])
+            if not numeric and _are_labels([units[k] for k in np.flatnonzero(measured)]):
+                measured &= names == ""
+            usual = Counter(names[measured].tolist()).most_common(1) or [("", 0)]
+            self.unit = usual[0][0] or column.unit
+            # Beside 5%, a bare 0.05 or 5 could mean either. Only 0 needs no unit.
+            pairs[:, (names != usual[0][0]) & ((names != "") | (pairs != 0).all(axis=0))] = nan
+        rows = np.fromiter(map(positions.__getitem__, column.cells), np.intp, len(column.cells))
+        self.point, self.comma = pairs[:, rows]
+        self.missing: Mask = missing[rows]
+        self.measured: Mask = measured[rows]  # a number in any unit
+        self.words: Mask = np.isnan(self.point) & np.isnan(self.comma) & ~self.missing
 
-    @property
-    def numbers(self) -> Mask:
-        return ~(np.isnan(self.point) & np.isnan(self.comma))
+    def texts(self, rows: Mask) -> list[str]:
+        """The different cells in these rows."""
+        cells = map(self.column.cells.__getitem__, np.flatnonzero(rows).tolist())
+        return list(map(as_text, dict.fromkeys(cells)))
 
-    @property
-    def words(self) -> Mask:
-        return ~(self.numbers | self.missing)
+    def example(self, rows: Mask) -> str:
+        row = int(rows.argmax())
+        return f"{quoted(as_text(self.column.cells[row]))} on {self._table.place(row)}"
 
-    def cells(self, rows: Mask) -> list[Cell]:
-        return [self.column.cells[row] for row in np.flatnonzero(rows).tolist()]
+    def problem(self, rows: Mask, rest: str) -> FileProblem:
+        return FileProblem(f"Column {quoted(self.name)} holds {self.example(rows)}{rest}")
+
+    def where(self, texts: Iterable[str]) -> Mask:
+        chosen = set(texts)
+        return np.array([as_text(cell) in chosen for cell in self.column.cells])
 
     def proofs(self) -> dict[str, Mask]:
         """The decimal marks that the column shows beyond doubt, and the rows that do."""
@@ -62,124 +91,114 @@ class Survey:
         rows = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
         return {mark: found for mark, found in rows.items() if found.any()}
 
+    def unclear(self) -> Mask:
+        """The rows like 1.234, whose value depends on the decimal mark."""
+        return (self.point < self.comma) | (self.point > self.comma)
 
-def survey(column: RawColumn, markers: Markers) -> Survey:
-    distinct = {cell: position for position, cell in enumerate(dict.fromkeys(column.cells))}
-    cells = list(distinct)
-    pairs = np.array(list(map(readings, cells)))
-    missing = np.zeros(len(cells), dtype=bool)
-    if markers.words:
-        missing[:] = [cell in markers for cell in cells]
-    others = np.flatnonzero(np.isnan(pairs).all(axis=1) & ~missing).tolist()
-    missing[others] = [str(cells[k]).lower() in MISSING_AMONG_NUMBERS for k in others]
-    split = {k: split_unit(cells[k]) for k in others if not missing[k]}
-    if unit := _shared_unit([found for _, found in split.values()], int((~missing).sum())):
-        # Beside 5%, a bare 0.05 or 5 could mean either.
-        pairs[(pairs != 0).all(axis=1)] = nan
-        for k, (number, found) in split.items():
-            if found.strip() == unit:
-                pairs[k] = readings(number)
-    pairs[missing] = nan
-    rows = np.fromiter(map(distinct.__getitem__, column.cells), np.intp, len(column.cells))
-    return Survey(column, pairs[rows, 0], pairs[rows, 1], missing[rows], unit)
+    def choices(self) -> list[list[int]]:
+        """The cells like 1,3 if all may be the ticked answers to a question."""
+        if not (np.isnan(self.point) & ~self.missing).any():
+            return []
+        if not all(map(_CHOICES.fullmatch, texts := self.texts(~self.missing))):
+            return []
+        lists = [list(map(int, text.split(","))) for text in texts if "," in text]
+        return lists if all(len(set(each)) == len(each) for each in lists) else []
 
 
-def _shared_unit(units: Collection[str], n_values: int) -> str:
-    """The unit of most values. Letters that touch a few digits make a label, such as 4WD."""
-    likely = (u.strip() for u in units if u and (n_values > 10 or not u[0].isalpha()))
-    for unit, count in Counter(likely).most_common(1):
-        if 2 * count > n_values:
-            return unit
-    return ""
+def unit_key(unit: str) -> str:
+    """Equal for `year` and `years`, but not for `m` and `ms`."""
+    return re.sub(r"(?<=[a-z]{3})s$|(?<=^lb)s$", "", unit.strip())
+
+
+def _are_labels(units: Sequence[str]) -> bool:
+    """Whether the letters are part of labels, as in 4WD, 3rd or '1 low', and so not units."""
+    different = set(map(unit_key, units))
+    if all(COMMON_UNIT.fullmatch(unit) for unit in different - {""}):
+        return False
+    if any(unit[:1].isalpha() and not COMMON_UNIT.fullmatch(unit.strip()) for unit in units):
+        return len(different) > 1 or len(units) <= 10
+    return len(different) == len(units) > 1
 
 
 class NumberReader:
     """Settles each column's decimal mark: from the option, the column, or the other columns."""
 
     def __init__(self, table: RawTable, surveys: Iterable[Survey], decimal: str | None) -> None:
-        if decimal is not None and str(decimal).lower() not in _MARKS:
-            raise FileProblem(
-                f"The `decimal` option is {quoted(decimal)}. Set it to point or comma."
-            )
         self._table = table
-        self._given = None if decimal is None else _MARKS[decimal.lower()]
-        self._shown = {
-            mark for found in surveys if not found.words.any() for mark in found.proofs()
-        }
-        self._remarks: dict[str, list[str]] = {}
+        self._given = None if decimal is None else mark_named("decimal", decimal, _MARKS)
+        witnesses = [found for found in surveys if not found.words.any() and not found.choices()]
+        self._shown = {mark for found in witnesses for mark in found.proofs()}
+        self._has_points = "." in self._shown or any(
+            (found.point < found.comma).any() for found in witnesses
+        )
 
-    def values(self, found: Survey, *, target: bool = False) -> Numbers:
-        name = found.column.name
-        if found.words.any():
-            raise self._stray(found, target)
-        mark = self._mark(found)
+    def are_choices(self, found: Survey) -> bool:
+        """Whether cells like 1,3 are lists of answers, and not numbers with a decimal comma."""
+        if not (lists := found.choices()) or found.words.any():
+            return bool(lists)
+        if self._given or "," in self._shown:
+            return self._given == "."
+        ascending = all(a < b for a, b in lists) and len({b for _, b in lists}) > 1
+        if ascending and not self._has_points and self._table.separator != ";":
+            raise found.problem(
+                found.proofs()[","],
+                ", which may be a number or a list of answers. Set the `decimal` option to comma, "
+                "or list the column in the `nominal` option.",
+            )
+        return "." in self._shown or (self._has_points and self._table.separator != ";")
+
+    def values(self, found: Survey, notes: list[str], *, is_feature: bool = True) -> Numbers:
+        mark = self._mark(found) if not found.words.any() else "."
         values = found.point if mark == "." else found.comma
-        if (wrong := np.isnan(values) & ~found.missing).any():
-            raise FileProblem(
-                f"{self._cell(found, wrong)}, which is no number with a decimal "
-                f"{_MARK_NAMES[mark]}. Correct the value, or change the `decimal` option."
-            )
-        if (infinite := np.isinf(values)).any():
-            raise FileProblem(
-                f"{self._cell(found, infinite)}, which is infinite. Correct the value, or list "
-                "it in the `missing` option."
-            )
-        if mark == "," and "," in found.proofs():
-            self._remarks.setdefault("Read decimal commas", []).append(name)
+        wrong = found.words if found.words.any() else ~np.isfinite(values) & ~found.missing
+        if wrong.any():
+            wanted = f"a number in {quoted(found.unit)}" if found.unit else "a number"
+            if not found.words.any() and np.isnan(values[wrong.argmax()]):
+                raise found.problem(wrong, ", which does not fit the `decimal` option. Change one.")
+            fix = "Correct the value, or list it in the `missing` option if it means that."
+            if is_feature:
+                fix += " If the column holds categories, list it in the `nominal` option."
+            if found.column.declared is None and wrong.sum() == 1:
+                fix += f" If the {self._table.line_word} is not data, list it in the `skip` option."
+            finite = "" if found.words.any() else " That one is infinite."
+            raise found.problem(wrong, f" where {wanted} belongs.{finite} {fix}")
+        if mark == ",":
+            notes.append("Read decimal commas")
+        elif (found.point > found.comma).any():
+            notes.append("Read commas between thousands")
         if found.unit:
-            remark = f"Took the unit {quoted(found.unit)} off the numbers"
-            self._remarks.setdefault(remark, []).append(name)
+            notes.append(f"Read numbers with the unit {quoted(found.unit)}")
         return values + 0.0
-
-    def notes(self) -> list[str]:
-        return [f"{remark} in {listed(names)}." for remark, names in self._remarks.items()]
 
     def _mark(self, found: Survey) -> str:
         if self._given:
             return self._given
-        proofs = found.proofs()
+        proofs, unclear, separator = found.proofs(), found.unclear(), self._table.separator
         if len(proofs) > 1:
             rare, usual = sorted(proofs.values(), key=np.sum)
-            raise FileProblem(
-                f"{self._cell(found, rare)}, but {self._value(found, usual)}. Write all its "
-                "numbers with the same decimal mark, or list it in the `nominal` option."
+            raise found.problem(
+                rare,
+                f", but {found.example(usual)}. Write all its numbers with the same decimal "
+                "mark, or list it in the `nominal` option.",
             )
-        unclear = (found.point < found.comma) | (found.point > found.comma)
         if not unclear.any():
             return next(iter(proofs), ".")
+        written = {mark for mark in ".," if any(mark in text for text in found.texts(unclear))}
+        shown = set(proofs) or self._shown
+        if written == shown and len(shown) == 1:
+            return written.pop()
+        if written == {"."} and not proofs and separator != ";" and "," not in shown:
+            return "."
+        if len(shown) == len(written) == 1:
+            # Thousands change a value a thousandfold, so one odd cell is not enough to show them.
+            (mark,), own = shown, sum(proofs.values(), np.zeros(len(unclear), bool))
+            foreign = separator == ";" if mark == "." else separator in (",", None)
+            is_odd = 0 < 4 * own.sum() < unclear.sum()
+            if any(map(_GROUPED.search, found.texts(own))) or not (foreign or is_odd):
+                return mark
         row = int(unclear.argmax())
-        example, shown = found.column.cells[row], set(proofs) or self._shown
-        if len(shown) == 1:
-            (mark,) = shown
-        elif self._table.separator != ";" and "," not in "".join(map(str, found.cells(unclear))):
-            mark = "."
-        else:
-            raise FileProblem(
-                f"{self._cell(found, unclear)}, which is {found.point[row]:g} with a decimal "
-                f"point and {found.comma[row]:g} with a decimal comma. Set the `decimal` option "
-                "to point or comma."
-            )
-        if mark == "," or "," in str(example) or not (shown or self._table.separator == ","):
-            sample = "1,234" if "," in str(example) else "1.234"
-            meaning = "1.234" if mark in sample else "1234"
-            remark = f"Read numbers like '{sample}' as {meaning} (see the `decimal` option)"
-            self._remarks.setdefault(remark, []).append(found.column.name)
-        return mark
-
-    def _value(self, found: Survey, rows: Mask) -> str:
-        row = int(rows.argmax())
-        return f"{quoted(found.column.cells[row])} on {self._table.place(row)}"
-
-    def _cell(self, found: Survey, rows: Mask) -> str:
-        return f"Column {quoted(found.column.name)} holds {self._value(found, rows)}"
-
-    def _stray(self, found: Survey, target: bool) -> FileProblem:
-        more = int(found.words.sum()) - 1
-        others = f" (as in {counted(more, 'more row')})" if more else ""
-        wanted = f"a number in {quoted(found.unit)}" if found.unit else "a number"
-        fix = "Correct the value, or list it in the `missing` option if it means that."
-        if not target and found.column.declared != "numeric":
-            fix += " If the column holds categories, list it in the `nominal` option."
-        return FileProblem(
-            f"{self._cell(found, found.words)} where {wanted} belongs{others}. {fix}"
+        raise found.problem(
+            unclear,
+            f", which is {found.point[row]:g} with a decimal point and {found.comma[row]:g} with "
+            "a decimal comma. Set the `decimal` option to point or comma.",
         )

@@ -1,5 +1,6 @@
 """Reads a user's file into a table that the estimators take."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,33 +8,22 @@ from os import PathLike
 
 import pandas as pd
 
-from softcut.tabular.cells import Kind, RawTable
+from softcut.tabular.cells import RawTable
+from softcut.tabular.columns import ColumnReader, InDoubt, LeftOut
 from softcut.tabular.errors import FileProblem, counted, listed, quoted
-from softcut.tabular.features import describe, read_features, read_numbers
 from softcut.tabular.formats import read_cells
 from softcut.tabular.labels import match_labels
 from softcut.tabular.names import ColumnFinder
-from softcut.tabular.quantities import Markers, NumberReader, survey
-from softcut.tabular.targets import read_amounts, read_classes
+from softcut.tabular.options import Lines, Options
+from softcut.tabular.quantities import Markers, NumberReader, Survey
 
 
 @dataclass(frozen=True)
 class UserTable:
-    """A typed table.
-
-    Attributes
-    ----------
-    X : DataFrame
-        Numeric columns are float64 with NaN, and nominal ones are categories of str.
-    y : Series or None
-        Labels as str, or floats for regression.
-    notes : list of str
-        Sentences that say how the file was read, and how each column was typed.
-    """
-
-    X: pd.DataFrame
-    y: pd.Series | None
-    notes: list[str]
+    X: pd.DataFrame  # float64 with NaN, or categories of str
+    y: pd.Series | None  # labels as str, or floats for regression
+    notes: list[str]  # how the file was read, and how each column was typed
+    units: dict[str, str]  # of each numeric column; "" for bare numbers
 
 
 def read_dataset(
@@ -44,82 +34,112 @@ def read_dataset(
     numeric: Iterable[str] = (),
     drop: Iterable[str] = (),
     missing: Iterable[str | float] = (),
+    regression: bool = False,
     separator: str | None = None,
+    quote: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
-    regression: bool = False,
+    header: str | int | None = None,
+    skip: Lines = (),
+    keep: Lines = (),
 ) -> UserTable:
     """Read a CSV, TSV, xlsx, Parquet, ARFF or KEEL file, without the rows that lack a target.
 
-    docs/files.md gives the options and the typing rules. A mistake in the file or the options
-    raises `FileProblem`.
+    docs/files.md gives the options and the typing rules. A mistake in the file or the options,
+    or a file that could mean two things, raises `FileProblem`.
     """
-    expected = [] if target is None else [str(target)]
-    raw = read_cells(path, separator=separator, encoding=encoding, sheet=sheet, expected=expected)
-    table = type_columns(
-        raw,
-        target=target,
-        nominal=nominal,
-        numeric=numeric,
-        drop=drop,
-        missing=missing,
-        decimal=decimal,
-        regression=regression,
-    )
-    return labelled_rows(table, raw)
+    layout = separator, quote, decimal, encoding, sheet, header, skip, keep
+    options = Options(target, nominal, numeric, drop, missing, regression, *layout)
+    raw = read_cells(path, options)
+    return labelled_rows(type_columns(raw, options), raw)
 
 
-def type_columns(
-    raw: RawTable,
-    *,
-    target: str | None = None,
-    nominal: Iterable[str] = (),
-    numeric: Iterable[str] = (),
-    drop: Iterable[str] = (),
-    missing: Iterable[str | float] = (),
-    decimal: str | None = None,
-    regression: bool = False,
-) -> UserTable:
-    """Every row of `raw`, typed. `y` is missing where a row has no target."""
-    finder, markers, notes = ColumnFinder(raw), Markers(missing), list(raw.notes)
-    target = None if target is None else finder.find(target, "target")
-    options = {"nominal": nominal, "numeric": numeric, "drop": drop}
-    chosen = {option: finder.find_all(names, option) for option, names in options.items()}
-    _check_options(raw, target, chosen, regression)
-    if dropped := [column.name for column in raw.columns if column.name in chosen["drop"]]:
+def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -> UserTable:
+    """Every row of `raw`, typed. Without `with_target` the target is only kept out of `X`."""
+    finder, markers, notes = ColumnFinder(raw), Markers(options.missing), list(raw.notes)
+    target = raw.target if options.target is None else finder.find(options.target, "target")
+    listing = _listing(raw, finder, options, target)
+    if dropped := [name for name, option in listing.items() if option == "drop"]:
         notes.append(f"Left out {listed(dropped)}, as asked.")
-    surveys = {c.name: survey(c, markers) for c in raw.columns if c.name not in chosen["drop"]}
-    amounts = (found for name, found in surveys.items() if name not in chosen["nominal"])
-    numbers = NumberReader(raw, amounts, decimal)
-    y, about_target = None, list[str]()
-    if target is not None and regression:
-        y = read_amounts(surveys.pop(target), numbers, about_target)
-    elif target is not None:
-        forced = target in chosen["nominal"]
-        y = read_classes(surveys.pop(target), markers, about_target, forced=forced)
-    kinds: dict[str, Kind] = dict.fromkeys(chosen["nominal"], "nominal")
-    kinds.update(dict.fromkeys(chosen["numeric"], "numeric"))
-    X = read_features(raw, surveys.values(), kinds, numbers, markers, notes)
-    return UserTable(X, y, [*notes, *numbers.notes(), *about_target])
+    surveys = {
+        c.name: Survey(c, raw, markers, listing.get(c.name) == "numeric")
+        for c in raw.columns
+        if listing.get(c.name) != "drop"
+    }
+    witnesses = (
+        found
+        for name, found in surveys.items()
+        if listing.get(name) != "nominal" and (name != target or options.regression)
+    )
+    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal))
+    y, found = None, None if target is None else surveys.pop(target)
+    if found and with_target:
+        y = (
+            reader.quantity(found)
+            if options.regression
+            else reader.classes(found, target in listing)
+        )
+    X = _features(reader, surveys, listing, notes)
+    return UserTable(X, y, [*notes, *_describe(X), *reader.remarks()], reader.units)
 
 
-def _check_options(
-    raw: RawTable, target: str | None, chosen: dict[str, set[str]], regression: bool
-) -> None:
+def _listing(
+    raw: RawTable, finder: ColumnFinder, options: Options, target: str | None
+) -> dict[str, str]:
+    """The option that lists each column."""
     if target in raw.repeated_names:
         raise FileProblem(f"Several columns are named {quoted(target)}. Rename all but the target.")
+    chosen = {o: finder.find_all(getattr(options, o), o) for o in ("nominal", "numeric", "drop")}
     for one, other in combinations(chosen, 2):
         if both := chosen[one] & chosen[other]:
             raise FileProblem(
                 f"The `{one}` and `{other}` options both list {listed(sorted(both))}. Keep one."
             )
-    for option in ("drop", "nominal" if regression else "numeric"):
+    for option in ("drop", "nominal" if options.regression else "numeric"):
         if target in chosen[option]:
             raise FileProblem(
                 f"The `{option}` option lists the target {quoted(target)}. Take it off that list; "
                 "the `regression` option says whether the target is a number."
             )
+    return {name: option for option, names in chosen.items() for name in sorted(names)}
+
+
+def _features(
+    reader: ColumnReader, surveys: dict[str, Survey], listing: dict[str, str], notes: list[str]
+) -> pd.DataFrame:
+    typed, reasons, doubts = {}, defaultdict(list), {}
+    for name in list(surveys):
+        try:
+            typed[name] = reader.feature(surveys.pop(name), listing.get(name))
+        except LeftOut as reason:
+            reasons[str(reason)].append(name)
+        except InDoubt as doubt:
+            doubts[name] = str(doubt)
+    if doubts:
+        first, *others = doubts
+        raise FileProblem(doubts[first] + (f" Do likewise for {listed(others)}." if others else ""))
+    left_out = [f"Left out {listed(names)}: {reason}." for reason, names in reasons.items()]
+    if reasons.keys() - {"it has no values", "it holds lists or records"}:
+        left_out.append(
+            "To learn from such a column, list it in the `numeric` or `nominal` option."
+        )
+    if not typed:
+        raise FileProblem(" ".join(["No column is left to learn from.", *left_out]))
+    notes += left_out
+    return pd.DataFrame(typed)
+
+
+def _describe(X: pd.DataFrame) -> list[str]:
+    notes, is_numeric = [], X.dtypes == "float64"
+    for kind, names in ("numeric", X.columns[is_numeric]), ("nominal", X.columns[~is_numeric]):
+        if len(names):
+            notes.append(f"Read {counted(len(names), 'column')} as {kind}: {listed(names, 30)}.")
+    gaps = X.isna().sum()
+    if total := int(gaps.sum()):
+        where = [f"{count:,} in {quoted(name)}" for name, count in gaps[gaps > 0].items()]
+        notes.append(f"Found {counted(total, 'missing value')}: {listed(where, quote=False)}.")
+    return notes
 
 
 def labelled_rows(table: UserTable, raw: RawTable) -> UserTable:
@@ -135,27 +155,23 @@ def labelled_rows(table: UserTable, raw: RawTable) -> UserTable:
         for name in X.select_dtypes("category"):
             X[name] = X[name].cat.remove_unused_categories()
     size = f"The table has {counted(len(X), 'row')} and {counted(X.shape[1], 'column')} to use."
-    return UserTable(X, y, [*notes, size])
+    return UserTable(X, y, [*notes, size], table.units)
 
 
 def type_like(
-    raw: RawTable,
-    categories: Mapping[str, Sequence[object] | None],
-    *,
-    missing: Iterable[str | float] = (),
-    decimal: str | None = None,
+    raw: RawTable, categories: Mapping[str, Sequence[object] | None], options: Options
 ) -> UserTable:
     """The columns of `raw` that `categories` names, in its order: None marks a numeric one."""
-    markers, notes = Markers(missing), list(raw.notes)
-    # The other columns may show the decimal mark too.
-    surveys = {column.name: survey(column, markers) for column in raw.columns}
-    numbers = NumberReader(raw, (s for n, s in surveys.items() if not categories.get(n)), decimal)
+    markers, columns = Markers(options.missing), {column.name: column for column in raw.columns}
+    surveys = {name: Survey(columns[name], raw, markers, numeric=True) for name in categories}
+    witnesses = (found for name, found in surveys.items() if categories[name] is None)
+    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal))
     X = pd.DataFrame(
         {
-            name: read_numbers(surveys[name], raw, numbers, notes)
+            name: reader.amounts(surveys[name], is_feature=False)
             if known is None
-            else pd.Series(match_labels(surveys[name].column, known, markers, notes), dtype=object)
+            else pd.Series(match_labels(surveys[name], known, markers, reader.notes), dtype=object)
             for name, known in categories.items()
         }
     )
-    return UserTable(X, None, [*notes, *describe(X), *numbers.notes()])
+    return UserTable(X, None, [*raw.notes, *_describe(X), *reader.remarks()], reader.units)

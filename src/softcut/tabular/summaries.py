@@ -1,81 +1,84 @@
-"""Finds the rows of a table that are not cases: totals and footnotes."""
+"""Finds the rows of a table that may not be cases: totals, statistics and footnotes."""
 
-import math
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections import Counter
+from itertools import pairwise, takewhile
 
-from softcut.tabular.cells import Cell
-from softcut.tabular.numerals import is_quantity, readings, split_unit
+import numpy as np
 
-_TOTAL = (
-    r"(?:sub-?|grand )?total[es]?|sum|summe|gesamt|totaal|suma|итого|合[计計]|总计|總計|小[计計]"
-)
-_STATISTIC = r"average|avg|mean|median|min|max|count|std|sd|stdev|mittelwert|moyenne|平均"
+from softcut.tabular.cells import Cell, Grid, as_text
+from softcut.tabular.errors import FileProblem, listed
+from softcut.tabular.numerals import amount, parse
+
+_TOTAL = r"(?:sub-?|grand )?total[es]?|sum|summe|gesamt|totaal|suma|итого|[合总總小][计計]"
+_STATISTIC = r"average|avg|mean|median|std|stdev|mittelwert|moyenne|平均"
+_HAS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 _SUMMARY = re.compile(rf"(?:{_TOTAL}|{_STATISTIC}) ?[:.]?", re.IGNORECASE)
-_GROUP_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
-_FOOT_ROWS = 20
-_CHECKED_COLUMNS = 20
+_LABEL = re.compile(rf"\b(?:{_TOTAL})\b|^(?:{_STATISTIC}|min|max|sd|count)\W*$", re.IGNORECASE)
+_REMARK = re.compile(r"[#*†] ?\D|```|\w+: \D|(?:\S+ ){4}")
 
 
-def summary_rows(rows: list[list[Cell]], numeric: list[int]) -> dict[int, str]:
-    """What each such row is, by its position."""
-    found = dict.fromkeys(_subtotals(rows, numeric), "totals or statistics")
-    for last in range(len(rows) - 1, max(len(rows) - _FOOT_ROWS, 1), -1):
-        if last not in found:
-            above = [rows[i] for i in range(last) if i not in found]
-            if not (what := _footer(rows[last], above, numeric)):
-                break
-            found[last] = what
-    return found
+def footnotes(rows: dict[int, list[Cell]]) -> list[int]:
+    """The last lines, while each holds a remark and nothing else."""
+
+    def is_remark(line: int) -> bool:
+        first, *rest = rows[line]
+        is_alone = len(rest) > 1 and set(rest) == {""} and _REMARK.match(str(first))
+        return bool(is_alone) and sum(row[0] == first for row in rows.values()) == 1
+
+    return sorted(takewhile(is_remark, list(rows)[:-20:-1]))
 
 
-def _footer(row: list[Cell], above: list[list[Cell]], numeric: list[int]) -> str | None:
-    filled = [column for column, cell in enumerate(row) if cell != ""]
-    first, words = filled[0], set(filled) - set(numeric)
-    label, earlier = row[first], {other[first] for other in above}
-    # A label that also occurs further up is a category.
-    is_label = not is_quantity(label) and label not in earlier
-    if is_label and len(filled) == 1 and len(row) > 2 and first <= min(numeric, default=0):
-        return "text below the table"
-    # In the only column of text it may be a rare class, or among names somebody called Max.
-    among_names = len(earlier) == len(above) and str(label).lower() not in ("min", "max")
-    is_clear = first in numeric or len(row) - len(numeric) > 1 or among_names
-    if is_label and words <= {first} and is_clear and _SUMMARY.fullmatch(str(label)):
-        return "totals or statistics"
-    if is_label and _is_named_total(label):
-        is_total = any(_sums(row, above, numeric))
-    else:
-        unproven = bool(words and not is_label) or len(above) < 5 or len(filled) - len(words) < 2
-        is_total = not unproven and _adds_up(row, above, numeric)
-    return "totals or statistics" if is_total else None
+def total_row(grid: Grid, numeric: list[int], texts: list[int], kept: set[int]) -> list[int]:
+    """The last line if it is surely a total. Stops at any other that may not be a case."""
+    rows, lines = grid.rows, list(grid.rows)
+    labels: dict[int, str] = {}
+    for j in {*numeric[:1], *texts[:2]}:
+        words = set(filter(_LABEL.search, {str(row[j]) for row in rows.values()}))
+        labels |= {n: str(row[j]) for n, row in rows.items() if row[j] in words and n not in kept}
 
+    def lacks_text(line: int) -> bool:
+        return {rows[line][j] for j in texts} - {labels.get(line)} == {""}
 
-def _is_named_total(label: Cell) -> bool:
-    return isinstance(label, str) and bool(_GROUP_TOTAL.search(label))
+    def sums(start: int, end: int) -> list[bool]:
+        row, above = rows[lines[end]], [rows[line] for line in lines[start:end]]
+        stated = [j for j in numeric[:20] if not np.isnan(amount(row[j]))]
+        return [_is_sum(row[j], [case[j] for case in above]) for j in stated]
 
-
-def _subtotals(rows: list[list[Cell]], numeric: list[int]) -> list[int]:
-    """The rows that are called a total, if each holds the sums since the previous one."""
-    named = [i for i, row in enumerate(rows) if _is_named_total(next(c for c in row if c != ""))]
-    groups = {
-        end: rows[start + 1 : end] for start, end in pairwise([-1, *named]) if end - start > 2
+    uses, last = Counter(labels.values()), lines[-1]
+    foot = set(takewhile(labels.__contains__, reversed(lines)))
+    totals = [k for k, line in enumerate(lines) if _HAS_TOTAL.search(labels.get(line, ""))]
+    doubts = {
+        line
+        for line in foot.union(lines[k] for k in totals)
+        if lacks_text(line)
+        or (uses[labels[line]] == 1 and (_SUMMARY.fullmatch(labels[line]) or {line} < foot))
     }
-    # In a category such as "Total knee", a few rows add up by chance.
-    return list(groups) if all(_adds_up(rows[i], groups[i], numeric) for i in groups) else []
-
-
-def _adds_up(row: list[Cell], above: list[list[Cell]], numeric: list[int]) -> bool:
-    return any(is_quantity(row[column]) for column in numeric) and all(_sums(row, above, numeric))
-
-
-def _sums(row: list[Cell], above: list[list[Cell]], numeric: list[int]) -> Iterator[bool]:
-    """For each of the row's numbers, whether it is the sum of several above it."""
-    for column in [column for column in numeric if is_quantity(row[column])][:_CHECKED_COLUMNS]:
-        stated = readings(split_unit(row[column])[0])
-        parts = zip(*(readings(split_unit(other[column])[0]) for other in above), strict=True)
-        terms = ([term for term in part if term and not math.isnan(term)] for part in parts)
-        yield any(
-            len(each) > 1 and math.isclose(sum(each), total, rel_tol=1e-4)
-            for each, total in zip(terms, stated, strict=False)
+    # In a category such as "Total knee", only a few rows add up by chance.
+    groups = [(start + 1, end) for start, end in pairwise([-1, *totals]) if end > start + 1]
+    if len(groups) > 1 and all(any(sums(*group)) for group in groups):
+        doubts.update(lines[k] for k in totals)
+    # Small counts add up by chance too.
+    is_large = any(
+        abs(amount(rows[last][j])) >= 20 or amount(rows[last][j]) % 1 > 0 for j in numeric
+    )
+    if last not in kept and (is_large or last in doubts) and (found := sums(0, len(lines) - 1)):
+        is_proven = all(found) and (last in labels or (len(found) > 1 and len(lines) > 3))
+        if is_proven and doubts <= {last} and (last in doubts or lacks_text(last)):
+            return [last]
+        if is_proven or (last in labels and any(found)):
+            doubts.add(last)
+    if doubts:
+        raise FileProblem(
+            f"{grid.line_word.title()} {min(doubts)} may hold totals or statistics and not a case: "
+            f"{listed((as_text(cell) for cell in rows[min(doubts)] if cell != ''), 4)}. If so, set "
+            f"the `skip` option to {','.join(map(str, sorted(doubts)))}, or else the `keep` option."
         )
+    return []
+
+
+def _is_sum(cell: Cell, above: list[Cell]) -> bool:
+    """Under either decimal mark."""
+    terms = np.nan_to_num([parse(term)[:2] for term in above], posinf=0, neginf=0).reshape(-1, 2)
+    is_close = np.isclose(terms.sum(axis=0), parse(cell)[:2], rtol=1e-4, atol=0)
+    return bool((is_close & (np.count_nonzero(terms, axis=0) > 1)).any())

@@ -2,14 +2,15 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import openpyxl
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from softcut.tabular import limits
@@ -21,31 +22,22 @@ _EXCEL_ROWS = 1_048_576
 _TOP_ROWS = 60
 
 
-def read_workbook(data: bytes, sheet: str | int | None, expected: Sequence[str]) -> Grid:
+def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> Grid:
     try:
-        _check_archive(data)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks more than the size that a part states.
+            limits.check_bytes(
+                sum(part.file_size for part in archive.filelist), "The unpacked file"
+            )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            return _read(data, sheet, expected)
+            return _read(data, wanted, keys)
     except (FileProblem, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes it raise
         raise FileProblem(
-            f"The workbook is damaged ({quoted(error, 100)}). Save it again as xlsx or CSV."
+            f"The file is a damaged workbook, or another kind of zip archive ({quoted(error, 100)})"
+            ". Unpack it, or save the table again as xlsx or CSV."
         ) from None
-
-
-def _check_archive(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        # zipfile never unpacks more than the size that a part states.
-        limits.check_bytes(sum(part.file_size for part in archive.filelist), "The unpacked file")
-        names = archive.namelist()
-    if "[Content_Types].xml" not in names or not any(
-        name.startswith("xl/") and name.endswith("workbook.xml") for name in names
-    ):
-        raise FileProblem(
-            "The file is a zip archive or a document, but not an xlsx workbook. Unpack it, or "
-            "save the table as xlsx or CSV."
-        )
 
 
 def _open(data: bytes, *, results: bool) -> Any:
@@ -54,40 +46,68 @@ def _open(data: bytes, *, results: bool) -> Any:
     )
 
 
-def _read(data: bytes, wanted: str | int | None, expected: Sequence[str]) -> Grid:
-    sheets = _open(data, results=False).worksheets
-    sheet = _likely_sheet(sheets, expected) if wanted is None else _named_sheet(sheets, wanted)
+def _read(data: bytes, wanted: str | int | None, keys: set[str]) -> Grid:
+    sheets = _open(data, results=True).worksheets
+    sheet = _likely_sheet(sheets, keys) if wanted is None else _named_sheet(sheets, wanted)
+    # A sheet that is read row by row does not report its merged cells.
+    with sheet._get_source() as source:
+        markup = source.read()
+    merged = re.findall(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)", markup)
+    has_formulas = re.search(rb"<(?:\w+:)?f[\s>/]", markup) is not None
+    del markup
+    if has_formulas:
+        _check_results(sheet, _open(data, results=False)[sheet.title])
     rows = dict(_rows(sheet))
-    # Only the formulas tell an empty cell from one whose result was never stored.
-    formulas = [(n, j) for n, row in rows.items() for j, cell in enumerate(row) if cell is None]
-    if formulas:
-        rows = dict(_rows(_open(data, results=True)[sheet.title]))
-        if not any(row[j : j + 1] not in ([], [""]) for n, j in formulas if (row := rows.get(n))):
-            number, column = formulas[0]
-            raise FileProblem(
-                f"Cell {get_column_letter(column + 1)}{number} has a formula with no stored "
-                "result. Open the workbook in a spreadsheet program and save it again."
-            )
+    _fill_merged(rows, merged)
     note = f"Read the sheet {quoted(sheet.title)} of the workbook."
     if others := [other.title for other in sheets if other is not sheet]:
         note += f" The `sheet` option chooses another: {listed(others)}."
-    cells = [["" if cell is None else cell for cell in row] for row in rows.values()]
-    return Grid(cells, list(rows), "row", [note])
+    return Grid(rows, "row", [note])
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell | None]]]:
-    """The rows that are not blank, by number. None stands for a formula."""
+def _stored_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some programs state a wrong size
     size = 0
     for number, cells in enumerate(sheet.iter_rows(), 1):
         if number > _EXCEL_ROWS:
             raise ValueError(f"it has more than {_EXCEL_ROWS:,} rows")
         limits.check_cells(size := size + len(cells))
-        row = [None if cell.data_type == "f" else _cell(cell.value) for cell in cells]
+        yield cells
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
+    """The rows that are not blank, by number."""
+    for number, cells in enumerate(_stored_rows(sheet), 1):
+        row = [_cell(cell.value) for cell in cells]
         while row and row[-1] == "":
             row.pop()
         if row:
             yield number, row
+
+
+def _check_results(results: Any, formulas: Any) -> None:
+    for pair in zip(_stored_rows(results), _stored_rows(formulas), strict=True):
+        for result, cell in zip(*pair, strict=True):
+            if cell.data_type == "f" and result.value is None and result.data_type == "n":
+                raise FileProblem(
+                    f"Cell {cell.coordinate} has a formula with no stored result. Open the "
+                    "workbook in a spreadsheet program and save it again."
+                )
+
+
+def _fill_merged(rows: dict[int, list[Cell]], ranges: list[bytes]) -> None:
+    """A merged cell's value stands in each row and column that it covers, but a title's in one."""
+    size = 0
+    for text in ranges:
+        left, top, right, bottom = range_boundaries(text.decode())
+        limits.check_cells(size := size + (bottom - top + 1) * (right - left + 1))
+        first = rows.get(top, [])
+        if len(first) < left:
+            continue
+        right = right if len(first) - first.count("") > 1 else left
+        for row in filter(None, map(rows.get, range(top, bottom + 1))):
+            row.extend([""] * (right - len(row)))
+            row[left - 1 : right] = [first[left - 1]] * (right - left + 1)
 
 
 def _cell(value: object) -> Cell:
@@ -95,6 +115,8 @@ def _cell(value: object) -> Cell:
         return ""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
+    if isinstance(value, datetime.timedelta):
+        return f"{value.total_seconds():f} s"
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return clean(unescape(str(value)))
@@ -113,14 +135,13 @@ def _named_sheet(sheets: list[Any], wanted: str | int) -> Any:
     )
 
 
-def _likely_sheet(sheets: list[Any], expected: Sequence[str]) -> Any:
+def _likely_sheet(sheets: list[Any], keys: set[str]) -> Any:
     """The first visible sheet with the expected names in one row, or else with a table."""
-    keys = set(map(name_key, expected))
 
     def promise(sheet: Any) -> tuple[bool, int, bool, bool]:
         top = [row for _, row in islice(_rows(sheet), _TOP_ROWS)]
         wide = [row for row in top if len(row) - row.count("") > 1]
-        named = (len(keys & {name_key(as_text(cell or "")) for cell in row}) for row in wide)
+        named = (len(keys & {name_key(as_text(cell)) for cell in row}) for row in wide)
         numbers = any(isinstance(cell, int | float) for row in wide for cell in row)
         shown = sheet.sheet_state == "visible" and bool(top)
         return shown, max(named, default=0), len(wide) > 1, numbers

@@ -47,9 +47,11 @@ def _guarded(cell: Cell) -> str:
 
 
 def _numbers_if_all(cells: Sequence[Cell]) -> Sequence[Cell]:
-    """Numbers that were read as text become numbers, unless that loses a digit, as in 007."""
-    if all(_EXACT_NUMBER.fullmatch(cell) for cell in cells if cell and isinstance(cell, str)):
-        return [_number(cell) if cell and isinstance(cell, str) else cell for cell in cells]
+    """Numbers that were read as text become numbers, unless that changes one, as 007 or 1.10."""
+    texts = {cell for cell in cells if cell and isinstance(cell, str)}
+    numbers: dict[Cell, Cell] = {t: _number(t) for t in texts if _EXACT_NUMBER.fullmatch(t)}
+    if len(set(numbers.values())) == len(texts) and all(str(numbers[t]) == t for t in texts):
+        return [numbers.get(cell, cell) for cell in cells]
     return cells
 
 

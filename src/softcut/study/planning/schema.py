@@ -132,7 +132,7 @@ class OwnDataset(Described):
     """A file of the user's, with the options of `read_dataset`."""
 
     path: str
-    target: str
+    target: str | None = None  # a KEEL file declares its own
     # Without its file, an optional dataset is reported as not available.
     optional: bool = False
     numeric: list[str] = []
@@ -142,6 +142,10 @@ class OwnDataset(Described):
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    quote: str | None = None
+    header: str | None = None
+    skip: list[str] | str = []
+    keep: list[str] | str = []
 
     @property
     def reading(self) -> dict[str, Any]:
