@@ -28,7 +28,7 @@ TEXTS = {
     "dense.arff": f"{DECLARED}@data\n{ROWS}",
     "sparse.arff": DECLARED
     + "@data\n{0 5.1}\n{0 ?, 1 'São, Paulo', 2 b}\n{2 b}\n{0 7,1 'São, Paulo'}\n",
-    "keel.dat": f"{DECLARED}@inputs town\n@outputs y\n@data\n{ROWS.replace('?', '<null>')}",
+    "keel.dat": f"{DECLARED}@inputs 'leaf size', town\n@outputs y\n@data\n{ROWS.replace('?', '<null>')}",
 }
 
 

@@ -135,11 +135,11 @@ def test_a_refusal_names_the_cause(read, cause):
         read(REFUSED[cause])
 
 
-def test_subtotals_are_skipped(read):
+def test_subtotals_are_skipped_on_request(read):
     text = "site,x,kind\nn,1,a\nn,2,b\nTotal n,3,\ns,4,a\ns,6,b\nTotal s,10,\nGrand total,13,\n"
-    table = read(text, target=None)
-    assert table.X["x"].tolist() == [1, 2, 4, 6]
-    assert "Skipped totals or statistics: line 4, 7, 8." in table.notes
+    with pytest.raises(FileProblem, match=r"Line 4 may hold totals.*`skip` option to 4,7,8"):
+        read(text, target=None)
+    assert read(text, target=None, skip="4,7,8").X["x"].tolist() == [1, 2, 4, 6]
 
 
 def test_a_category_called_total_keeps_its_rows(read):
@@ -148,8 +148,8 @@ def test_a_category_called_total_keeps_its_rows(read):
     assert len(read("operation,visits,kind\n" + "".join(rows)).X) == 30
 
 
-@pytest.mark.parametrize(("last", "rows"), [("Mean,3.5,0.5", 6), ("Max,3.5,1", 7)])
-def test_a_row_of_means_is_told_from_a_name(read, last, rows):
-    text = "".join(f"{name},{i * 1.4:.1f},{i % 2}\n" for i, name in enumerate("ABCDEF"))
-    table = read(f"name,x,kind\n{text}{last}\n")
-    assert (len(table.X), set(table.y)) == (rows, {"0", "1"})
+def test_a_row_of_means_is_told_from_a_name(read):
+    rows = "".join(f"{name},{i * 1.4:.1f},{i % 2}\n" for i, name in enumerate("ABCDEF"))
+    assert len(read(f"name,x,kind\n{rows}Max,3.5,1\n").X) == 7
+    with pytest.raises(FileProblem, match="Line 8 may hold totals or statistics"):
+        read(f"name,x,kind\n{rows}Mean,3.5,0.5\n")

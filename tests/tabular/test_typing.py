@@ -36,8 +36,8 @@ def test_the_notes_type_every_column(read):
     ("name", "cells", "option"),
     [
         ("PatientID", [5, 9, 2], "numeric"),
-        ("n", range(100, 100 + N), "numeric"),
-        ("n", np.random.default_rng(0).permutation(N), "numeric"),
+        ("row", range(100, 100 + N), "numeric"),
+        ("No.", np.random.default_rng(0).permutation(N), "numeric"),
         ("name", [f"P{i}x" for i in range(N)], "nominal"),
         ("seen", ["2024-01-31", "2024-02-29"], "numeric"),
         ("seen", ["31/01/2024", "01/02/2024"], "nominal"),
@@ -51,7 +51,8 @@ def test_identifiers_and_dates_are_left_out_unless_asked_for(read, name, cells, 
 
 
 def test_a_possible_identifier_is_not_kept_silently(read):
-    assert "Kept 'person'" in notes(read({"person": 100_000 + np.arange(N) * 7919 % 90_001}))
+    with pytest.raises(FileProblem, match="'person' may be an identifier"):
+        read({"person": 100_000 + np.arange(N) * 7919 % 90_001})
 
 
 def test_dates_become_days_only_in_the_iso_order(read):
