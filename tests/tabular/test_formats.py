@@ -23,12 +23,13 @@ DECLARED = """\
 @attribute y{a,b}
 """
 ROWS = "5.1,Ayr,a\n?,'São, Paulo',b\n0,Ayr,b\n7, \"São, Paulo\", a\n"
+ROLES = "@inputs 'leaf size', town\n@outputs y\n"
 TEXTS = {
     "clean.csv": FRAME.to_csv(index=False),
     "dense.arff": f"{DECLARED}@data\n{ROWS}",
     "sparse.arff": DECLARED
     + "@data\n{0 5.1}\n{0 ?, 1 'São, Paulo', 2 b}\n{2 b}\n{0 7,1 'São, Paulo'}\n",
-    "keel.dat": f"{DECLARED}@inputs 'leaf size', town\n@outputs y\n@data\n{ROWS.replace('?', '<null>')}",
+    "keel.dat": f"{DECLARED}{ROLES}@data\n{ROWS.replace('?', '<null>')}",
 }
 
 

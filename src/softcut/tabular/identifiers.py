@@ -21,7 +21,7 @@ _NUMBER = "no|nr|num|number|code|key|index|idx"
 _OWN_ID = re.compile(rf"(?:(?:{_SUBJECT}) ?)?(?:{_ID})")
 _ANY_ID = re.compile(rf".* (?:{_ID})")
 _OWN_NUMBER = re.compile(
-    rf"(?:{_SUBJECT})(?: ?(?:{_NUMBER}))+|#|n°|no|nr|index|idx|row|rownames|编号|序号|番号"
+    rf"(?:{_SUBJECT})(?: ?(?:{_NUMBER}))+|#|n°|no|nr|index|idx|row|rownames|unnamed 0|编号|序号|番号"
 )
 _MAYBE_ID = re.compile(rf"id .*|.*\b(?:{_NUMBER})|{_SUBJECT}")
 _KIND_ID = re.compile(r".*\b(?:category|type|class|status|level|grade) id")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 from softcut.tabular import limits
@@ -16,7 +16,6 @@ from softcut.tabular.options import Options, chosen_lines
 from softcut.tabular.summaries import footnotes, total_row
 
 _TOP_ROWS = 60
-_BLANK = re.compile(r"|Unnamed: \d+")  # the second is pandas' name for the first
 _TYPE_OR_ROLE = re.compile(
     r"[cdstmiw]|continuous|discrete|string|time|numeric|nominal|class|meta|ignore|weight|\w+=.*"
 )
@@ -117,7 +116,7 @@ def find_table(grid: Grid, options: Options, keys: set[str]) -> RawTable:
     used = [(name, cells, unit) for name, cells, unit in columns if name or _filled(cells)]
     distinct, repeated = distinct_names([name for name, _, _ in used], notes)
     typed = [
-        RawColumn(name, cells, "unnamed" if has_header and _BLANK.fullmatch(given) else None, unit)
+        RawColumn(name, cells, "unnamed" if has_header and not given else None, unit)
         for name, (given, cells, unit) in zip(distinct, used, strict=True)
     ]
     return RawTable(typed, list(rows), word, notes, repeated, grid.separator, has_header)
@@ -172,18 +171,20 @@ def _is_units(row: list[Cell], sample: _Sample) -> bool:
 
 def _refuse_descriptions(grid: Grid, sample: _Sample) -> None:
     """Rows below the header may describe the columns, as the types and roles in Orange's files."""
-    lines = []
-    for line in list(grid.rows)[:2]:
-        like, unlike = sample.votes(row := grid.rows[line])
-        cells = [str(cell) for cell in _filled(row)]
-        are_types = all(_TYPE_OR_ROLE.fullmatch(cell) or " " in cell for cell in cells)
-        are_types &= unlike > like and any(map(_TYPE_OR_ROLE.fullmatch, cells))
-        if not (are_types or (like == 0 and unlike > 1 and len(grid.rows) >= 10)):
-            break
-        lines.append(line)
-    if lines:
+
+    def describes(row: list[Cell]) -> bool:
+        like, unlike = sample.votes(row)
+        cells = list(map(as_text, _filled(row)))
+        words = [cell for cell in cells if " " not in cell]  # a type may be a list of values
+        if words and like <= unlike and all(map(_TYPE_OR_ROLE.fullmatch, words)):
+            return True
+        return not like and unlike > 1 and len(grid.rows) >= 10 and not any(map(is_quantity, cells))
+
+    (first, types), (second, roles) = islice(grid.rows.items(), 2)
+    if describes(types) or ("class" in roles and describes(roles)):
+        lines = [first, second] if describes(roles) else [first]
         raise FileProblem(
-            f"{grid.line_word.title()} {lines[0]} holds {listed(_filled(grid.rows[lines[0]]), 4)}, "
+            f"{grid.line_word.title()} {first} holds {listed(_filled(types), 4)}, "
             "which may describe the columns. If so, set the `skip` option to "
             f"{','.join(map(str, lines))}, and list columns that it marks as unused in the `drop` "
             "option. If it is data, list it in the `keep` option."

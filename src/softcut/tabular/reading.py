@@ -70,7 +70,8 @@ def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -
     witnesses = (
         found
         for name, found in surveys.items()
-        if listing.get(name) != "nominal" and (name != target or options.regression)
+        if "nominal" not in (listing.get(name), found.column.declared)
+        and (name != target or options.regression)
     )
     reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal))
     y, found = None, None if target is None else surveys.pop(target)
