@@ -48,11 +48,21 @@ def test_a_partition_stops_on_another_unit(softcut, learned, given):
     assert softcut(APPLY, "--same-unit", "w").status == 0
 
 
-@pytest.mark.parametrize(("given", "codes"), [("60kg\n80 kg", "0\n1"), ("0", "0"), ("?", '""')])
+@pytest.mark.parametrize(
+    ("given", "codes"),
+    [("60kg\n80 kg", "0\n1"), ("60,5 kg\n80,5 kg", "0\n1"), ("0", "0"), ("?", '""')],
+)
 def test_a_partition_applies_to_its_own_unit(softcut, given, codes):
     learn(softcut, "{} kg")
     Path("new.csv").write_text(f"w\n{given}\n")
     assert softcut(APPLY)[:2] == (0, f"w\n{codes}\n")
+
+
+def test_a_grade_is_not_a_negative_number_for_a_partition(softcut):
+    learn(softcut, "{}")
+    Path("new.csv").write_text("w\n80\n80-\n")
+    assert "'80-' on line 3" in softcut(APPLY).err
+    assert softcut(APPLY, "--numeric", "w").out == "w\n1\n0\n"
 
 
 def test_a_row_of_units_counts_as_the_unit(softcut):

@@ -80,6 +80,12 @@ def test_keel_without_inputs_learns_from_all_but_the_output(read_text):
     assert (table.X.columns.tolist(), table.y.name) == (["x", "leak", "share"], "Class")
 
 
+def test_a_declared_input_is_not_doubted(read_text):
+    head = KEEL[: KEEL.index("1.5,")]
+    rows = "".join(f"{i}, 0, 10%, {'ab'[i % 2]}\n" for i in range(10))
+    assert read_text(head + rows, "t.dat", target=None).X["x"].tolist() == list(range(10))
+
+
 def test_keel_inputs_must_be_attributes(read_text):
     with pytest.raises(FileProblem, match="Line 6 lists 'shar'"):
         read_text(KEEL.replace("x, share", "x, shar"), "t.dat", target=None)

@@ -20,7 +20,8 @@ def test_small_counts_that_add_up_are_a_case(read_text, last):
 
 
 @pytest.mark.parametrize(
-    "last", ["Total War,4,oak", "Max,4,oak", "All,4,elm", "Ann Lee,,", "Sum 41,99,elm"]
+    "last",
+    ["Total War,4,oak", "Max,4,oak", "All,4,elm", "Ann Lee,,", "Sum 41,99,elm"],
 )
 def test_a_name_is_not_a_total_or_a_footnote(read_text, last):
     text = lines("name,z,y", *(f"n{row}" for row in ROWS), last)
@@ -56,6 +57,13 @@ def test_ditto_marks_do_not_join_rows(read_text, mark, row):
     with pytest.raises(FileProblem, match=r"quotation mark on line 3.*`quote` option to none"):
         read_text(text)
     assert len(read_text(text, quote="none", nominal="a,y,b").X) == 61
+
+
+def test_a_sentence_below_the_table_is_asked_about(read_text):
+    text = lines("y,x,z", "a,1.5,2", "b,2.5,3", "a,4,3", "All trees were measured twice,,")
+    with pytest.raises(FileProblem, match=r"Line 5 may hold .* a remark"):
+        read_text(text)
+    assert (len(read_text(text, skip=5).X), len(read_text(text, keep=5).X)) == (3, 4)
 
 
 def test_a_cell_may_span_lines(read_text):
@@ -143,6 +151,10 @@ def test_a_first_row_that_may_be_names_or_data_is_asked_about(read_text):
     assert read_text(text, target=None, header=1).X["2019"].tolist() == [5.5, 2.5, 3.5]
     assert read_text(text, target=None, header="none").X["column1"][0] == 2019
     assert read_text(text, target="2021").y.tolist() == ["0", "1", "0"]
+
+
+def test_a_name_may_also_be_a_value(read_text):
+    assert read_text("x,y\n1.5,y\n2.5,n\n4,y\n").y.tolist() == ["y", "n", "y"]
 
 
 def test_a_sparse_first_row_is_not_a_title(read_text):

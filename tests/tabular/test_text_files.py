@@ -151,5 +151,5 @@ def test_a_category_called_total_keeps_its_rows(read):
 def test_a_row_of_means_is_told_from_a_name(read):
     rows = "".join(f"{name},{i * 1.4:.1f},{i % 2}\n" for i, name in enumerate("ABCDEF"))
     assert len(read(f"name,x,kind\n{rows}Max,3.5,1\n").X) == 7
-    with pytest.raises(FileProblem, match="Line 8 may hold totals or statistics"):
+    with pytest.raises(FileProblem, match="Line 8 may hold totals, statistics"):
         read(f"name,x,kind\n{rows}Mean,3.5,0.5\n")

@@ -35,6 +35,7 @@ def test_nominal_keeps_every_spelling(read_columns, labels):
         ["AABB", "AaBb", "aabb"],
         ["Mg", "mg", "other"],
         ["CD4", "Cd4"],
+        ["x²", "x2"],
     ],
 )
 def test_labels_need_no_option(read_columns, labels):
@@ -118,13 +119,25 @@ def test_lists_of_answers_do_not_set_the_decimal_mark(read_columns, answers):
         ("x;z;y\n7,574;1.2;a\n2,125;2.3;b\n", "comma", {"nominal": ["z"]}, 7.574),
         ('x,y\n"1,234",a\n980,b\n', "point", {}, 1234),
         ("x;y\n" + "7.574;a\n" * 9 + "7,5;b\n", "comma", {}, 7574),
-        ('x,y\n"1,2",a\n"2,3",b\n', "comma", {}, 1.2),
     ],
 )
 def test_a_weak_sign_does_not_settle_the_decimal_mark(read_text, text, decimal, options, first):
     with pytest.raises(FileProblem, match=r"'x' holds .* line 2.*`decimal` option"):
         read_text(text)
     assert read_text(text, decimal=decimal, **options).X["x"][0] == first
+
+
+@pytest.mark.parametrize("text", ['z,y\n"1,2",a\n"2,3",b\n', 'z,x,y\n"1,2",0.5,a\n"3,14",2,b\n'])
+def test_a_list_that_may_be_a_number_is_asked_about(read_text, text):
+    with pytest.raises(FileProblem, match=r"'1,2' on line 2.*`numeric` or `nominal` option"):
+        read_text(text)
+    assert read_text(text, numeric=["z"]).X["z"][0] == 1.2
+    assert read_text(text, nominal=["z"]).X["z"][0] == "1,2"
+
+
+@pytest.mark.parametrize("answers", [["TRUE", "FALSE"], ["YES", "NO"], ["M", "F"], ["low", "high"]])
+def test_na_among_ordinary_answers_is_missing(read_columns, answers):
+    assert read_columns({"z": [*answers, "NA", "NA"]}).X["z"].isna().sum() == 20
 
 
 def test_decimal_commas_in_quotes(read_text):

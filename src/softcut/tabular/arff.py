@@ -78,7 +78,8 @@ def read_arff(text: str) -> RawTable:
                 f"Column {quoted(name)} holds {quoted(cells[row])} on line {lines[row]}, but "
                 f"declares only {listed(attribute.values)}. Correct the value, or declare it."
             )
-        columns.append(RawColumn(name, cells, attribute.kind, is_input=name in inputs))
+        is_input = name in inputs if "@input" in listing or name in outputs else None
+        columns.append(RawColumn(name, cells, attribute.kind, is_input=is_input))
     target = outputs.pop() if len(outputs) == 1 else None
     return RawTable(columns, lines, "line", notes, repeated, target=target)
 

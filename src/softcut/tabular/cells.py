@@ -15,6 +15,9 @@ MISSING_WORDS = {"NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan",
 MISSING_WORDS |= {"null", "NULL", "<null>", "\\N"}
 MISSING_AMONG_NUMBERS = {word.lower() for word in ALWAYS_MISSING | MISSING_WORDS} | {"none", "."}
 
+_SHAPES = {ord("’"): "'", ord("–"): "-"} | {
+    wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)
+}
 _INVISIBLE = dict.fromkeys([0x0, 0x200B, 0xFEFF]) | dict.fromkeys([0xA0, 0x2009, 0x202F], " ")
 
 
@@ -34,7 +37,7 @@ class RawColumn:
     cells: Sequence[Cell]
     declared: Declared | None = None
     unit: str = ""
-    is_input: bool = True  # false if the file declares its inputs, and this is not one
+    is_input: bool | None = None  # if the file says so
 
 
 @dataclass(frozen=True)
@@ -67,5 +70,4 @@ def as_text(cell: Cell) -> str:
 
 def tidied(text: str) -> str:
     """One form for the spacing, the shapes of characters and the final full stop of a label."""
-    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("–", "-")
-    return " ".join(text.split()).removesuffix(".") or text
+    return " ".join(text.translate(_SHAPES).split()).removesuffix(".") or text

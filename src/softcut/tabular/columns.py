@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 from math import sqrt
 
 import numpy as np
@@ -27,8 +28,11 @@ class InDoubt(FileProblem):
 class ColumnReader:
     """Types the columns of one table, and collects the notes and the units."""
 
-    def __init__(self, table: RawTable, markers: Markers, numbers: NumberReader) -> None:
+    def __init__(
+        self, table: RawTable, markers: Markers, numbers: NumberReader, listing: dict[str, str]
+    ) -> None:
         self._table, self._markers, self._numbers = table, markers, numbers
+        self._listing = listing  # the option that lists each column
         self._remarks: dict[str, list[str]] = {}
         self.notes: list[str] = []
         self.units: dict[str, str] = {}
@@ -36,12 +40,12 @@ class ColumnReader:
     def remarks(self) -> list[str]:
         return self.notes + [f"{what} in {listed(names)}." for what, names in self._remarks.items()]
 
-    def feature(self, found: Survey, forced: str | None) -> Numbers | pd.Categorical:
-        """`forced` is the option that lists the column, if any."""
+    def feature(self, found: Survey) -> Numbers | pd.Categorical:
+        forced = self._listing.get(found.name)
         declared, is_first = found.column.declared, found.column is self._table.columns[0]
         if declared == "nested":
             raise LeftOut("it holds lists or records")
-        if not forced and not found.column.is_input:
+        if not forced and found.column.is_input is False:
             raise LeftOut("the file does not declare it as an input")
         if forced == "numeric" and not found.missing.all():
             return self.amounts(found)
@@ -57,7 +61,6 @@ class ColumnReader:
                 if not found.unit:
                     verdict = identifiers.numbers_identify(found.name, known, is_first)
                     _screen(found, verdict, "an identifier")
-                _check_signs(found, values)
                 return values
         as_spelt = bool(forced) or declared == "nominal"
         labels = read_labels(found, self._markers, self.notes, as_spelt=as_spelt)
@@ -74,8 +77,9 @@ class ColumnReader:
             return False
         if not found.words.any():
             # Codes such as 01234 are not amounts.
-            texts = [] if found.proofs() else found.texts(~found.missing)
-            return not (all(map(str.isdecimal, texts)) and any(re.match(r"0\d", t) for t in texts))
+            cells = () if found.proofs else compress(found.column.cells, ~found.missing)
+            texts = {cell for cell in cells if isinstance(cell, str)}
+            return not (all(map(str.isdecimal, texts)) and any(t[0] == "0" != t for t in texts))
         others = ~(found.measured | found.missing)
         more_kinds = len(found.texts(found.measured)) > len(found.texts(others))
         return bool(found.measured.sum() >= others.sum() or more_kinds)
@@ -88,6 +92,8 @@ class ColumnReader:
         else:
             values = self._numbers.values(found, remarks, is_feature=is_feature)
             self.units[found.name] = found.unit
+            if found.name not in self._listing:
+                _check_signs(found, values, is_feature=is_feature)
         for remark in remarks:
             self._remarks.setdefault(remark, []).append(found.name)
         return values
@@ -106,8 +112,9 @@ class ColumnReader:
         self.notes.append(f"The target {name} is a number, from {y.min():g} to {y.max():g}.")
         return y
 
-    def classes(self, found: Survey, forced: bool) -> pd.Series:
-        name, as_spelt = quoted(found.name), forced or found.column.declared == "nominal"
+    def classes(self, found: Survey) -> pd.Series:
+        name = quoted(found.name)
+        as_spelt = found.name in self._listing or found.column.declared == "nominal"
         if not as_spelt:
             _check_repeats(found)
         labels = read_labels(found, self._markers, self.notes, as_spelt=as_spelt, is_target=True)
@@ -125,7 +132,7 @@ class ColumnReader:
 def _screen(found: Survey, verdict: bool | None, what: str) -> None:
     if verdict:
         raise LeftOut(f"it is {what}")
-    if verdict is None:
+    if verdict is None and not found.column.is_input:
         texts = found.texts(~found.missing)
         is_text = found.words.any() and not re.fullmatch(r"\d+(:\d\d)+", texts[0])
         raise InDoubt(
@@ -138,21 +145,27 @@ def _screen(found: Survey, verdict: bool | None, what: str) -> None:
 
 def _is_index(found: Survey, is_first: bool) -> bool | None:
     is_distinct = len(set(found.column.cells)) == len(found.missing)
-    return True if is_first and is_distinct and not (found.point % 1 > 0).any() else None
+    return True if is_first and is_distinct and not _has_fractions(found) else None
 
 
-def _check_signs(found: Survey, values: Numbers) -> None:
+def _has_fractions(found: Survey) -> bool:
+    values = np.fmin(np.abs(found.point), np.abs(found.comma))
+    return bool((values > np.floor(values)).any())
+
+
+def _check_signs(found: Survey, values: Numbers, *, is_feature: bool) -> None:
     """4- may be a grade, and (4) a code unless it is how the column writes its negative values."""
-    texts = found.texts(values < 0)
-    odd = [text for text in texts if text[-1] in "-−–"]
+    negatives = compress(found.column.cells, (values < 0).tolist())
+    texts = [cell for cell in negatives if isinstance(cell, str)]
+    odd = [text for text in texts if text[-1] in "-−–" and text[:-1].isdecimal()]
     bracketed = [text for text in texts if "(" in text]
-    if len(bracketed) < len(texts) or not (values >= 0).any():
+    if is_feature and (len(bracketed) < len(texts) or not (values >= 0).any()):
         odd += bracketed
     if odd:
         raise found.problem(
             found.where(odd),
-            ", which may be a negative number or a label. List the column in the `numeric` or "
-            "`nominal` option.",
+            ", which may be a negative number or a label. List the column in the `numeric`"
+            f"{' or `nominal`' if is_feature else ''} option.",
         )
 
 
@@ -163,7 +176,7 @@ def _check_repeats(found: Survey) -> None:
     name = quoted(found.name)
     finding = f"it has {distinct:,} different values in {size:,} rows, such as {listed(texts[:3])}."
     if found.measured.sum() > found.words.sum():
-        if (np.fmin(found.point, found.comma) % 1 > 0).any():
+        if _has_fractions(found):
             is_continuous = 2 * distinct > size or distinct > 10
         else:
             is_continuous = is_scattered or distinct > max(20, min(sqrt(size), 100))

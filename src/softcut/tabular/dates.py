@@ -39,8 +39,10 @@ def holds_dates(found: Survey) -> bool | None:
             return True if is_named or 10 * dates >= 9 * len(texts) else None
         if all(map(_SHORT_DATE.fullmatch, texts)):
             return True if is_named else None
+        # 1:40 is a titre.
         if all(map(_CLOCK.fullmatch, texts)) and not all(text[:2] == "1:" for text in texts):
-            return True if is_named or name in ("time", "time of day") else None  # 1:40 is a titre
+            is_daily = all(re.match(r"[01]\d:|2[0-3]:", text) for text in texts)
+            return True if is_daily and (is_named or name in ("time", "time of day")) else None
         return False
     known = found.point[~found.missing]
     if found.unit or not known.min() >= _SERIALS[0][0]:

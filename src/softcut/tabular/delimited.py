@@ -110,10 +110,12 @@ def _separator(text: str, keys: set[str]) -> str:
     scores = {mark: support(mark) for mark in marks} if len(marks) > 1 else {}
     if scores:
         marks = [mark for mark in marks if scores[mark] == max(scores.values())]
-    spaced = bool(middle) and all(_is_spaced(line) for line in middle) and marks in ([], [","])
-    is_column = all(is_quantity(line) or re.fullmatch(r"[\w.-]+", line) for line in middle)
-    is_column |= any(name_key(line) in keys for line in lines[:20])
-    if (len(marks) == 1 or "\t" in marks or (not marks and is_column)) and not spaced:
+    is_named = any(name_key(line) in keys for line in lines[:1])
+    if is_named and (not marks or all(map(is_quantity, middle))):
+        return ";" if marks else ","  # one column, in which a comma is part of a number
+    is_spaced = bool(middle) and all(map(_is_spaced, middle)) and marks in ([], [","])
+    is_column = all(is_quantity(line) or re.fullmatch(r"[\w.?-]+", line) for line in middle)
+    if (len(marks) == 1 or "\t" in marks or (not marks and is_column)) and not is_spaced:
         return marks[0] if marks else ","
     found = f"could be split at {' or '.join(map(quoted, marks))}"
     raise FileProblem(
@@ -124,4 +126,4 @@ def _separator(text: str, keys: set[str]) -> str:
 
 def _is_spaced(line: str) -> bool:
     cells = line.split()[:50]
-    return len(cells) > 2 and all(map(is_quantity, cells))
+    return len(cells) > 1 and all(map(is_quantity, cells))

@@ -14,14 +14,15 @@ from softcut.tabular.quantities import Numbers
 
 _SUBJECT = (
     "patient|subject|participant|respondent|person|customer|client|user|student|employee|member"
-    "|animal|account|record|case|sample|specimen|row|obs|observation|order|invoice|serial|phone"
+    "|animal|mouse|mrn|account|record|case|sample|specimen|row|obs|observation|order|invoice|serial|phone"
 )
 _ID = "id|uuid|guid|identifier"
 _NUMBER = "no|nr|num|number|code|key|index|idx"
 _OWN_ID = re.compile(rf"(?:(?:{_SUBJECT}) ?)?(?:{_ID})")
 _ANY_ID = re.compile(rf".* (?:{_ID})")
 _OWN_NUMBER = re.compile(
-    rf"(?:{_SUBJECT})(?: ?(?:{_NUMBER}))+|#|n°|no|nr|index|idx|row|rownames|unnamed 0|编号|序号|番号"
+    rf"(?:{_SUBJECT})(?: ?(?:{_NUMBER}))+|#|n°|no|nr|index|idx|row|rownames|unnamed 0"
+    "|编号|序号|番号"
 )
 _MAYBE_ID = re.compile(rf"id .*|.*\b(?:{_NUMBER})|{_SUBJECT}")
 _KIND_ID = re.compile(r".*\b(?:category|type|class|status|level|grade) id")
@@ -43,12 +44,16 @@ def _by_name(name: str, size: int, distinct: int) -> bool | None:
     words, is_scattered = name_words(name), distinct > 0.8 * size
     if distinct <= 2 < size:
         return False
+    if words == "id" and distinct <= _FEW_VALUES and not is_scattered:
+        return None
     if _OWN_ID.fullmatch(words) or (is_scattered and size >= _FEWEST_ROWS and is_id_name(name)):
         return True
     if _KIND_ID.fullmatch(words) and not is_scattered:
         return False
-    if is_id_name(name) or re.fullmatch(rf"id .*|{_SUBJECT}", words):
-        return None if distinct > _FEW_VALUES or (is_scattered and is_id_name(name)) else False
+    if re.fullmatch(_SUBJECT, words):
+        return None
+    if is_id_name(name) or words.startswith("id "):
+        return None if distinct > _FEW_VALUES or is_scattered else False
     may_be = is_scattered and size >= _FEWEST_ROWS and _MAYBE_ID.fullmatch(words)
     return None if may_be and not _MEASURE.search(words) else False
 
@@ -72,7 +77,11 @@ def numbers_identify(name: str, known: Numbers, is_first: bool) -> bool | None:
         return False
     size, distinct, steps = len(known), len(np.unique(known)), np.diff(known)
     if (by_name := _by_name(name, size, distinct)) is not False:
-        return by_name
+        # NO is also a gas, and an index may be one of prices.
+        is_loose = name_words(name) in ("no", "index") and np.ptp(known) > 5 * size
+        return None if is_loose else by_name
+    if known.max() > 2**53:  # a float cannot tell such codes apart
+        return None
     if known.min() < 0 or size < _FEWEST_ROWS or _MEASURE.search(name_words(name)):
         return False
     if max(np.mean(steps == 1), np.mean(steps == -1)) >= 0.9 and distinct > 0.8 * size:

@@ -46,10 +46,11 @@ def _are_missing(
     others = known - words
     if found.column.declared == "nominal" or (as_spelt and found.words.any()):
         return False
-    codes = [other for other in others if re.fullmatch("[A-Z]{2,4}", other)]
+    codes = [text for text in others if re.fullmatch("[A-Z]{2,4}", text)]
     if words == {"NA"} and 1 < len(others) == sum(len(code) == 2 for code in codes):
         return False  # among EU and AS, NA is North America
     among_codes = "NA" in words and codes and all(map(str.isupper, others))
+    among_codes = among_codes and not set(map(str.lower, others)) <= _ANSWERS
     if found.words.any() and (among_codes or (is_target and words & {"na", "null"})):
         raise found.problem(
             found.where(words),

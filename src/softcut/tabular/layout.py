@@ -99,14 +99,14 @@ def find_table(grid: Grid, options: Options, keys: set[str]) -> RawTable:
         repeats = sample.votes(names)[1] > 0  # names like 0, 1, 2 can be a row of data too
         skip([line for line, row in rows.items() if repeats and row == names], "repeated names")
         if len(rows) > 1 and (first := next(iter(rows))) not in kept:
-            if _is_units(rows[first], sample):
+            if sample.numeric and _is_units(rows[first], sample):
                 units = [str(cell).strip("([-–])") for cell in rows[first]]
                 skip([first], "a row of units")
             else:
                 _refuse_descriptions(grid, sample)
     else:
         notes.append(f"Found no header, and named the columns column1 to column{width}.")
-    skip(footnotes(rows), "text below the table")
+    skip(footnotes(rows, lengths), "text below the table")
     skip(total_row(grid, sample.numeric, list(sample.texts), kept), "totals that add up")
     if grid.separator and has_header and _has_row_names(grid, header, lengths[top], lengths):
         header = ["", *header[:-1]]
@@ -142,7 +142,8 @@ def _find_header(
     scores = {}
     for line in lines[: min(_TOP_ROWS, max(len(lines) - 1, 1))]:
         like, unlike = sample.votes(row := rows[line])
-        is_names = sample.is_wide(row) and 3 * like <= unlike
+        words = [_is_known(row[j]) and not is_quantity(row[j]) for j in sample.numeric]
+        is_names = sample.is_wide(row) and (3 * like <= unlike or set(words) == {True})
         scores[line] = sample.named(row, keys), is_names, len(set(row) - {""})
         if like > unlike and sample.filled(row) >= sample.usual:
             break
@@ -166,7 +167,7 @@ def _find_header(
 def _is_units(row: list[Cell], sample: _Sample) -> bool:
     units = [str(cell) for cell in _filled(row) if cell not in ("-", "–")]
     is_unit = [COMMON_UNIT.fullmatch(u) or re.fullmatch(r"[(\[]\D.*[)\]]", u) for u in units]
-    return bool(units) and all(is_unit) and all(row[j] in ("", "-", "–") for j in sample.texts)
+    return all(is_unit) and all(row[j] in ("", "-", "–") for j in sample.texts)
 
 
 def _refuse_descriptions(grid: Grid, sample: _Sample) -> None:

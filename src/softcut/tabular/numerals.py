@@ -11,8 +11,8 @@ COMMON_UNIT = re.compile(
     rf"|h|hr?s?|min|sec|days?|years?|yrs?|mph|bpm|ppm|k?cal|mmHg|[kKM%‰]|°[CF]?|{_CURRENCY})"
     r"[23²³]?(?:/\w+)?"
 )
-# The commonest form, for speed: all that has a decimal point and cannot be thousands.
-_PLAIN = re.compile(r"-?(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d+)")
+# The commonest form, for speed. The group is a number whose mark may stand for thousands.
+_PLAIN = re.compile(r"-?(?:([1-9]\d?\d?[.,]\d{3})|\d+[.,]\d+)")
 _UNIT = rf" ?(?:[%‰°℃]|{_CURRENCY}|[^\W\d_¹²³⁴-⁹¼½¾])[^\d\s()+-]{{0,11}}(?:(?<=m)[23])?"
 _QUANTITY = re.compile(
     rf"([-+(]?)((?:[A-Z]{{0,2}}\$|{_CURRENCY}) ?)?([-(]?)"
@@ -35,10 +35,12 @@ def parse(cell: Cell) -> tuple[float, float, str]:
     >>> parse("1,234"), parse("(2,5)"), parse("12 kg")
     ((1234.0, 1.234, ''), (nan, -2.5, ''), (12.0, 12.0, ' kg'))
     """
-    if not isinstance(cell, str) or cell.isdecimal():
-        return float(cell), float(cell), ""
-    if _PLAIN.fullmatch(cell):
-        return float(cell), nan, ""
+    if not isinstance(cell, str) or cell.removeprefix("-").isdecimal():
+        return (value := float(cell)), value, ""
+    if plain := _PLAIN.fullmatch(cell):
+        if "." in cell:
+            return float(cell), float(cell.replace(".", "")) if plain[1] else nan, ""
+        return float(cell.replace(",", "")) if plain[1] else nan, float(cell.replace(",", ".")), ""
     match = _QUANTITY.fullmatch(cell if cell.isascii() else cell.translate(_TYPOGRAPHIC))
     if not match:
         return nan, nan, ""

@@ -49,7 +49,7 @@ def _load(data: bytes) -> tuple[pa.Schema, pa.Table]:
 def _column(name: str, kind: pa.DataType, values: pa.ChunkedArray) -> RawColumn:
     unit = kind.unit if pa.types.is_duration(kind) else ""
     is_index = name.startswith("__index_level_")  # pandas' row labels
-    return RawColumn(name, _cells(values), _declared(kind), unit, is_input=not is_index)
+    return RawColumn(name, _cells(values), _declared(kind), unit, False if is_index else None)
 
 
 def _declared(kind: pa.DataType) -> Declared | None:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
 from math import nan
 
 import numpy as np
@@ -18,7 +20,7 @@ Mask = NDArray[np.bool_]
 
 _MARKS = {"point": ".", "comma": ",", "dot": "."}
 _CHOICES = re.compile(r"(?:[1-9]|1[0-2])(?:, ?(?:[1-9]|1[0-2]))*")
-_GROUPED = re.compile(r"[.,]\d{3}[.,]\d")
+_GROUPED = re.compile(r"\D{0,4}\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+\D*")  # 1.234,5
 
 
 class Markers:
@@ -45,34 +47,46 @@ class Survey:
 
     def __init__(self, column: RawColumn, table: RawTable, markers: Markers, numeric: bool) -> None:
         self.column, self.name, self._table = column, column.name, table
-        positions = {cell: k for k, cell in enumerate(dict.fromkeys(column.cells))}
+        self.unit = column.unit
+        if str not in set(map(type, column.cells)) and not markers.words:
+            self.point = self.comma = np.array(column.cells, float)
+            self.missing: Mask = np.zeros(len(self.point), bool)
+            self.measured: Mask = ~self.missing  # a number in any unit
+        else:
+            self._parse(markers, numeric)
+        no_point, no_comma = np.isnan(self.point), np.isnan(self.comma)
+        self.words: Mask = no_point & no_comma & ~self.missing
+        # The decimal marks that the column shows beyond doubt, and the rows that do.
+        marks = {".": no_comma > no_point, ",": no_point > no_comma}
+        self.proofs = {mark: rows for mark, rows in marks.items() if rows.any()}
+
+    def _parse(self, markers: Markers, numeric: bool) -> None:
+        positions = {cell: k for k, cell in enumerate(dict.fromkeys(self.column.cells))}
         point, comma, units = zip(*map(parse, cells := list(positions)), strict=True)
         pairs = np.array([point, comma])
-        missing = np.isnan(pairs).all(axis=0)
-        others = np.flatnonzero(missing).tolist()
-        missing[others] = [str(cells[k]).lower() in MISSING_AMONG_NUMBERS for k in others]
+        measured = ~np.isnan(pairs).all(axis=0)
+        missing = np.zeros(len(cells), bool)
+        for k in np.flatnonzero(~measured).tolist():
+            missing[k] = str(cells[k]).lower() in MISSING_AMONG_NUMBERS
         if markers.words:
             missing |= [cell in markers for cell in cells]
-        pairs[:, missing] = nan
-        measured, self.unit = ~np.isnan(pairs).all(axis=0), column.unit
+            measured &= ~missing
+            pairs[:, missing] = nan
         if any(units):
             names = np.array([unit_key(unit) for unit in units])
-            if not numeric and _are_labels([units[k] for k in np.flatnonzero(measured)]):
+            if not numeric and _are_labels(list(compress(units, measured))):
                 measured &= names == ""
-            usual = Counter(names[measured].tolist()).most_common(1) or [("", 0)]
-            self.unit = usual[0][0] or column.unit
+            usual = Counter(names[measured].tolist() or [""]).most_common(1)[0][0]
+            self.unit = usual or self.unit
             # Beside 5%, a bare 0.05 or 5 could mean either. Only 0 needs no unit.
-            pairs[:, (names != usual[0][0]) & ((names != "") | (pairs != 0).all(axis=0))] = nan
-        rows = np.fromiter(map(positions.__getitem__, column.cells), np.intp, len(column.cells))
+            pairs[:, (names != usual) & ((names != "") | (pairs != 0).all(axis=0))] = nan
+        rows = np.fromiter(map(positions.__getitem__, self.column.cells), np.intp)
         self.point, self.comma = pairs[:, rows]
-        self.missing: Mask = missing[rows]
-        self.measured: Mask = measured[rows]  # a number in any unit
-        self.words: Mask = np.isnan(self.point) & np.isnan(self.comma) & ~self.missing
+        self.missing, self.measured = missing[rows], measured[rows]
 
     def texts(self, rows: Mask) -> list[str]:
         """The different cells in these rows."""
-        cells = map(self.column.cells.__getitem__, np.flatnonzero(rows).tolist())
-        return list(map(as_text, dict.fromkeys(cells)))
+        return list(map(as_text, dict.fromkeys(compress(self.column.cells, rows.tolist()))))
 
     def example(self, rows: Mask) -> str:
         row = int(rows.argmax())
@@ -85,19 +99,13 @@ class Survey:
         chosen = set(texts)
         return np.array([as_text(cell) in chosen for cell in self.column.cells])
 
-    def proofs(self) -> dict[str, Mask]:
-        """The decimal marks that the column shows beyond doubt, and the rows that do."""
-        no_point, no_comma = np.isnan(self.point), np.isnan(self.comma)
-        rows = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
-        return {mark: found for mark, found in rows.items() if found.any()}
-
     def unclear(self) -> Mask:
         """The rows like 1.234, whose value depends on the decimal mark."""
         return (self.point < self.comma) | (self.point > self.comma)
 
     def choices(self) -> list[list[int]]:
         """The cells like 1,3 if all may be the ticked answers to a question."""
-        if not (np.isnan(self.point) & ~self.missing).any():
+        if not _CHOICES.fullmatch(str(self.column.cells[int(self.missing.argmin())])):
             return []
         if not all(map(_CHOICES.fullmatch, texts := self.texts(~self.missing))):
             return []
@@ -127,25 +135,33 @@ class NumberReader:
         self._table = table
         self._given = None if decimal is None else mark_named("decimal", decimal, _MARKS)
         witnesses = [found for found in surveys if not found.words.any() and not found.choices()]
-        self._shown = {mark for found in witnesses for mark in found.proofs()}
-        self._has_points = "." in self._shown or any(
-            (found.point < found.comma).any() for found in witnesses
-        )
+        self._shown = {mark for found in witnesses for mark in found.proofs}
+        self._has_points = "." in self._shown or any(found.unclear().any() for found in witnesses)
+
+    @cached_property
+    def _shows_thousands(self) -> bool:
+        cells = (cell for column in self._table.columns for cell in column.cells)
+        return any(_GROUPED.fullmatch(cell) for cell in cells if isinstance(cell, str))
 
     def are_choices(self, found: Survey) -> bool:
         """Whether cells like 1,3 are lists of answers, and not numbers with a decimal comma."""
-        if not (lists := found.choices()) or found.words.any():
-            return bool(lists)
-        if self._given or "," in self._shown:
-            return self._given == "."
-        ascending = all(a < b for a, b in lists) and len({b for _, b in lists}) > 1
-        if ascending and not self._has_points and self._table.separator != ";":
+        lists, separator = found.choices(), self._table.separator
+        if lists and (found.words.any() or self._given or "," in self._shown):
+            return bool(found.words.any()) or self._given == "."
+        if lists and ("." in self._shown or (self._has_points and separator != ";")):
+            return True
+        is_alien = list(found.proofs) == [","] and "." in self._shown and not found.words.any()
+        if separator == ";" or self._given or not (lists or is_alien):
+            return False
+        pairs = [re.fullmatch(r"([1-9]\d?),([1-9]\d?)", t) for t in found.texts(found.proofs[","])]
+        ascending = [pair[2] for pair in pairs if pair and int(pair[1]) < int(pair[2])]
+        if len(ascending) == len(pairs) and len(set(ascending)) > 1:
             raise found.problem(
-                found.proofs()[","],
-                ", which may be a number or a list of answers. Set the `decimal` option to comma, "
-                "or list the column in the `nominal` option.",
+                found.proofs[","],
+                ", which may be a number or a list of answers. List the column in the `numeric` or "
+                "`nominal` option.",
             )
-        return "." in self._shown or (self._has_points and self._table.separator != ";")
+        return False
 
     def values(self, found: Survey, notes: list[str], *, is_feature: bool = True) -> Numbers:
         mark = self._mark(found) if not found.words.any() else "."
@@ -153,15 +169,19 @@ class NumberReader:
         wrong = found.words if found.words.any() else ~np.isfinite(values) & ~found.missing
         if wrong.any():
             wanted = f"a number in {quoted(found.unit)}" if found.unit else "a number"
-            if not found.words.any() and np.isnan(values[wrong.argmax()]):
-                raise found.problem(wrong, ", which does not fit the `decimal` option. Change one.")
+            if not found.words.any():
+                is_infinite = np.isinf(values[wrong.argmax()])
+                wanted = (
+                    "a number that is not infinite"
+                    if is_infinite
+                    else "a number that fits the `decimal` option"
+                )
             fix = "Correct the value, or list it in the `missing` option if it means that."
             if is_feature:
                 fix += " If the column holds categories, list it in the `nominal` option."
             if found.column.declared is None and wrong.sum() == 1:
                 fix += f" If the {self._table.line_word} is not data, list it in the `skip` option."
-            finite = "" if found.words.any() else " That one is infinite."
-            raise found.problem(wrong, f" where {wanted} belongs.{finite} {fix}")
+            raise found.problem(wrong, f" where {wanted} belongs. {fix}")
         if mark == ",":
             notes.append("Read decimal commas")
         elif (found.point > found.comma).any():
@@ -173,7 +193,7 @@ class NumberReader:
     def _mark(self, found: Survey) -> str:
         if self._given:
             return self._given
-        proofs, unclear, separator = found.proofs(), found.unclear(), self._table.separator
+        proofs, unclear, separator = found.proofs, found.unclear(), self._table.separator
         if len(proofs) > 1:
             rare, usual = sorted(proofs.values(), key=np.sum)
             raise found.problem(
@@ -183,7 +203,8 @@ class NumberReader:
             )
         if not unclear.any():
             return next(iter(proofs), ".")
-        written = {mark for mark in ".," if any(mark in text for text in found.texts(unclear))}
+        sizes = np.abs(found.point[unclear]) - np.abs(found.comma[unclear])
+        written = {mark for mark, rows in [(".", sizes < 0), (",", sizes > 0)] if rows.any()}
         shown = set(proofs) or self._shown
         if written == shown and len(shown) == 1:
             return written.pop()
@@ -194,7 +215,7 @@ class NumberReader:
             (mark,), own = shown, sum(proofs.values(), np.zeros(len(unclear), bool))
             foreign = separator == ";" if mark == "." else separator in (",", None)
             is_odd = 0 < 4 * own.sum() < unclear.sum()
-            if any(map(_GROUPED.search, found.texts(own))) or not (foreign or is_odd):
+            if not (foreign or is_odd) or self._shows_thousands:
                 return mark
         row = int(unclear.argmax())
         raise found.problem(

@@ -73,15 +73,11 @@ def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -
         if "nominal" not in (listing.get(name), found.column.declared)
         and (name != target or options.regression)
     )
-    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal))
+    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal), listing)
     y, found = None, None if target is None else surveys.pop(target)
     if found and with_target:
-        y = (
-            reader.quantity(found)
-            if options.regression
-            else reader.classes(found, target in listing)
-        )
-    X = _features(reader, surveys, listing, notes)
+        y = reader.quantity(found) if options.regression else reader.classes(found)
+    X = _features(reader, surveys, notes)
     return UserTable(X, y, [*notes, *_describe(X), *reader.remarks()], reader.units)
 
 
@@ -106,13 +102,11 @@ def _listing(
     return {name: option for option, names in chosen.items() for name in sorted(names)}
 
 
-def _features(
-    reader: ColumnReader, surveys: dict[str, Survey], listing: dict[str, str], notes: list[str]
-) -> pd.DataFrame:
+def _features(reader: ColumnReader, surveys: dict[str, Survey], notes: list[str]) -> pd.DataFrame:
     typed, reasons, doubts = {}, defaultdict(list), {}
     for name in list(surveys):
         try:
-            typed[name] = reader.feature(surveys.pop(name), listing.get(name))
+            typed[name] = reader.feature(surveys.pop(name))
         except LeftOut as reason:
             reasons[str(reason)].append(name)
         except InDoubt as doubt:
@@ -166,7 +160,8 @@ def type_like(
     markers, columns = Markers(options.missing), {column.name: column for column in raw.columns}
     surveys = {name: Survey(columns[name], raw, markers, numeric=True) for name in categories}
     witnesses = (found for name, found in surveys.items() if categories[name] is None)
-    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal))
+    listing = dict.fromkeys(ColumnFinder(raw).find_all(options.numeric, "numeric"), "numeric")
+    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal), listing)
     X = pd.DataFrame(
         {
             name: reader.amounts(surveys[name], is_feature=False)
