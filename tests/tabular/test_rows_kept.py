@@ -74,6 +74,13 @@ def test_a_cell_may_span_lines(read_text):
     assert read_text(like_rows, quote="double").X["t"][0] == "a, b\nc, d"
 
 
+def test_a_class_that_is_written_once_for_its_rows_is_asked_about(read_columns):
+    outline = {"y": ["oak", *[""] * 9, "elm", *[""] * 9]}
+    with pytest.raises(FileProblem, match=r"only in its first row.*`missing` option"):
+        read_columns(outline)
+    assert read_columns(outline, missing=[""]).y.tolist() == ["oak", "elm"] * 2
+
+
 @pytest.mark.parametrize("column", "AC")
 def test_merged_cells_stand_in_each_row(tmp_path, column):
     book = openpyxl.Workbook()

@@ -116,6 +116,7 @@ def test_lists_of_answers_do_not_set_the_decimal_mark(read_columns, answers):
     [
         ('x,z,y\n7.574,"0,25",a\n2.125,"3,50",b\n', "point", {"drop": ["z"]}, 7.574),
         ("x;z;y\n7.574;1,2;a\n2.125;2,3;b\n", "point", {}, 7.574),
+        ("x\tz\ty\n7.574\t0,1\ta\n2.125\t2,2\tb\n", "point", {"nominal": ["z"]}, 7.574),
         ("x;z;y\n7,574;1.2;a\n2,125;2.3;b\n", "comma", {"nominal": ["z"]}, 7.574),
         ('x,y\n"1,234",a\n980,b\n', "point", {}, 1234),
         ("x;y\n" + "7.574;a\n" * 9 + "7,5;b\n", "comma", {}, 7574),

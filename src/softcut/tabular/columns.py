@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import compress
 from math import sqrt
+from operator import ne
 
 import numpy as np
 import pandas as pd
@@ -122,6 +123,14 @@ class ColumnReader:
         if len(counts) < 2:
             what = f"only one class, {listed(counts)}" if counts else "no values"
             raise FileProblem(f"The target {name} has {what}; two classes are needed. {_ANOTHER}")
+        heads = [label for label in labels if label is not None]
+        is_outline = labels[0] and 2 * len(heads) < len(labels) and all(map(ne, heads, heads[1:]))
+        if is_outline and "" in found.column.cells and "" not in self._markers:
+            raise found.problem(
+                found.where([""]),
+                ", as if each class were written only in its first row. Write it in every row, or "
+                "give the `missing` option the empty value '' if these rows have no class.",
+            )
         sizes = (f"{quoted(label)} ({counted(counts[label], 'row')})" for label in sorted(counts))
         self.notes.append(
             f"The target {name} has {len(counts):,} classes: {listed(sizes, quote=False)}."

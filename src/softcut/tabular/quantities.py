@@ -137,6 +137,11 @@ class NumberReader:
         witnesses = [found for found in surveys if not found.words.any() and not found.choices()]
         self._shown = {mark for found in witnesses for mark in found.proofs}
         self._has_points = "." in self._shown or any(found.unclear().any() for found in witnesses)
+        # A few values like 0,1 and 2,2 may still be answers.
+        commas = (found.texts(found.proofs[","]) for found in witnesses if "," in found.proofs)
+        self._is_sure = "." in self._shown or any(
+            len(texts) > 9 or max(map(len, texts)) > 3 for texts in commas
+        )
 
     @cached_property
     def _shows_thousands(self) -> bool:
@@ -214,7 +219,7 @@ class NumberReader:
             # Thousands change a value a thousandfold, so one odd cell is not enough to show them.
             (mark,), own = shown, sum(proofs.values(), np.zeros(len(unclear), bool))
             foreign = separator == ";" if mark == "." else separator in (",", None)
-            is_odd = 0 < 4 * own.sum() < unclear.sum()
+            is_odd = 4 * own.sum() < unclear.sum() if proofs else not self._is_sure
             if not (foreign or is_odd) or self._shows_thousands:
                 return mark
         row = int(unclear.argmax())
