@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 import softcut
+from softcut._sorting import distinct_rows
 from softcut.forest._threads import in_threads
 
 READ_ONLY_SESSION = """
@@ -108,3 +109,10 @@ def test_a_growing_tree_stops_when_another_thread_says_so(settings):
         list(in_threads(2, grower.stop, lambda number: 1 / number, [0]))
     with pytest.raises(InterruptedError):
         grower.grow(1, True, rng)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (200, 4), (30, 50)])
+def test_distinct_rows_are_those_of_numpy(shape):
+    codes = np.random.default_rng(0).choice([-1, 3, 4], shape)
+    expected, positions = np.unique(codes, axis=0, return_inverse=True)
+    np.testing.assert_equal(distinct_rows(codes), (expected, positions.ravel()))

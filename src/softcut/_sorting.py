@@ -15,3 +15,12 @@ def column_orders(cells: Floats | Ints, kind: Literal["stable"] | None = None) -
     for first in range(0, len(cells), width):
         order[first : first + width] = np.argsort(cells[first : first + width], axis=1, kind=kind)
     return order
+
+
+def distinct_rows(codes: Ints) -> tuple[Ints, Ints]:
+    """The distinct rows in ascending order, and each row's position among them."""
+    positions = np.zeros(len(codes), np.int64)
+    for column in codes.T[np.ptp(codes, axis=0) > 0]:
+        keys = positions * (np.ptp(column) + 1) + column
+        positions = np.unique(keys, return_inverse=True)[1]
+    return codes[np.unique(positions, return_index=True)[1]], positions

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from softcut._progress import progress_bar
+from softcut._sorting import distinct_rows
 from softcut._types import Bools, Data, Floats, Ints
 from softcut.fcm._far import far_values
 from softcut.inputs._estimator import TableEstimator
@@ -67,10 +68,10 @@ class RuleModel(TableEstimator):
         # A rule without any condition would outvote the others everywhere.
         speaks = (places >= 0).any(axis=1) & is_heard
         speaks = speaks if speaks.any() else ~speaks & is_heard
-        distinct, proposed = np.unique(places[speaks], axis=0, return_inverse=True)
+        distinct, proposed = distinct_rows(places[speaks])
         self._untuned_premises = sets[distinct]
         values = np.ascontiguousarray(table.values[:, speaks])
-        return values, y[speaks], self._untuned_premises, proposed.ravel()
+        return values, y[speaks], self._untuned_premises, proposed
 
     def _adopt(self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator) -> None:
         """Keep the rules, after tuning them if that is asked for."""
