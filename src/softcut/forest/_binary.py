@@ -329,14 +329,14 @@ def _discriminant(values: Floats, n_terms: int, sample: Sample, work: Scratch) -
 
     It solves (W + ridge) w = difference of the class means, with W the scatter within the classes.
     """
-    rows, weights, starts, matrix = sample.rows, sample.weights, sample.starts, work.matrix
+    rows, weights, starts, matrix = sample.rows, sample.weights, sample.starts, work.scatter
     one = _draw_class(sample.totals, len(sample.totals), work.random)
     two = _draw_class(sample.totals, one, work.random)
-    terms, size = work.terms[0], len(rows)
+    terms, size, means, solution = work.terms[0], len(rows), work.means, work.direction
     pair = sample.totals[one] + sample.totals[two]
     a, b, c, d = starts[one], starts[one + 1], starts[two], starts[two + 1]
     for t in range(n_terms):
-        column, x = values[work.chosen[t]], work.block[t]
+        column, x = values[work.chosen[t]], work.standardised[t]
         known = moment = 0.0
         for i in range(size):
             x[i] = column[rows[i]]
@@ -355,16 +355,14 @@ def _discriminant(values: Floats, n_terms: int, sample: Sample, work: Scratch) -
             first += weights[i] * x[i]
         for i in range(c, d):
             second += weights[i] * x[i]
-        # The last rows of the matrix hold each class's means.
-        matrix[-1, t], matrix[-2, t] = first / sample.totals[one], second / sample.totals[two]
+        means[0, t], means[1, t] = first / sample.totals[one], second / sample.totals[two]
         for u in range(t + 1):
-            y = work.block[u]
+            y = work.standardised[u]
             scatter = _dot(x[a:b], y[a:b], weights[a:b]) + _dot(x[c:d], y[c:d], weights[c:d])
-            matrix[t, u] = (scatter - first * matrix[-1, u] - second * matrix[-2, u]) / pair
+            matrix[t, u] = (scatter - first * means[0, u] - second * means[1, u]) / pair
         matrix[t, t] += _RIDGE + _RIDGE_PER_TERM * n_terms / pair
-    solution = matrix[-1]
     for t in range(n_terms):  # Cholesky's factor, and the forward substitution
-        solution[t] -= matrix[-2, t]
+        solution[t] = means[0, t] - means[1, t]
         for u in range(t + 1):
             rest = matrix[t, u]
             for v in range(u):
@@ -384,10 +382,10 @@ def _discriminant(values: Floats, n_terms: int, sample: Sample, work: Scratch) -
     for i in range(size):
         work.line[i] = 0.0
     for t in range(n_terms):
-        weight = work.merits[t] = solution[t] / length
+        weight = solution[t] = solution[t] / length
         terms[t]["weight"] *= weight
         for i in range(size):
-            work.line[i] += weight * work.block[t, i]
+            work.line[i] += weight * work.standardised[t, i]
     return True
 
 
@@ -428,7 +426,7 @@ def _try_sets(
 ) -> float:
     """The gain of the best boundary above `low` and below `high`, or of the best group, or -1."""
     size, is_group = _tally_sets(cells, column, sample, work), cells.kinds[column] == GROUP
-    split, keys, n_classes = work.splits[0], work.line, len(sample.totals)
+    split, keys, n_classes = work.splits[0], work.set_keys, len(sample.totals)
     # Categories are put in order of their share of one class, which is optimal for two classes.
     label, total = 0, 0.0
     for k in range(n_classes):
@@ -467,10 +465,11 @@ def _try_sets(
         # Of the boundaries between two sets that are reached, the middle one.
         split["cut"] = (order[last_left] + min(order[last_left + 1], high) - 1) // 2
     for place in range(size):
-        keys[order[place]] = place <= last_left
+        work.goes_left[order[place]] = place <= last_left
     for place in range(size):
         index = work.reached[place]
-        work.terms[0, place]["index"], work.terms[0, place]["weight"] = index, keys[index]
+        term = work.terms[0, place]
+        term["index"], term["weight"] = index, work.goes_left[index]
         work.set_weights[index] = 0.0
         for k in range(n_classes):
             work.histogram[index, k] = 0.0
@@ -552,13 +551,13 @@ def _find_split(
         if cells.kinds[column] == NUMBER:
             # The best few columns, in order of their gains, go into the sum.
             place = n_chosen
-            while place and work.merits[place - 1] + tie < gain:
-                work.chosen[place], work.merits[place] = (
+            while place and work.chosen_gains[place - 1] + tie < gain:
+                work.chosen[place], work.chosen_gains[place] = (
                     work.chosen[place - 1],
-                    work.merits[place - 1],
+                    work.chosen_gains[place - 1],
                 )
                 place -= 1
-            work.chosen[place], work.merits[place] = column, gain
+            work.chosen[place], work.chosen_gains[place] = column, gain
             n_chosen = min(n_chosen + 1, search.n_terms)
         if n_tried >= search.n_draws:
             break
@@ -686,16 +685,17 @@ def _grow(
         split["parent"] = nodes[node]["parent"]
         for t in range(split["n_terms"]):
             terms[n_terms + t] = work.terms[1, t]
-        _left_shares(split, terms, cells, rows[start:end], work.line)
+        shares = work.left_shares
+        _left_shares(split, terms, cells, rows[start:end], shares)
         n_left, n_right = _divide(
-            work.line, rows[start:], degrees[start:], end - start, search.min_degree, room.rows
+            shares, rows[start:], degrees[start:], end - start, search.min_degree, room.rows
         )
         if n_left == 0 or n_right == 0:
             continue
         nodes[node] = split
         if gain > _TIE * total and split["kind"] == SUM:
             for t in range(split["n_terms"]):
-                gains[work.chosen[t]] += gain * abs(work.merits[t])
+                gains[work.chosen[t]] += gain * abs(work.direction[t])
         elif gain > _TIE * total:
             gains[split["column"]] += gain
         for side in range(2):
@@ -769,7 +769,7 @@ def _add_votes(
     by_degree: bool,
     votes: Floats,
     stack: Stack,
-    line: Floats,
+    left_shares: Floats,
     spare_rows: Rows,
     places: Rows,
 ) -> None:
@@ -785,9 +785,9 @@ def _add_votes(
     while True:
         while nodes[node]["left"]:
             left = nodes[node]["left"]
-            _left_shares(nodes[node], terms, cells, rows[start:end], line)
+            _left_shares(nodes[node], terms, cells, rows[start:end], left_shares)
             n_left, n_right = _divide(
-                line, rows[start:], degrees[start:], end - start, MIN_DEGREE, spare_rows
+                left_shares, rows[start:], degrees[start:], end - start, MIN_DEGREE, spare_rows
             )
             if n_left and n_right:
                 waiting[n_waiting, _NODE], waiting[n_waiting, _START] = left, start

@@ -82,11 +82,17 @@ class Scratch(NamedTuple):
     absent: Floats
     # The sample's values in the column or sum being tried.
     line: Floats
-    # For a sum: its standardised columns, their scatter, their positions, and their gains.
-    block: Floats
-    matrix: Floats
+    # Each of a node's rows' share of the left branch.
+    left_shares: Floats
+    # The best columns so far, which go into a sum, and their gains.
     chosen: Ints
-    merits: Floats
+    chosen_gains: Floats
+    # For those columns: their standardised values, two classes' means, the scatter within the
+    # classes and then its Cholesky factor, and each one's weight in the sum.
+    standardised: Floats
+    means: Floats
+    scatter: Floats
+    direction: Floats
     # For sorting.
     order: Ints
     spare: Ints
@@ -95,6 +101,9 @@ class Scratch(NamedTuple):
     histogram: Floats
     set_weights: Floats
     reached: Ints
+    # For each set or category: what it is sorted by, and whether it goes left.
+    set_keys: Floats
+    goes_left: Bools
 
 
 class Stack(NamedTuple):
@@ -131,15 +140,20 @@ def workspace(
         left=np.empty(n_classes),
         absent=np.empty(n_classes),
         line=np.empty(size),
-        block=np.empty((n_terms, size)),
-        matrix=np.empty((n_terms + 2, n_terms)),
+        left_shares=np.empty(size),
         chosen=np.empty(n_terms + 1, np.int64),
-        merits=np.empty(n_terms + 1),
+        chosen_gains=np.empty(n_terms + 1),
+        standardised=np.empty((n_terms, size)),
+        means=np.empty((2, n_terms)),
+        scatter=np.empty((n_terms, n_terms)),
+        direction=np.empty(n_terms),
         order=np.empty(size, np.int64),
         spare=np.empty(size, np.int64),
         classes=np.empty(size, np.int64),
         histogram=np.zeros((most_sets, n_classes)),
         set_weights=np.zeros(most_sets),
         reached=np.empty(most_sets + 1, np.int64),
+        set_keys=np.empty(most_sets),
+        goes_left=np.empty(most_sets, np.bool_),
     )
     return new_stack(n_parts), sample, scratch
