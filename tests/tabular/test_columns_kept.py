@@ -29,10 +29,14 @@ MEASUREMENTS = {
     "SalesToDate": SCATTERED + 0.25,
     "days since order date": [3, 40, 7],
     "salary": SCATTERED,
+    "batch": [20240131, 20240229],
 }
 CATEGORIES = {
     "titre": ["1:40", "1:80", "1:160"],
     "dilution": ["1:10", "1:20", "1:40"],
+    "time": ["1:40", "2:30"],
+    "lap": ["3:45", "4:02", "12:30"],
+    "version": ["1.2.10", "1.3.11"],
     "aspect": ["4:3", "16:9", "16:10"],
     "band": ["Decile 10", "Market 12", "Junior 14"],
     "size": ["10-14", "15-19", "20-24"],
@@ -74,7 +78,6 @@ def test_categories_are_kept_as_spelt(read_columns, name):
         ("seen", ["31 Jan 2024", "1 February 2024"]),
         ("time", ["08:30", "17:45"]),
         ("order_date", [20240131, 20240229]),
-        ("date", ROWS + 45_000),
         ("stamp", np.array(["2024-01-31", "2024-02-29"], "datetime64[s]")),
     ],
 )
@@ -95,15 +98,11 @@ def test_a_sure_identifier_or_date_is_left_out(read_columns, name, cells):
         ("index", SCATTERED, "numeric"),
         ("card", [str(10**17 + row % 4) for row in range(40)], "nominal"),
         ("ID", [1, 2, 3], "nominal"),
-        ("time", ["1:40", "2:30"], "numeric"),
         ("store_id", ROWS // 4, "nominal"),
         ("subject", [f"S{row // 4}" for row in ROWS], "nominal"),
         ("town", [f"town {row % 36}" for row in ROWS], "nominal"),
         ("pressure", [f"{100 + row}/80" for row in ROWS], "nominal"),
-        ("lap", ["3:45", "4:02", "12:30"], "numeric"),
-        ("version", ["1.2.10", "1.3.11"], "nominal"),
-        ("batch", [20240131, 20240229], "numeric"),
-        ("due_date", ROWS + 45_000, "numeric"),
+        ("date", ROWS + 45_000, "numeric"),
     ],
 )
 def test_a_column_that_may_be_either_is_asked_about(read_columns, name, cells, option):
@@ -122,8 +121,3 @@ def test_values_without_a_name_are_asked_about(read_text, text):
 def test_all_doubtful_columns_are_named_at_once(read_columns):
     with pytest.raises(FileProblem, match=r"'m' may be an identifier.* likewise for 'n'"):
         read_columns({"m": ROWS, "n": SHUFFLED})
-
-
-def test_times_are_counted_in_their_last_part(read_columns):
-    lap = read_columns({"lap": ["3:45", "1:00:02"]}, numeric=["lap"]).X["lap"]
-    assert lap[:2].tolist() == [225, 3602]
