@@ -40,6 +40,7 @@ def test_a_last_row_that_is_proven_a_total_is_skipped(read_text, last):
         (["a,1.5,0", "b,2.5,1", "a,3,1", "Total,9,1"], 5),
         (["Total,7,1", "a,1.5,0", "b,2.5,1", "a,3,1"], 2),
         (["a,1.5,0", "b,2.5,1", "a,3,1", "Average,2.3,1"], 5),
+        (["a,1.5,0", "b,2.5,1", "a,3,1", "Mean (SD),2.3,1"], 5),
     ],
 )
 def test_a_row_that_may_be_a_summary_is_asked_about(read_text, rows, line):
@@ -57,6 +58,19 @@ def test_ditto_marks_do_not_join_rows(read_text, mark, row):
     with pytest.raises(FileProblem, match=r"quotation mark on line 3.*`quote` option to none"):
         read_text(text)
     assert len(read_text(text, quote="none", nominal="a,y,b").X) == 61
+
+
+def test_a_category_called_average_is_no_summary(read_text):
+    text = lines(
+        "q,x,y", *(f"average,{row[:3]},oak" for row in ROWS[:3]), "average,7,", "poor,2,elm"
+    )
+    assert read_text(text).X["q"].tolist() == ["average"] * 3 + ["poor"]
+
+
+def test_the_advice_covers_every_row_of_statistics(read_text):
+    text = lines("n,x,y", "a,1.5,0", "b,2.5,1", "a,3,1", "Min,1.5,0", "Max,3,1")
+    with pytest.raises(FileProblem, match="`skip` option to 5,6,"):
+        read_text(text)
 
 
 def test_a_sentence_below_the_table_is_asked_about(read_text):
@@ -158,6 +172,12 @@ def test_a_first_row_that_may_be_names_or_data_is_asked_about(read_text):
     assert read_text(text, target=None, header=1).X["2019"].tolist() == [5.5, 2.5, 3.5]
     assert read_text(text, target=None, header="none").X["column1"][0] == 2019
     assert read_text(text, target="2021").y.tolist() == ["0", "1", "0"]
+
+
+def test_wavelengths_in_uneven_steps_may_be_names(read_text):
+    text = lines("400,410,425,450,500,520,600,700", *(f"{i}.5,2,1,4,3,5,2,1" for i in range(4)))
+    with pytest.raises(FileProblem, match="may be names or data"):
+        read_text(text, target=None)
 
 
 def test_a_name_may_also_be_a_value(read_text):

@@ -61,6 +61,7 @@ SAVED = {
     "comments": "# trees, measured; twice\n" + CLEAN,
     "code fence": f"```csv\n{CLEAN}```\n",
     "units row": "".join([HEADER, "cm,EUR,,\n", *ROWS]),
+    "units in brackets": "".join([HEADER, "(cm),(EUR),(-),(-)\n", *ROWS]),
     "repeated header": "".join([HEADER, *ROWS[:3], HEADER, *ROWS[3:]]),
     "totals": CLEAN + "28.25,7531.5,,\n",
     "footnote": CLEAN + "Source: our survey\n",

@@ -13,7 +13,7 @@ ALWAYS_MISSING = {"", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NU
 # As programs spell them. Na, Nan and Null are an element, a name and an allele.
 MISSING_WORDS = {"NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NaT"}
 MISSING_WORDS |= {"null", "NULL", "<null>", "\\N"}
-MISSING_AMONG_NUMBERS = {word.lower() for word in ALWAYS_MISSING | MISSING_WORDS} | {"none", "."}
+_MISSING_AMONG_NUMBERS = {word.lower() for word in ALWAYS_MISSING | MISSING_WORDS} | {"none", "."}
 
 _SHAPES = {ord("’"): "'", ord("–"): "-"} | {
     wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)
@@ -66,6 +66,14 @@ def clean(text: str) -> str:
 
 def as_text(cell: Cell) -> str:
     return repr(cell + 0.0).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def filled(cells: Sequence[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell != ""]
+
+
+def is_known(cell: Cell) -> bool:
+    return str(cell).lower() not in _MISSING_AMONG_NUMBERS
 
 
 def tidied(text: str) -> str:

@@ -11,9 +11,10 @@ import pandas as pd
 
 from softcut.tabular import dates, identifiers
 from softcut.tabular.cells import RawTable
+from softcut.tabular.decimals import DecimalMarks
 from softcut.tabular.errors import ContinuousTarget, FileProblem, counted, listed, quoted
 from softcut.tabular.labels import read_labels
-from softcut.tabular.quantities import Markers, NumberReader, Numbers, Survey
+from softcut.tabular.quantities import Markers, Numbers, Survey
 
 _ANOTHER = "Check the `target` option, or add rows with another value."
 
@@ -30,9 +31,9 @@ class ColumnReader:
     """Types the columns of one table, and collects the notes and the units."""
 
     def __init__(
-        self, table: RawTable, markers: Markers, numbers: NumberReader, listing: dict[str, str]
+        self, table: RawTable, markers: Markers, marks: DecimalMarks, listing: dict[str, str]
     ) -> None:
-        self._table, self._markers, self._numbers = table, markers, numbers
+        self._table, self._markers, self._marks = table, markers, marks
         self._listing = listing  # the option that lists each column
         self._remarks: dict[str, list[str]] = {}
         self.notes: list[str] = []
@@ -52,29 +53,25 @@ class ColumnReader:
             return self.amounts(found)
         if not forced and declared != "nominal" and not found.missing.all():
             if declared == "unnamed":
-                _screen(found, _is_index(found, is_first), "a column of row names, with no name")
-            _screen(
-                found, declared == "date" or dates.holds_dates(found), "a column of dates or times"
-            )
+                is_distinct = len(set(found.column.cells)) == len(found.missing)
+                is_index = is_first and is_distinct and not found.has_fractions()
+                _screen(found, is_index or None, "a column of row names, with no name")
+            _screen(found, dates.holds_dates(found), "a column of dates or times")
             if declared == "numeric" or self._is_numeric(found):
                 values = self.amounts(found)
-                known = values[~found.missing]
-                if not found.unit:
-                    verdict = identifiers.numbers_identify(found.name, known, is_first)
-                    _screen(found, verdict, "an identifier")
+                _screen(found, identifiers.numbers_identify(found, values, is_first))
                 return values
         as_spelt = bool(forced) or declared == "nominal"
         labels = read_labels(found, self._markers, self.notes, as_spelt=as_spelt)
         if not (present := [label for label in labels if label is not None]):
             raise LeftOut("it has no values")
         if not forced:
-            verdict = identifiers.labels_identify(found.name, present, len(labels))
-            _screen(found, verdict, "an identifier")
+            _screen(found, identifiers.labels_identify(found.name, present, len(labels)))
         return pd.Categorical(labels, categories=sorted(set(present)))
 
     def _is_numeric(self, found: Survey) -> bool:
         """Also true for numbers with a few words, so that the first word gets an error."""
-        if self._numbers.are_choices(found):
+        if self._marks.are_lists(found):
             return False
         if not found.words.any():
             # Codes such as 01234 are not amounts.
@@ -86,18 +83,38 @@ class ColumnReader:
         return bool(found.measured.sum() >= others.sum() or more_kinds)
 
     def amounts(self, found: Survey, *, is_feature: bool = True) -> Numbers:
-        remarks: list[str] = []
-        if converted := dates.as_numbers(found):
-            values, self.units[found.name] = converted
-            remarks.append(f"Read {self.units[found.name]} as numbers")
-        else:
-            values = self._numbers.values(found, remarks, is_feature=is_feature)
-            self.units[found.name] = found.unit
-            if found.name not in self._listing:
-                _check_signs(found, values, is_feature=is_feature)
-        for remark in remarks:
-            self._remarks.setdefault(remark, []).append(found.name)
-        return values
+        def remark(what: str) -> None:
+            self._remarks.setdefault(what, []).append(found.name)
+
+        if found.words.any() and dates.holds_dates(found) is not False:
+            self.units[found.name] = "days since 1970"
+            remark("Read dates as days since 1970")
+            return dates.days_since_1970(found)
+        mark = "." if found.words.any() else self._marks.of(found)
+        values = found.point if mark == "." else found.comma
+        self._check_numbers(found, values, is_feature=is_feature)
+        if found.name not in self._listing:
+            _check_signs(found, values)
+        if mark == "," or (found.point > found.comma).any():
+            remark("Read decimal commas" if mark == "," else "Read commas between thousands")
+        if found.unit:
+            remark(f"Read numbers with the unit {quoted(found.unit)}")
+        self.units[found.name] = found.unit
+        return values + 0.0
+
+    def _check_numbers(self, found: Survey, values: Numbers, *, is_feature: bool) -> None:
+        fix = "Correct the value, or list it in the `missing` option if it means that."
+        if is_feature:
+            fix += " If the column holds categories, list it in the `nominal` option."
+        if found.column.declared is None and found.words.sum() <= 3:
+            fix += f" If the {self._table.line_word} is not data, list it in the `skip` option."
+        for wrong, kind in [
+            (found.words, f" in {quoted(found.unit)}" if found.unit else ""),
+            (np.isinf(values), " that is not infinite"),
+            (np.isnan(values) & ~found.missing, " that fits the `decimal` option"),
+        ]:
+            if wrong.any():
+                raise found.problem(wrong, f" where a number{kind} belongs. {fix}")
 
     def quantity(self, found: Survey) -> pd.Series:
         """The target of a regression."""
@@ -138,43 +155,30 @@ class ColumnReader:
         return pd.Series(labels, name=found.name)
 
 
-def _screen(found: Survey, verdict: bool | None, what: str) -> None:
+def _screen(found: Survey, verdict: bool | None, what: str = "an identifier") -> None:
     if verdict:
         raise LeftOut(f"it is {what}")
     if verdict is None and not found.column.is_input:
         texts = found.texts(~found.missing)
-        is_text = found.words.any() and not re.fullmatch(r"\d+(:\d\d)+", texts[0])
+        options = "`nominal`" if found.words.any() else "`numeric` or `nominal`"
         raise InDoubt(
             f"Column {quoted(found.name)} may be {what}: it has "
             f"{counted(len(texts), 'different value')} in {counted(len(found.missing), 'row')}, "
             f"such as {found.example(~found.missing)}. If it is, list it in the `drop` option. To "
-            f"learn from it, list it in the {'' if is_text else '`numeric` or '}`nominal` option."
+            f"learn from it, list it in the {options} option."
         )
 
 
-def _is_index(found: Survey, is_first: bool) -> bool | None:
-    is_distinct = len(set(found.column.cells)) == len(found.missing)
-    return True if is_first and is_distinct and not _has_fractions(found) else None
-
-
-def _has_fractions(found: Survey) -> bool:
-    values = np.fmin(np.abs(found.point), np.abs(found.comma))
-    return bool((values > np.floor(values)).any())
-
-
-def _check_signs(found: Survey, values: Numbers, *, is_feature: bool) -> None:
+def _check_signs(found: Survey, values: Numbers) -> None:
     """4- may be a grade, and (4) a code unless it is how the column writes its negative values."""
-    negatives = compress(found.column.cells, (values < 0).tolist())
-    texts = [cell for cell in negatives if isinstance(cell, str)]
-    odd = [text for text in texts if text[-1] in "-−–" and text[:-1].isdecimal()]
-    bracketed = [text for text in texts if "(" in text]
-    if is_feature and (len(bracketed) < len(texts) or not (values >= 0).any()):
-        odd += bracketed
-    if odd:
+    negatives = [c for c in compress(found.column.cells, values < 0) if isinstance(c, str)]
+    is_accounting = (values >= 0).any() and all("(" in text for text in negatives)
+    label = re.compile(r"\d+[-−–]" if is_accounting else r"\d+[-−–]|\(\d+\)")
+    if odd := list(filter(label.fullmatch, negatives)):
         raise found.problem(
             found.where(odd),
-            ", which may be a negative number or a label. List the column in the `numeric`"
-            f"{' or `nominal`' if is_feature else ''} option.",
+            ", which may be a negative number or a label. List the column in the `numeric` or "
+            "`nominal` option.",
         )
 
 
@@ -185,7 +189,7 @@ def _check_repeats(found: Survey) -> None:
     name = quoted(found.name)
     finding = f"it has {distinct:,} different values in {size:,} rows, such as {listed(texts[:3])}."
     if found.measured.sum() > found.words.sum():
-        if _has_fractions(found):
+        if found.has_fractions():
             is_continuous = 2 * distinct > size or distinct > 10
         else:
             is_continuous = is_scattered or distinct > max(20, min(sqrt(size), 100))

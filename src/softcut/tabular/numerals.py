@@ -7,7 +7,7 @@ from softcut.tabular.cells import Cell
 
 _CURRENCY = "[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY"
 COMMON_UNIT = re.compile(
-    r"(?:[kcdmµμun]?(?:g|m|l|s|mol)|[kM]?(?:Hz|Pa|Wh|J)|[kmM][VW]|[kKMGT]B|[mdµ]L|lbs?|oz|in|ft|mi"
+    r"(?:[kcdmµμun]?(?:g|m|l|s|mol)|[kM]?(?:Hz|Pa|Wh|J)|[kmM]?[VW]|[kKMGT]B|[mdµ]L|lbs?|oz|in|ft|mi"
     rf"|h|hr?s?|min|sec|days?|years?|yrs?|mph|bpm|ppm|k?cal|mmHg|[kKM%‰]|°[CF]?|{_CURRENCY})"
     r"[23²³]?(?:/\w+)?"
 )

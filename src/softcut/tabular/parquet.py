@@ -73,21 +73,19 @@ def _cells(values: pa.ChunkedArray | pa.Array) -> list[Cell]:
     if pa.types.is_dictionary(kind):
         words = _cells(values.dictionary)
         return ["" if code is None else words[code] for code in values.indices.to_pylist()]
-    if pa.types.is_float32(kind) or pa.types.is_decimal(kind):
+    if pa.types.is_duration(kind):
+        values = values.cast(pa.int64())
+    elif pa.types.is_float32(kind) or pa.types.is_decimal(kind):
         # Through text, so that 5.1 does not become 5.099999904632568.
         values = values.cast(pa.string()).cast(pa.float64())
-    elif pa.types.is_float16(kind):
-        values = values.cast(pa.float64())
-    elif pa.types.is_duration(kind):
-        values = values.cast(pa.int64())
-    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
-        return ["" if value is None or value != value else value for value in values.to_pylist()]
-    if pa.types.is_temporal(kind):
+    elif pa.types.is_temporal(kind):
         values = values.cast(pa.string())
-    return [_text(value) for value in values.to_pylist()]
+    return list(map(_cell, values.to_pylist()))
 
 
-def _text(value: object) -> str:
+def _cell(value: object) -> Cell:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value if value == value else ""
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
     return "" if value is None else clean(str(value))

@@ -10,12 +10,13 @@ import pandas as pd
 
 from softcut.tabular.cells import RawTable
 from softcut.tabular.columns import ColumnReader, InDoubt, LeftOut
+from softcut.tabular.decimals import DecimalMarks
 from softcut.tabular.errors import FileProblem, counted, listed, quoted
 from softcut.tabular.formats import read_cells
 from softcut.tabular.labels import match_labels
 from softcut.tabular.names import ColumnFinder
 from softcut.tabular.options import Lines, Options
-from softcut.tabular.quantities import Markers, NumberReader, Survey
+from softcut.tabular.quantities import Markers, Survey
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -
         if "nominal" not in (listing.get(name), found.column.declared)
         and (name != target or options.regression)
     )
-    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal), listing)
+    reader = ColumnReader(
+        raw, markers, DecimalMarks(witnesses, raw.separator, options.decimal), listing
+    )
     y, found = None, None if target is None else surveys.pop(target)
     if found and with_target:
         y = reader.quantity(found) if options.regression else reader.classes(found)
@@ -161,7 +164,9 @@ def type_like(
     surveys = {name: Survey(columns[name], raw, markers, numeric=True) for name in categories}
     witnesses = (found for name, found in surveys.items() if categories[name] is None)
     listing = dict.fromkeys(ColumnFinder(raw).find_all(options.numeric, "numeric"), "numeric")
-    reader = ColumnReader(raw, markers, NumberReader(raw, witnesses, options.decimal), listing)
+    reader = ColumnReader(
+        raw, markers, DecimalMarks(witnesses, raw.separator, options.decimal), listing
+    )
     X = pd.DataFrame(
         {
             name: reader.amounts(surveys[name], is_feature=False)

@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.functions import iterparse
 
 from softcut.tabular import limits
 from softcut.tabular.cells import Cell, Grid, as_text, clean
 from softcut.tabular.errors import FileProblem, listed, quoted
+from softcut.tabular.header import TOP_ROWS
 from softcut.tabular.names import name_key, near_matches
-
-_EXCEL_ROWS = 1_048_576
-_TOP_ROWS = 60
 
 
 def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> Grid:
@@ -40,66 +39,56 @@ def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> Grid
         ) from None
 
 
-def _open(data: bytes, *, results: bool) -> Any:
-    return openpyxl.load_workbook(
-        io.BytesIO(data), read_only=True, data_only=results, keep_links=False
-    )
-
-
 def _read(data: bytes, wanted: str | int | None, keys: set[str]) -> Grid:
-    sheets = _open(data, results=True).worksheets
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader.read()
+    sheets = reader.wb.worksheets
     sheet = _likely_sheet(sheets, keys) if wanted is None else _named_sheet(sheets, wanted)
-    # A sheet that is read row by row does not report its merged cells.
-    with sheet._get_source() as source:
-        markup = source.read()
-    merged = re.findall(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)", markup)
-    has_formulas = re.search(rb"<(?:\w+:)?f[\s>/]", markup) is not None
-    del markup
-    if has_formulas:
-        _check_results(sheet, _open(data, results=False)[sheet.title])
     rows = dict(_rows(sheet))
-    _fill_merged(rows, merged)
+    # A sheet that is read row by row reports neither its formulas nor its merged cells.
+    parts = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
+    markup = reader.archive.read(parts[sheet.title])
+    if re.search(rb"<(?:\w+:)?(?:f|mergeCell)\b", markup):
+        _fill_merged(rows, _merged_ranges(markup))
     note = f"Read the sheet {quoted(sheet.title)} of the workbook."
     if others := [other.title for other in sheets if other is not sheet]:
         note += f" The `sheet` option chooses another: {listed(others)}."
     return Grid(rows, "row", [note])
 
 
-def _stored_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # some programs state a wrong size
-    size = 0
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        if number > _EXCEL_ROWS:
-            raise ValueError(f"it has more than {_EXCEL_ROWS:,} rows")
-        limits.check_cells(size := size + len(cells))
-        yield cells
-
-
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
     """The rows that are not blank, by number."""
-    for number, cells in enumerate(_stored_rows(sheet), 1):
-        row = [_cell(cell.value) for cell in cells]
+    sheet.reset_dimensions()  # some programs state a wrong size
+    size = 0
+    for number, values in enumerate(sheet.values, 1):
+        limits.check_cells(size := size + max(len(values), 1))
+        row = list(map(_cell, values))
         while row and row[-1] == "":
             row.pop()
         if row:
             yield number, row
 
 
-def _check_results(results: Any, formulas: Any) -> None:
-    for pair in zip(_stored_rows(results), _stored_rows(formulas), strict=True):
-        for result, cell in zip(*pair, strict=True):
-            if cell.data_type == "f" and result.value is None and result.data_type == "n":
-                raise FileProblem(
-                    f"Cell {cell.coordinate} has a formula with no stored result. Open the "
-                    "workbook in a spreadsheet program and save it again."
-                )
+def _merged_ranges(markup: bytes) -> Iterator[str]:
+    """Stops at a formula with no result, which would pass for an empty cell."""
+    for _, element in iterparse(io.BytesIO(markup)):
+        if element.tag.endswith("}mergeCell"):
+            yield element.get("ref")
+        elif element.tag.endswith("}row"):
+            for cell in element.iterfind("{*}c[{*}f]"):
+                if cell.get("t", "n") == "n" and not cell.findtext("{*}v"):
+                    raise FileProblem(
+                        f"Cell {cell.get('r')} has a formula with no stored result. Open the "
+                        "workbook in a spreadsheet program and save it again."
+                    )
+            element.clear()
 
 
-def _fill_merged(rows: dict[int, list[Cell]], ranges: list[bytes]) -> None:
+def _fill_merged(rows: dict[int, list[Cell]], ranges: Iterator[str]) -> None:
     """A merged cell's value stands in each row and column that it covers, but a title's in one."""
     size = 0
     for text in ranges:
-        left, top, right, bottom = range_boundaries(text.decode())
+        left, top, right, bottom = range_boundaries(text)
         limits.check_cells(size := size + (bottom - top + 1) * (right - left + 1))
         first = rows.get(top, [])
         if len(first) < left:
@@ -139,7 +128,7 @@ def _likely_sheet(sheets: list[Any], keys: set[str]) -> Any:
     """The first visible sheet with the expected names in one row, or else with a table."""
 
     def promise(sheet: Any) -> tuple[bool, int, bool, bool]:
-        top = [row for _, row in islice(_rows(sheet), _TOP_ROWS)]
+        top = [row for _, row in islice(_rows(sheet), TOP_ROWS)]
         wide = [row for row in top if len(row) - row.count("") > 1]
         named = (len(keys & {name_key(as_text(cell)) for cell in row}) for row in wide)
         numbers = any(isinstance(cell, int | float) for row in wide for cell in row)

@@ -1,0 +1,87 @@
+"""Settles each column's decimal mark: from the option, the column, or the other columns."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from softcut.tabular.options import mark_named
+from softcut.tabular.quantities import Survey
+
+_MARKS = {"point": ".", "comma": ",", "dot": "."}
+_LIST = re.compile(r"(?:[1-9]|1[0-2])(?:, ?(?:[1-9]|1[0-2]))*")
+_PAIR = re.compile(r"[1-9]\d?,[1-9]\d?")
+
+
+class DecimalMarks:
+    def __init__(self, surveys: Iterable[Survey], separator: str | None, given: str | None) -> None:
+        self._separator = separator
+        self._given = None if given is None else mark_named("decimal", given, _MARKS)
+        self._witnesses = [s for s in surveys if not s.words.any() and not _may_be_lists(s)]
+        self._shown = {mark for found in self._witnesses for mark in found.proofs}
+
+    def are_lists(self, found: Survey) -> bool:
+        """Whether cells like 1,3 are ticked answers, and not numbers with a decimal comma."""
+        may_be, commas = _may_be_lists(found), found.proofs.get(",")
+        if commas is None or found.words.any():
+            return may_be
+        if self._given or self._separator == ";":
+            return may_be and (self._given or "".join(self._shown)) == "."
+        if may_be and (self._shown or any(other.unclear().any() for other in self._witnesses)):
+            return "," not in self._shown
+        if may_be or ("." in self._shown and all(map(_PAIR.fullmatch, found.texts(commas)))):
+            raise found.problem(
+                commas,
+                ", which may be a number or a list of answers. List the column in the `numeric` or "
+                "`nominal` option.",
+            )
+        return False
+
+    def of(self, found: Survey) -> str:
+        proofs, unclear = found.proofs, found.unclear()
+        if self._given:
+            return self._given
+        if len(proofs) > 1:
+            rare, usual = sorted(proofs.values(), key=np.sum)
+            raise found.problem(
+                rare,
+                f", but {found.example(usual)}. Write all its numbers with the same decimal "
+                "mark, or list it in the `nominal` option.",
+            )
+        if not unclear.any():
+            return next(iter(proofs), ".")
+        is_smaller = np.abs(found.point[unclear]) < np.abs(found.comma[unclear])
+        written = set(np.where(is_smaller, ".", ",").tolist())
+        shown = set(proofs) or self._shown or (set() if self._separator == ";" else {"."} & written)
+        if len(shown) == len(written) == 1 and (shown == written or self._is_sure(found, *shown)):
+            return shown.pop()
+        row = int(unclear.argmax())
+        raise found.problem(
+            unclear,
+            f", which is {found.point[row]:g} with a decimal point and {found.comma[row]:g} with "
+            "a decimal comma. Set the `decimal` option to point or comma.",
+        )
+
+    def _is_sure(self, found: Survey, mark: str) -> bool:
+        """Thousands change a value a thousandfold, so a few odd cells do not show them."""
+        witnesses = [found] if found.proofs else [s for s in self._witnesses if s.proofs][:20]
+        texts = [text for each in witnesses for text in each.texts(each.proofs[mark])]
+        if any("." in text and "," in text for text in texts):
+            return True
+        if self._separator in ([";"] if mark == "." else [",", None]):
+            return False
+        if found.proofs:
+            return bool(4 * found.proofs[mark].sum() >= found.unclear().sum())
+        return mark == "." or len(texts) > 9 or max(map(len, texts)) > 3
+
+
+def _may_be_lists(found: Survey) -> bool:
+    if not _LIST.fullmatch(str(found.column.cells[int(found.missing.argmin())])):
+        return False
+    texts = found.texts(~found.missing)
+    lists = [text.split(",") for text in texts if "," in text]
+    return (
+        bool(lists)
+        and all(map(_LIST.fullmatch, texts))
+        and all(len(set(a)) == len(a) for a in lists)
+    )
