@@ -180,6 +180,10 @@ def test_wavelengths_in_uneven_steps_may_be_names(read_text):
         read_text(text, target=None)
 
 
+def test_a_table_of_a_few_repeated_cases_needs_no_option(read_text):
+    assert len(read_text(lines("a,y", *["u,p", "v,q"] * 9)).X) == 18
+
+
 def test_a_name_may_also_be_a_value(read_text):
     assert read_text("x,y\n1.5,y\n2.5,n\n4,y\n").y.tolist() == ["y", "n", "y"]
 

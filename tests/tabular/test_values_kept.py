@@ -53,6 +53,7 @@ def test_labels_need_no_option(read_columns, labels):
         ("z", ["5 kg", "7 kg", "12 lb", "3 oz", "9 lb"], "where a number in 'kg' belongs"),
         ("z", ["5%", "7%", "0.05"], "where a number in '%' belongs"),
         ("z", ["5k", "7k", "2M"], "where a number in 'k' belongs"),
+        ("z", ["1.5", "2,5"], "same decimal mark"),
         ("z", ["Polish", "polish", "wax"], "spell them alike"),
         ("z", ["Mg"] * 30 + ["mg"] + ["Ca"] * 9, "spell them alike"),
         ("y", ["250", "250.0", "300"], "spell them alike"),

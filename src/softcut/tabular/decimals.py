@@ -23,7 +23,7 @@ class DecimalMarks:
     def are_lists(self, found: Survey) -> bool:
         """Whether cells like 1,3 are ticked answers, and not numbers with a decimal comma."""
         may_be, commas = _may_be_lists(found), found.proofs.get(",")
-        if commas is None or found.words.any():
+        if commas is None or "." in found.proofs or found.words.any():
             return may_be
         if self._given or self._separator == ";":
             return may_be and (self._given or "".join(self._shown)) == "."
