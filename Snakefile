@@ -1,26 +1,19 @@
-import json
-import re
 import sys
 from pathlib import Path
 
-from joblib import cpu_count
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.20")
 
-from softcut.study import layout
-from softcut.study.files import quick_imports
+from softcut.study.importing import quick_imports
 
 with quick_imports():
-    from softcut.study.planning.config import ConfigError, load_config
-    from softcut.study.planning.plan import Plan
-    from softcut.study.planning.run import Run
+    from softcut.study import console, paths
+    from softcut.study.config.checks import ConfigError, load_config
+    from softcut.study.jobs import session
+    from softcut.study.jobs.settings import Jobs
 
 ROOT = Path(str(workflow.current_basedir)).absolute()
-SCRIPTS = ROOT / "scripts"
-PYTHON = sys.executable
-# What a job asks of a cluster. No job of the default run takes half of it.
-MEMORY_MB = 2000
 
 
 configfile: ROOT / "data" / "catalogue.yaml"
@@ -29,63 +22,52 @@ configfile: ROOT / "config.yaml"
 
 try:
     with quick_imports():
-        PLAN = Plan(load_config(config), ROOT)
-    RUN = Run(PLAN, main_process=workflow.is_main_process, dry=workflow.dryrun)
+        JOBS = Jobs(load_config(config), ROOT)
+    if workflow.is_main_process:
+        JOBS.datasets.try_own_files()
 except ConfigError as error:
     sys.exit(str(error))
+
+session.cancel_timers_at_exit()
 
 
 wildcard_constraints:
     dataset=r"\w+",
-    study=r"\w+",
-    name=r"\w+",
-    key=r"\w+-[0-9a-f]+",
+    study="|".join(JOBS.trials),
 
 
 include: "rules/common.smk"
 include: "rules/data.smk"
-include: "rules/compile.smk"
-include: "rules/fuzzify.smk"
-include: "rules/discretize.smk"
-include: "rules/select.smk"
-include: "rules/evaluate.smk"
+include: "rules/fits.smk"
 include: "rules/statistics.smk"
 include: "rules/report.smk"
 
 
-for study_name in PLAN.studies:
+for name in JOBS.trials:
 
     rule:
-        name: study_name
+        name: name
         localrule: True
-        input:
-            RUN.attempts(study_name),
-            PLAN.studies[study_name].outputs,
+        input: study_outputs(name)
 
 
 rule all:
     default_target: True
     localrule: True
-    input:
-        [getattr(rules, study).input for study in PLAN.studies],
-        layout.CLAIMS,
-        layout.REPORT,
+    input: [study_outputs(name) for name in JOBS.trials], paths.CLAIMS, paths.REPORT
 
 
 onstart:
-    if workflow.local_exec:
-        # The rate limiter leaves a timer running for each job, and each makes the scheduler look at
-        # every waiting job once a second, which takes a tenth of the run's CPU time.
-        workflow.scheduler.job_rate_limiter = None
-        # Jobs that take turns on a core need more CPU time, which also blurs the measured timings.
-        if workflow.cores > (available := cpu_count()):
-            workflow.scheduler.resources["_nodes"] = available
-            logger.info(f"Jobs at once: {available}, as many as this machine has cores.")
+    session.lock_folder()
+    if not workflow.touch:
+        session.forget_forced_fits(workflow.dag.needrun_jobs(), workflow.dag_settings)
+    if not (workflow.output_settings.verbose or workflow.output_settings.printshellcmds):
+        console.show_only_progress(logger)
 
 
 onsuccess:
-    RUN.report_missing()
+    print("", *JOBS.datasets.missing_notes(), *console.outcome(JOBS.trials), sep="\n", file=sys.stderr)
 
 
 onerror:
-    RUN.report_missing()
+    print("", *JOBS.datasets.missing_notes(), "The run stopped. Its whole log:", *log, sep="\n", file=sys.stderr)

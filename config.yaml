@@ -110,7 +110,7 @@ estimators:
   # Bhatt & Gopal 2005
   fcm_hull:
     {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, robust: false, shape: hull, hull_level: 0.2}}
-  # Shared with the benchmark, so the study's overrides make it plain c-means.
+  # Shared with the benchmark, so the study's params make it plain c-means.
   fcm_neighbours: {title: FCM, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
   proposed:
     path: softcut.FuzzyRoughSelector
@@ -155,6 +155,33 @@ estimators:
     params: {n_estimators: 100}
   tree: {title: CART, path: sklearn.tree.DecisionTreeClassifier}
 
+# Each grid defines the methods PARTITIONER_MODEL. In a block, its name stands for all of them.
+grids:
+  xu_svm:
+    partitioners:
+      [none, modified_chi2, caim, tsd, smd, kmeans, dsm, mdlp, chimerge, forda_literal,
+       forda_converged, forda_literal_sum, forda_converged_sum]
+    models: [svm]
+    variants: &xu
+      forda_literal: {forda: {search: literal}}
+      forda_converged: {forda: {}}
+      forda_literal_sum: {forda: {search: literal, objective: sum}}
+      forda_converged_sum: {forda: {objective: sum}}
+      # keep_strong_cuts and robust are ours, so they are off here.
+      modified_chi2: {modified_chi2: {keep_strong_cuts: false}}
+      tsd: {tsd: {keep_strong_cuts: false}}
+      smd: {smd: {keep_strong_cuts: false}}
+      kmeans: {kmeans: {robust: false}}
+      dsm: {dsm: {robust: false}}
+  xu_cart:
+    partitioners: [none, modified_chi2, caim, tsd, smd, forda_literal, forda_converged]
+    models: [cart]
+    variants: *xu
+  xu_other_models:
+    partitioners: [none, caim, kmeans, dsm, forda_literal, forda_converged]
+    models: [c45, network]
+    variants: *xu
+
 # A method is an optional partitioner, an optional selector and a model.
 methods:
   ofp: {partitioner: ofp, model: fuzzy_forest}
@@ -169,42 +196,7 @@ methods:
     partitioner: bagofp
     model: fuzzy_forest
     params: {fuzzy_forest: {max_features: sqrt_usable}}
-
-  # Xu 2020: DISCRETIZER_MODEL. keep_strong_cuts and robust are ours, so they are off here.
-  none_svm: {model: svm}
-  modified_chi2_svm: {partitioner: modified_chi2, model: svm, params: {modified_chi2: {keep_strong_cuts: false}}}
-  caim_svm: {partitioner: caim, model: svm}
-  tsd_svm: {partitioner: tsd, model: svm, params: {tsd: {keep_strong_cuts: false}}}
-  smd_svm: {partitioner: smd, model: svm, params: {smd: {keep_strong_cuts: false}}}
-  kmeans_svm: {partitioner: kmeans, model: svm, params: {kmeans: {robust: false}}}
-  dsm_svm: {partitioner: dsm, model: svm, params: {dsm: {robust: false}}}
-  mdlp_svm: {partitioner: mdlp, model: svm}
-  chimerge_svm: {partitioner: chimerge, model: svm}
-  forda_literal_svm: {partitioner: forda, model: svm, params: {forda: {search: literal}}}
-  forda_converged_svm: {partitioner: forda, model: svm}
-  forda_literal_sum_svm: {partitioner: forda, model: svm, params: {forda: {search: literal, objective: sum}}}
-  forda_converged_sum_svm: {partitioner: forda, model: svm, params: {forda: {objective: sum}}}
-  none_cart: {model: cart}
-  modified_chi2_cart: {partitioner: modified_chi2, model: cart, params: {modified_chi2: {keep_strong_cuts: false}}}
-  caim_cart: {partitioner: caim, model: cart}
-  tsd_cart: {partitioner: tsd, model: cart, params: {tsd: {keep_strong_cuts: false}}}
-  smd_cart: {partitioner: smd, model: cart, params: {smd: {keep_strong_cuts: false}}}
-  forda_literal_cart: {partitioner: forda, model: cart, params: {forda: {search: literal}}}
-  forda_converged_cart: {partitioner: forda, model: cart}
-  none_c45: {model: c45}
-  caim_c45: {partitioner: caim, model: c45}
-  kmeans_c45: {partitioner: kmeans, model: c45, params: {kmeans: {robust: false}}}
-  dsm_c45: {partitioner: dsm, model: c45, params: {dsm: {robust: false}}}
-  forda_literal_c45: {partitioner: forda, model: c45, params: {forda: {search: literal}}}
-  forda_converged_c45: {partitioner: forda, model: c45}
-  none_network: {model: network}
-  caim_network: {partitioner: caim, model: network}
-  kmeans_network: {partitioner: kmeans, model: network, params: {kmeans: {robust: false}}}
-  dsm_network: {partitioner: dsm, model: network, params: {dsm: {robust: false}}}
-  forda_literal_network: {partitioner: forda, model: network, params: {forda: {search: literal}}}
-  forda_converged_network: {partitioner: forda, model: network}
   gradient_boosting: {model: gradient_boosting}
-
   constant: {model: majority}
   persistence: {model: persistence}
 
@@ -213,7 +205,6 @@ studies:
   cadenas2013:
     title: Cadenas 2013
     published: data/published/cadenas2013.yaml
-    own_jobs: [bagofp]  # so that changing it starts no job of the other methods
     blocks:
       main:
         datasets:
@@ -275,25 +266,11 @@ studies:
   xu2020:
     title: Xu 2020
     published: data/published/xu2020.yaml
-    own_jobs: [forda]
     blocks:
       svm:
         datasets: [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
-        methods:
-          - none_svm
-          - modified_chi2_svm
-          - caim_svm
-          - tsd_svm
-          - smd_svm
-          - kmeans_svm
-          - dsm_svm
-          - mdlp_svm
-          - chimerge_svm
-          - forda_literal_svm
-          - forda_converged_svm
-          - forda_literal_sum_svm
-          - forda_converged_sum_svm
-          - gradient_boosting  # a strong reference, to see what accuracy is within reach
+        # Boosting is a strong reference, to see what accuracy is within reach.
+        methods: [xu_svm, gradient_boosting]
         plan: holdout10
       small_reference:  # boosting needs more rows than Flags has
         datasets: [flags]
@@ -307,30 +284,11 @@ studies:
           forda: [{lsc: 1}, {lsc: 2}, {lsc: 3}, {lsc: 4}, {lsc: 5}]
       cart:
         datasets: [breast_cancer_wisconsin, adult, heart_statlog]
-        methods:
-          - none_cart
-          - modified_chi2_cart
-          - caim_cart
-          - tsd_cart
-          - smd_cart
-          - forda_literal_cart
-          - forda_converged_cart
+        methods: [xu_cart]
         plan: holdout10
       other_models:
         datasets: [iris, breast_cancer_wisconsin, adult]
-        methods:
-          - none_c45
-          - caim_c45
-          - kmeans_c45
-          - dsm_c45
-          - forda_literal_c45
-          - forda_converged_c45
-          - none_network
-          - caim_network
-          - kmeans_network
-          - dsm_network
-          - forda_literal_network
-          - forda_converged_network
+        methods: [xu_other_models]
         plan: holdout10
     overrides:
       adult:
@@ -382,7 +340,7 @@ studies:
       figure5: {path: softcut.study.xu2020.figures.lsc_sweep}
       figure6: {path: softcut.study.xu2020.figures.cart_time}
 
-  # A grid runs every combination, as a method named PARTITIONER+SELECTOR+MODEL.
+  # A block's grid runs every combination, as a method named PARTITIONER+SELECTOR+MODEL.
   bhatt2005:
     title: Bhatt & Gopal 2005
     published: data/published/bhatt2005.yaml
@@ -412,20 +370,18 @@ studies:
         grid: {partitioners: [fcm_hull, fcm_neighbours], selectors: [proposed], models: [confidence_rules]}
       baseline: {methods: [constant]}
       forecast: {datasets: [gas_furnace], methods: [persistence]}
+    # The paper's c-means, and from our selector the small set that rules need.
+    params: {fcm_neighbours: {robust: false}, selector: {max_rounds: 1}}
     overrides:
-      # The paper's c-means, and from our selector the small set that rules need.
-      new_thyroid: {params: &plain {fcm_neighbours: {robust: false}, selector: {max_rounds: 1}}}
-      pima: {params: *plain}
-      veteran: {params: *plain}
       operator:
         replace: &regressors {rules: wang_mendel, tuned_rules: tuned_wang_mendel, majority: mean}
-        params: {<<: *plain, fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6, robust: false}}
+        params: {fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6}}
       gas_furnace:
         replace: *regressors
-        params: {<<: *plain, fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4, robust: false}}
+        params: {fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4}}
       synthetic:
         replace: *regressors
-        params: {<<: *plain, fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9, robust: false}}
+        params: {fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9}}
     comparisons:
       - [fcm_hull+proposed+rules, fcm_hull+frsar+rules]
       - [fcm_hull+proposed+rules, fcm_hull+rules]

@@ -29,10 +29,9 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from softcut import FuzzyForestClassifier, FuzzyTreeClassifier
+from softcut.study.config.schema import PublicDataset
 from softcut.study.data.readers import table_text
-from softcut.study.data.table_file import save_table
-from softcut.study.planning.schema import PublicDataset
-from softcut.study.stages.folds import load_table
+from softcut.study.data.table_file import load_table, save_table
 
 Dataset = tuple[str, pd.DataFrame, Any]
 ROOT = Path(__file__).parents[1]

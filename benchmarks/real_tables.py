@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from softcut.study.config.schema import PublicDataset
 from softcut.study.data.readers import write_table
 from softcut.study.data.sources import download
-from softcut.study.planning.schema import PublicDataset
-from softcut.study.stages.folds import load_table
+from softcut.study.data.table_file import load_table
 
 ROOT = Path(__file__).resolve().parents[1]
 # Each shape is the first rows and numeric columns of a dataset.

@@ -1,81 +1,53 @@
-# How a rule gets its settings and inputs from the plan, and starts its script.
+# What the rules share: how a job is called, and what it asks for.
+
+import json
+
+from joblib import cpu_count
+from snakemake.exceptions import IncompleteCheckpointException
+
+from softcut.study.jobs.fingerprint import fingerprint
+
+PYTHON, SCRIPT = sys.executable, ROOT / "scripts" / "job.py"
+# -P keeps scripts/ off the module path. Standard input has no limit on its length.
+CALL = "exec {PYTHON:q} -P -X faulthandler {SCRIPT:q} {params.files:q} 2> {log:q} <<< {params.call:q}"
+
+# Without .snakemake/, a changed param goes unnoticed. Then this input is new, and starts every job.
+RECORDS_BEGAN = Path(".snakemake", "records_began")
+if not RECORDS_BEGAN.exists():
+    RECORDS_BEGAN.parent.mkdir(exist_ok=True)
+    RECORDS_BEGAN.touch()
 
 
-def command(script, settings="- {output:q}"):
-    """By default, the script reads the rule's first parameter from standard input."""
-    # -P keeps the scripts off the module path, where they could hide a user's modules.
-    run = f"{{PYTHON:q}} -P {{SCRIPTS:q}}/{script}.py {settings} 2> {{log:q}}"
-    feed = "printf %s {params[0]:q} | " if settings.startswith("-") else ""
-    return f"{feed}{run} || {{{{ cat {{log:q}} >&2; exit 1; }}}}"
+def call(function, settings, **fixed):
+    """A param with a function of softcut.study, its settings, and a hash of the code it reaches."""
+    path = f"softcut.study.{function}"
+    return lambda wildcards: json.dumps(
+        {"function": path, "code": fingerprint(path), **settings(**fixed, **wildcards)}
+    )
 
 
-def log_of(pattern):
-    return re.sub(r"^results/(cache/)?(batches/)?", "results/logs/", pattern).partition(".")[0] + ".log"
+def named_files(wildcards, input, output):
+    """The function also gets each input and output that has a name."""
+    return json.dumps(dict([*input.items(), *output.items()]))
 
 
-def job(wildcards, output):
-    """The settings of the job that writes this output, as JSON."""
-    return json.dumps(PLAN.jobs[output[0]].settings)
+def needs(minutes):
+    # Jobs that take turns on a core need more CPU time, which also blurs the measured timings.
+    share = lambda wildcards: 1000 // cpu_count() if workflow.local_exec else 0
+    return {"mem_mb": 2000, "runtime": minutes, "machine_permille": share}
 
 
-def batch(rule_name):
-    """Like `job`. A batch skips the files that it has, unless Snakemake was told to redo them."""
-
-    def settings(wildcards, output):
-        force = workflow.dag_settings.forceall or rule_name in workflow.dag_settings.forcerun
-        return json.dumps({**PLAN.jobs[output[0]].settings, "force": force})
-
-    return settings
-
-
-def job_inputs(pattern):
-    """An input function for the rule that writes `pattern`."""
-
-    def inputs(wildcards):
-        planned = PLAN.jobs[pattern.format(**wildcards)]
-        # A finished job drops its prerequisites, so that new ones do not redo it. `ancient` is no
-        # way to say so: when such an input is remade, Snakemake skips all later jobs and succeeds.
-        waits = workflow.is_main_process and not Path(planned.path).exists()
-        return [*planned.inputs, *(planned.prerequisites if waits else ())]
-
-    return inputs
+def unfinished_downloads(datasets):
+    """Snakemake looks at a job's inputs afresh whenever one of these has been tried."""
+    for dataset in filter(JOBS.datasets.is_due, datasets):
+        try:
+            checkpoints.download.get(dataset=dataset)
+        except IncompleteCheckpointException:
+            yield paths.DOWNLOAD.format(dataset=dataset)
 
 
-# A study's own files have fixed names. Each is made from an order: a file that holds the job's
-# settings and is named after their hash. New settings make a new order, which is newer than the
-# output. Older orders are removed, so that going back to them is noticed too.
-
-
-def missing_datasets(study):
-    """Waits for the study's downloads, and lists the datasets that are still not here."""
-    for dataset in RUN.wanted(study):
-        checkpoints.download.get(dataset=dataset)
-    return RUN.missing(study)
-
-
-def orders(study):
-    if study == "all":
-        return PLAN.report_orders({name: missing_datasets(name) for name in PLAN.studies})
-    return PLAN.orders(study, missing_datasets(study))
-
-
-def ordered(name, study=None):
-    """An input function that gives a job its order, and then the files that the order names."""
-
-    def inputs(wildcards):
-        order = orders(study or wildcards.study)[name]
-        # Snakemake does not make a missing input for an output that exists, unless another is newer.
-        overdue = [] if Path(order.path).exists() else [layout.STARTED]
-        return [order.path, *order.inputs, *overdue]
-
-    return inputs
-
-
-rule order:
-    output:
-        layout.ORDER,
-    params:
-        lambda wildcards: json.dumps(orders(wildcards.study)[wildcards.name].settings),
-    localrule: True
-    shell:
-        """rm -f "$(dirname {output:q})"/*; printf %s {params[0]:q} > {output:q}"""
+def retries(study=None):
+    """Downloads that failed before. A job that waits for them is not redone if they fail again."""
+    return lambda wildcards: unfinished_downloads(
+        filter(JOBS.datasets.is_retried, JOBS.datasets_of(study or wildcards.get("study")))
+    )

@@ -1,48 +1,36 @@
 # download → table → splits
 
 
-# The output only records the attempt, so a dataset that cannot be had fails no job.
+# Fills data/raw/DATASET/. The output says whether it could, so a missing dataset fails no job.
 checkpoint download:
-    output:
-        layout.ATTEMPT,
-    log:
-        log_of(layout.ATTEMPT),
-    params:
-        lambda wildcards: json.dumps(PLAN.download_settings(wildcards.dataset)),
+    output: record="results/downloads/{dataset}.json"
+    log: "results/logs/download/{dataset}.log"
     localrule: True
-    shell:
-        command("download")
+    params:
+        attempt=lambda wildcards: JOBS.datasets.attempt(wildcards.dataset),
+        # Snakemake does not watch a param that takes `output`, so new sources redo nothing.
+        call=lambda wildcards, output: call("data.sources.download", JOBS.datasets.download)(wildcards),
+        files=named_files,
+    shell: CALL
 
 
 rule table:
-    input:
-        job_inputs(layout.TABLE),
+    input: RECORDS_BEGAN, lambda wildcards: JOBS.datasets.sources(wildcards.dataset)
     output:
-        layout.TABLE,
-    log:
-        log_of(layout.TABLE),
+        table="results/datasets/{dataset}.csv",
+        description="results/datasets/{dataset}.json",
+    log: "results/logs/table/{dataset}.log"
+    params: call=call("data.table_file.make_table", JOBS.datasets.table), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    params:
-        job,
-    shell:
-        command("table")
+    resources: **needs(minutes=10)
+    shell: CALL
 
 
 rule splits:
-    input:
-        job_inputs(layout.SPLITS),
-    output:
-        layout.SPLITS,
-    log:
-        log_of(layout.SPLITS),
+    input: table="results/datasets/{dataset}.csv"
+    output: splits="results/{study}/splits/{dataset}.json"
+    log: "results/logs/{study}/splits/{dataset}.log"
+    params: call=call("stages.splits.write_splits", JOBS.splits), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    params:
-        job,
-    shell:
-        command("splits")
+    resources: **needs(minutes=10)
+    shell: CALL

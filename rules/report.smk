@@ -1,52 +1,44 @@
 # Tables, figures and the page, drawn from the scores alone.
 
+# The forms of each kind, and the one that goes into `snakemake --report`.
+FORMS = {"table": (paths.REPORT_TABLE, ".csv"), "figure": (paths.REPORT_FIGURE, ".png")}
 
-def captioned(study, kind, names, patterns, shown):
-    """The files of a study's tables or figures. Those of one form go into `snakemake --report`."""
-    for name in names:
-        caption = layout.CAPTION.format(study=study, name=f"{kind}_{name}")
-        yield caption
-        for path in (pattern.format(study=study, name=name) for pattern in patterns):
+
+def drawn(study, kind):
+    patterns, shown = FORMS[kind]
+    for name in getattr(JOBS.config.studies[study], f"{kind}s"):
+        yield (caption := paths.CAPTION.format(study=study, name=f"{kind}_{name}"))
+        for path in expand(patterns, study=study, name=name):
             where = {"category": study, "subcategory": f"{kind}s", "labels": {kind: name}}
             yield report(path, caption=Path(caption).absolute(), **where) if path.endswith(shown) else path
 
 
-for study_name, study in PLAN.config.studies.items():
-    for kind, names, patterns, shown in (
-        ("table", study.tables, layout.REPORT_TABLE, ".csv"),
-        ("figure", study.figures, layout.REPORT_FIGURE, ".png"),
-    ):
-        if names:
+def study_outputs(study):
+    return [*paths.results_of(study).values(), *(path for kind in FORMS for path in drawn(study, kind))]
+
+
+for study in JOBS.trials:
+    for kind in FORMS:
+        if outputs := list(drawn(study, kind)):
 
             rule:
-                name: f"{study_name}_{kind}s"
-                input:
-                    ordered(f"{kind}s", study_name),
-                output:
-                    list(captioned(study_name, kind, names, patterns, shown)),
-                log:
-                    f"results/logs/{study_name}/{kind}s.log",
-                threads: 1
-                resources:
-                    mem_mb=MEMORY_MB,
-                    runtime=10,
+                name: f"{study}_{kind}s"
+                input: retries(study), paths.results_of(study).values()
+                output: outputs
+                log: f"results/logs/{study}/{kind}s.log"
                 params:
-                    script=f"{kind}s",
-                shell:
-                    command("{params.script}", "{input[0]:q}")
+                    call=call(f"report.{kind}s.write_{kind}s", JOBS.drawings, study=study, kind=f"{kind}s"),
+                    files=named_files,
+                threads: 1
+                resources: **needs(minutes=10)
+                shell: CALL
 
 
 rule report:
-    input:
-        ordered("report", "all"),
-    output:
-        layout.REPORT,
-        layout.SHORT_REPORT,
-    log:
-        log_of(layout.REPORT),
+    input: retries(), rules.claims.output, [study_outputs(study) for study in JOBS.trials]
+    output: page="results/report.html", summary="results/README.md"
+    log: "results/logs/report.log"
+    params: call=call("report.pages.write_report", JOBS.report), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    shell:
-        command("report", "{input[0]:q} {output:q}")
+    resources: **needs(minutes=10)
+    shell: CALL

@@ -1,47 +1,40 @@
 # A study's scores, their tests, and the verdicts.
 
 
+def of_each_dataset(path):
+    """A dataset counts until its download fails, so that a dry run shows its jobs."""
+    return lambda w: expand(path, **w, dataset=filter(JOBS.datasets.is_expected, JOBS.datasets_of(w.study)))
+
+
 rule scores:
     input:
-        ordered("scores"),
-    output:
-        layout.SCORES,
-        layout.SUMMARY,
-    log:
-        log_of(layout.SCORES),
+        RECORDS_BEGAN,
+        lambda wildcards: unfinished_downloads(JOBS.datasets_of(wildcards.study)),
+        predictions=of_each_dataset(rules.evaluate.output.predictions),
+        evaluations=of_each_dataset(rules.evaluate.output.evaluations),
+    output: scores="results/{study}/scores.csv", summary="results/{study}/study.json"
+    log: "results/logs/{study}/scores.log"
+    params: call=call("stages.scores.write_scores", JOBS.scores), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    shell:
-        command("scores", "{input[0]:q} {output:q}")
+    resources: **needs(minutes=10)
+    shell: CALL
 
 
 rule significance:
-    input:
-        ordered("tests"),
-    output:
-        layout.TESTS,
-    log:
-        log_of(layout.TESTS),
+    input: retries(), scores=rules.scores.output.scores, summary=rules.scores.output.summary
+    output: tests="results/{study}/tests.csv"
+    log: "results/logs/{study}/significance.log"
+    params: call=call("stages.significance.write_tests", JOBS.significance), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    shell:
-        command("significance", "{input[0]:q} {output:q}")
+    resources: **needs(minutes=10)
+    shell: CALL
 
 
 rule claims:
-    input:
-        ordered("claims", "all"),
-    output:
-        report(layout.CLAIMS, caption="claims.rst", category="Verdicts"),
-    log:
-        log_of(layout.CLAIMS),
+    input: retries(), [paths.results_of(study).values() for study in JOBS.trials]
+    output: output=report("results/claims.csv", caption="claims.rst", category="Verdicts")
+    log: "results/logs/claims.log"
+    params: call=call("claims.verdicts.write_claims", JOBS.claims), files=named_files
     threads: 1
-    resources:
-        mem_mb=MEMORY_MB,
-        runtime=10,
-    shell:
-        command("claims", "{input[0]:q} {output:q}")
+    resources: **needs(minutes=10)
+    shell: CALL

@@ -12,7 +12,7 @@ from softcut.cli.comparison_config import HEADING, STUDY, ComparisonConfig
 from softcut.cli.console import CommandError, aligned, remark, say
 from softcut.cli.file_options import read_file
 from softcut.cli.outputs import write_files
-from softcut.study import layout
+from softcut.study import paths
 from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
 from softcut.tabular.reading import UserTable, labelled_rows, type_columns
 
@@ -37,7 +37,7 @@ def compare_file(arguments: Namespace) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_files({folder / "config.yaml": config.text().encode()}, inputs, force=True)
     _run(folder, arguments.cores)
-    say(*_outcome(folder), f"Report: {folder / layout.REPORT}")
+    say(*_outcome(folder), f"Report: {folder / paths.REPORT}")
 
 
 def _read(arguments: Namespace) -> UserTable:
@@ -64,7 +64,7 @@ def _check_folder(folder: Path, inputs: list[Path]) -> None:
     is_ours = config.is_file() and config.read_bytes().startswith(HEADING.encode())
     if folder.is_dir() and any(folder.iterdir()) and not is_ours:
         raise CommandError(f"The folder {name} holds other files. Name a new one with --output.")
-    results = (folder / layout.REPORT).parent.resolve()
+    results = (folder / paths.REPORT).parent.resolve()
     for path in inputs:
         if path.resolve().is_relative_to(results) or path.resolve() == config.resolve():
             raise CommandError(
@@ -131,7 +131,7 @@ def _outcome(folder: Path) -> list[str]:
 
 
 def _rows(folder: Path, table: str) -> list[dict[str, str]]:
-    path = folder / layout.REPORT_TABLE[0].format(study=STUDY, name=table)
+    path = folder / paths.REPORT_TABLE[0].format(study=STUDY, name=table)
     if not path.exists():  # a config may leave the table out
         return []
     with path.open(encoding="utf-8-sig", newline="") as file:

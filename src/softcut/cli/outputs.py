@@ -3,10 +3,11 @@
 import os
 import shutil
 import sys
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
+from softcut._files import replacing
 from softcut.cli.console import CommandError, printable
 from softcut.tabular.cells import Cell
 from softcut.tabular.errors import quoted
@@ -48,20 +49,17 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path], force: 
 
 def write_files(files: Mapping[Path, bytes], inputs: Iterable[str | Path], force: bool) -> None:
     """All are written under temporary names before any takes its own."""
-    staged = {path: _real(path).with_name(f".softcut-{uuid.uuid4().hex}.part") for path in files}
     try:
-        for path, temporary in staged.items():
-            temporary.write_bytes(files[path])
-            if path.is_file():
-                shutil.copymode(path, temporary)
-        check_outputs(list(files), inputs, force)  # a file may have appeared during the work
-        for path, temporary in staged.items():
-            temporary.replace(_real(path))
+        with ExitStack() as staged:
+            for path, content in files.items():
+                temporary = staged.enter_context(replacing(_real(path)))
+                temporary.write_bytes(content)
+                if path.is_file():
+                    shutil.copymode(path, temporary)
+            check_outputs(list(files), inputs, force)  # a file may have appeared during the work
     except OSError as error:
-        raise CommandError(f"Cannot write {quoted(path, 300)}: {error.strerror}.") from None
-    finally:
-        for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+        failed = error.filename2 or path  # a rename names its target
+        raise CommandError(f"Cannot write {quoted(failed, 300)}: {error.strerror}.") from None
 
 
 def print_table(columns: Mapping[str, Sequence[Cell]]) -> None:

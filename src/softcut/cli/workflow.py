@@ -1,9 +1,12 @@
 """Finds the packaged workflow, and runs Snakemake on it."""
 
+import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +48,21 @@ def read_config(path: Path) -> dict[str, Any]:
     return content
 
 
+@contextmanager
+def _with_a_cache_folder() -> Iterator[dict[str, str]]:
+    """The environment, with a temporary cache for Snakemake if the user's is read-only."""
+    from platformdirs import user_cache_path
+
+    try:
+        (own := user_cache_path("snakemake")).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=own).close()
+    except (OSError, RuntimeError):  # the second is for a user with no home at all
+        with tempfile.TemporaryDirectory() as folder:
+            yield os.environ | {"XDG_CACHE_HOME": folder}
+    else:
+        yield dict(os.environ)
+
+
 def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None = None) -> int:
     """Return its exit status. With `read`, each line that it prints goes there instead."""
     # -P keeps a user's random.py from standing in for Python's.
@@ -52,7 +70,10 @@ def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None =
     # Named outright, or a folder called `default` would take its place.
     command += [f"--workflow-profile={ROOT / 'profiles' / 'default'}", *arguments]
     out, errors = (subprocess.PIPE, subprocess.STDOUT) if read else (None, None)
-    with subprocess.Popen(command, stdout=out, stderr=errors, errors="replace") as process:
+    with (
+        _with_a_cache_folder() as env,
+        subprocess.Popen(command, stdout=out, stderr=errors, errors="replace", env=env) as process,
+    ):
         usual = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         try:
             while read and process.stdout and (line := process.stdout.readline()):

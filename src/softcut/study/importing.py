@@ -1,14 +1,31 @@
 """Finds the class or function that a config's `path` names."""
 
+import gc
 import hashlib
 import importlib.util
 import inspect
 import pkgutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Keep the garbage collector off the scientific stack, where it costs a fifth of start-up."""
+    was_on, loaded = gc.isenabled(), len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > loaded:
+            gc.freeze()
+        if was_on:
+            gc.enable()
 
 
 def resolve(path: str) -> Any:
@@ -28,7 +45,8 @@ def accepts(path: str, parameter: str) -> bool:
 def _import(path: str) -> Any:
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)  # so that a module in the working directory is found by its name
-    return pkgutil.resolve_name(path)
+    with quick_imports():
+        return pkgutil.resolve_name(path)
 
 
 @cache

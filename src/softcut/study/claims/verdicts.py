@@ -2,7 +2,6 @@
 
 import csv
 import io
-from pathlib import Path
 from typing import Any
 
 from softcut.study.claims.finding import NOT_TESTABLE, PARTLY, Finding, NotTestable
@@ -15,7 +14,7 @@ COLUMNS += ["rests_on", "other_readings", "rule", "caveat"]
 
 
 def write_claims(
-    output: Path, *, sources: dict[str, dict[str, Any]], claims: dict[str, list[dict[str, Any]]]
+    *, output: str, sources: dict[str, dict[str, Any]], claims: dict[str, list[dict[str, Any]]]
 ) -> None:
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")

@@ -2,9 +2,11 @@
 
 import importlib.metadata
 import os
+import ssl
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,19 +14,36 @@ from pathlib import Path
 from typing import Any
 
 import pooch
+import requests
 from filelock import FileLock
 
-from softcut.study.data.advice import how_to_supply
-from softcut.study.data.store import RAW, Copy, held_copy, is_intact, raw_folder, sha256
+from softcut.study.data.store import (
+    RAW,
+    Copy,
+    held_copy,
+    how_to_supply,
+    is_intact,
+    raw_folder,
+    sha256,
+)
 from softcut.study.files import JobError, write_atomically, write_json
 
 MIRROR_VARIABLE = "SOFTCUT_DATA_MIRROR"
 URL_TIMEOUT_SECONDS = 30
 WHEEL_TIMEOUT_SECONDS = 900
+# The pause before each further try of a URL. A server may ask for a longer one, up to the limit.
+PAUSES_SECONDS = (1, 2, 4)
+LONGEST_PAUSE_SECONDS = 60
 
 
 def download(
-    record: Path, *, dataset: str, copies: list[Copy], sources: list[str], strict: bool
+    record: str | Path,
+    *,
+    dataset: str,
+    copies: list[Copy],
+    sources: list[str],
+    strict: bool,
+    attempt: int = 1,
 ) -> None:
     """Fill the dataset's raw folder if possible, and write what was tried to `record`."""
     problems: list[str] = []
@@ -51,7 +70,8 @@ def download(
     if strict and not available:
         supply = how_to_supply(dataset, copies[0]["files"])
         raise JobError(f"No source has {dataset}, and the config is strict. {supply}")
-    write_json(record, {"available": available, "origins": origins, "problems": problems}, indent=2)
+    outcome = {"available": available, "attempt": attempt, "origins": origins, "problems": problems}
+    write_json(record, outcome, indent=2)
 
 
 def _fetch_copy(
@@ -106,10 +126,34 @@ def _places(
 
 
 def _read_url(url: str) -> bytes:
+    """Pooch's own retries would also wait on a 404, and on a machine that is offline."""
+    for pause in PAUSES_SECONDS:
+        try:
+            return _read_url_once(url)
+        except requests.RequestException as error:
+            if not _may_pass(error):
+                raise
+            asked = "" if error.response is None else error.response.headers.get("Retry-After", "")
+            wait = min(int(asked), LONGEST_PAUSE_SECONDS) if asked.isdecimal() else 0
+            time.sleep(max(pause, wait))
+    return _read_url_once(url)
+
+
+def _read_url_once(url: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         target = Path(folder) / "download"
         pooch.HTTPDownloader(timeout=URL_TIMEOUT_SECONDS)(url, target, None)
         return target.read_bytes()
+
+
+def _may_pass(error: requests.RequestException) -> bool:
+    """Whether the server is busy, or the connection was made and then cut."""
+    if error.response is not None:
+        return error.response.status_code in (408, 429, 500, 502, 503, 504)
+    if isinstance(error, requests.ConnectTimeout):
+        return False
+    is_cut = isinstance(_cause(error), ConnectionResetError | TimeoutError | ssl.SSLEOFError)
+    return is_cut or isinstance(error, requests.exceptions.ChunkedEncodingError)
 
 
 def _read_wheel(requirement: str, member: str, expected: str) -> bytes:
@@ -148,8 +192,13 @@ def _pip_download(requirement: str) -> bytes:
         return next(Path(folder).glob("*.whl")).read_bytes()
 
 
-def _reason(error: BaseException) -> str:
-    """The innermost cause: network libraries wrap it in several lines of their own."""
+def _cause(error: BaseException) -> BaseException:
+    """The innermost: network libraries wrap it in several lines of their own."""
     while cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
         error = cause
+    return error
+
+
+def _reason(error: BaseException) -> str:
+    error = _cause(error)
     return getattr(error, "strerror", None) or str(error) or type(error).__name__

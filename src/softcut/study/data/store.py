@@ -31,3 +31,10 @@ def held_copy(dataset: str, copies: Iterable[Copy]) -> Copy | None:
         if all(is_intact(raw_folder(dataset) / name, file["sha256"]) for name, file in files):
             return copy
     return None
+
+
+def how_to_supply(dataset: str, files: Iterable[str]) -> str:
+    return (
+        f"To supply {dataset}, put {', '.join(files)} in {raw_folder(dataset).as_posix()}/ and run "
+        "again; data/catalogue.yaml lists the sources."
+    )

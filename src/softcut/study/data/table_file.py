@@ -6,7 +6,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from softcut.study.files import read_json, write_atomically, write_json
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from softcut.study.files import JobError, read_json, write_atomically, write_json
+from softcut.study.importing import resolve
+
+
+def make_table(*, table: str, description: str, maker: str, **settings: Any) -> None:
+    """`maker` suits the kind of dataset, and saves the description beside the table."""
+    resolve(maker)(Path(table), **settings)
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
@@ -30,11 +40,33 @@ def save_table(
     write_atomically(output, text)
 
 
-def read_cells(path: str) -> list[list[str]]:
-    """A table's text, header included. On thousands of columns pandas is far slower."""
+def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray[Any]]:
+    """On thousands of columns, pandas' own reader is far slower."""
     csv.field_size_limit(2**30)
     with Path(path).open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
+        cells, described = np.array(list(csv.reader(file)), dtype=object), read_description(path)
+    y = cells[1:, -1].astype(float if described["regression"] else str)
+    names, cells, nominal = (
+        cells[0, :-1].tolist(),
+        cells[1:, :-1],
+        [*nominal, *described["nominal"]],
+    )
+    if unknown := sorted(set(nominal) - set(names)):
+        raise JobError(f"`nominal` lists {unknown}, but {path} has {names[0]} to {names[-1]}.")
+    cells = np.where(cells == "", np.nan, cells)
+    numbers = np.zeros(cells.shape)
+    for column, name in enumerate(names):
+        try:
+            numbers[:, column] = 0 if name in nominal else cells[:, column]
+        except ValueError as error:
+            raise JobError(
+                f"Column {name} of {path} is not numeric ({error}). List the column under "
+                "`nominal`, or the text under the reader's `missing`."
+            ) from None
+    X = pd.DataFrame(numbers, columns=names)
+    for name in nominal:
+        X[name] = pd.Categorical(cells[:, names.index(name)])
+    return X, y
 
 
 def read_description(path: str) -> dict[str, Any]:

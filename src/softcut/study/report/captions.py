@@ -3,16 +3,16 @@
 import re
 from pathlib import Path
 
-from softcut.study import layout
+from softcut.study import paths
 from softcut.study.files import write_atomically
 
 
 def write_caption(study: str, name: str, paragraphs: list[str]) -> None:
     # Snakemake reads it as a template of reStructuredText, so no punctuation may stand bare.
     escaped = [re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split())) for text in paragraphs]
-    write_atomically(Path(layout.CAPTION.format(study=study, name=name)), "\n\n".join(escaped))
+    write_atomically(Path(paths.CAPTION.format(study=study, name=name)), "\n\n".join(escaped))
 
 
 def read_caption(study: str, name: str) -> list[str]:
-    text = Path(layout.CAPTION.format(study=study, name=name)).read_text("utf-8")
+    text = Path(paths.CAPTION.format(study=study, name=name)).read_text("utf-8")
     return re.sub(r"\\(.)", r"\1", text).split("\n\n")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from softcut.study import layout
+from softcut.study import paths
 from softcut.study.claims.finding import VERDICTS
 from softcut.study.importing import resolve
 from softcut.study.report.captions import read_caption
@@ -51,12 +51,12 @@ def read_chapter(name: str, study: dict[str, Any]) -> Chapter:
     def call(entry: dict[str, Any]) -> Any:
         return resolve(entry["path"])(results, **entry["params"])
 
-    with Path(layout.CLAIMS).open(encoding="utf-8", newline="") as file:
+    with Path(paths.CLAIMS).open(encoding="utf-8", newline="") as file:
         claims = [row for row in csv.DictReader(file) if row["study"] == name]
     pictures = []
     for figure in study["figures"]:
         title, *notes = read_caption(name, f"figure_{figure}")
-        path = Path(layout.REPORT_FIGURE[0].format(study=name, name=figure))
+        path = Path(paths.REPORT_FIGURE[0].format(study=name, name=figure))
         pictures.append(Picture(path, title, notes))
     tables = {key: call(entry) for key, entry in study["tables"].items()}
     advice = call(study["advice"]) if study["advice"] else []

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure, SubFigure
 
 from softcut.partition._plot import wide_fonts
-from softcut.study import layout
+from softcut.study import paths
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
 from softcut.study.report.captions import write_caption
@@ -59,7 +59,7 @@ def write_figures(*, study: str, calls: dict[str, dict[str, Any]], sources: dict
             figure = resolve(call["path"])(results, **call["params"])
             # Without a date, the same results give the same bytes.
             for pattern, metadata in zip(
-                layout.REPORT_FIGURE, ({}, {"CreationDate": None}), strict=True
+                paths.REPORT_FIGURE, ({}, {"CreationDate": None}), strict=True
             ):
                 output, content = Path(pattern.format(study=study, name=name)), io.BytesIO()
                 figure.savefig(content, format=output.suffix[1:], dpi=300, metadata=metadata)

@@ -16,9 +16,9 @@ from softcut.study.report.tables import markdown_text, shown
 
 
 def write_report(
-    page: Path,
-    summary: Path,
     *,
+    page: str,
+    summary: str,
     studies: dict[str, dict[str, Any]],
     config: dict[str, Any],
     changed: list[str],

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 from tabulate import tabulate
 
-from softcut.study import layout
+from softcut.study import paths
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
 from softcut.study.report.captions import write_caption
@@ -78,7 +78,7 @@ def write_tables(*, study: str, calls: dict[str, dict[str, Any]], sources: dict[
     results = Results(**sources)
     for name, call in calls.items():
         table = resolve(call["path"])(results, **call["params"])
-        for pattern, form in zip(layout.REPORT_TABLE, (to_csv, to_markdown, to_latex), strict=True):
+        for pattern, form in zip(paths.REPORT_TABLE, (to_csv, to_markdown, to_latex), strict=True):
             write_atomically(Path(pattern.format(study=study, name=name)), form(table))
         write_caption(study, f"table_{name}", [table.title, *table.notes])
 

@@ -1,103 +1,138 @@
-"""Fits a model on the training rows of each split, and scores it."""
+"""Fits a model on the training rows of each split, and keeps what it predicts."""
 
-import copy
-from dataclasses import replace
+import traceback
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from softcut.study.files import JobError, read_json, write_json
-from softcut.study.importing import accepts
+from softcut._types import Floats
+from softcut.inputs._estimator import TableClassifier
+from softcut.partition._partition import Partition
+from softcut.study.files import JobError
+from softcut.study.importing import accepts, resolve
+from softcut.study.stages.cache import Fitted
 from softcut.study.stages.encoding import make_encoder
+from softcut.study.stages.fits import Earlier
 from softcut.study.stages.folds import Fold, build, load_folds
 from softcut.study.stages.partitions import Stored, read_partitions
-from softcut.study.stages.timing import fit_time_ratio, timed_fit
+from softcut.study.stages.predictions import PROBABILITY, as_parquet, labelled, repeated
+from softcut.study.stages.timing import timed_fit
 
 
-def write_evaluation(
-    output: Path,
+@dataclass
+class Evaluation:
+    """A model fitted on one split. A probe may add metrics, or the predictions of a variant."""
+
+    model: Any
+    # The selected columns, as the table has them and as the model saw them.
+    fold: Fold
+    encoded: Fold
+    partition: Partition | None
+    metrics: dict[str, float] = field(default_factory=dict)
+    # By part (train or test) and variant, which is empty for the model itself.
+    predictions: dict[tuple[str, str], Any] = field(default_factory=dict)
+    # For the test rows, with a column for each class of the table.
+    probabilities: Floats | None = None
+
+
+def fit_models(
     *,
     table: str,
     nominal: list[str],
     splits: str,
     path: str,
     params: dict[str, Any],
-    rescore: dict[str, dict[str, Any]],
-    bins: str,
-    raw: bool,
-    time_ratio: bool,
-    first_splits: int | None,
     seed: int,
-    partitions: str | None = None,
-    selection: str | None = None,
-) -> None:
-    stored = read_partitions(partitions) if partitions else None
-    selected = read_json(selection) if selection else None
-    scores = []
-    for fold in islice(load_folds(table, nominal, splits), first_splits):
-        given, metrics = stored[fold.number] if stored else (Stored(), {})
-        metrics = dict(metrics)
-        if selected is not None:
-            kept = selected["columns"][fold.number]
-            metrics |= selected["metrics"][fold.number]
+    encoding: str,
+    probes: list[dict[str, Any]],
+    n_splits: int | None,
+    partitions: Earlier | None = None,
+    selection: Earlier | None = None,
+) -> Fitted:
+    metrics, parts = [], []
+    for fold in islice(load_folds(table, nominal, splits), n_splits):
+        given = read_partitions(partitions)[fold.number] if partitions else Stored()
+        if selection:
+            kept = selection.stored["columns"][fold.number]
             fold = replace(fold, X_train=fold.X_train[kept], X_test=fold.X_test[kept])
-            given = replace(
-                given, inputs=given.inputs.select(kept) if given.inputs and kept else None
-            )
-        model = build(path, params | given.as_params(path), seed, fold.number)
-
+            inputs = given.inputs.select(kept) if given.inputs and kept else None
+            given = replace(given, inputs=inputs)
+        model, encoded = build(path, params | given.as_params(path), seed, fold.number), fold
         if fold.X_train.shape[1] == 0:
             # With no column selected, all that can be learned is the mean or the commonest class.
-            constant = DummyRegressor() if fold.is_regression else DummyClassifier()
-            metrics |= _fit_and_score(constant, fold, {name: {} for name in rescore})
-        elif raw or accepts(path, "partitioner"):
-            metrics |= _fit_and_score(model, fold, rescore)
-        else:
-            encoder = make_encoder(fold.X_train, given.inputs, expand=True, onehot=bins == "onehot")
+            model = DummyRegressor() if fold.is_regression else DummyClassifier()
+        elif encoding != "raw" and not accepts(path, "partitioner"):
+            onehot = encoding == "onehot"
+            encoder = make_encoder(fold.X_train, given.inputs, expand=True, onehot=onehot)
             X_train = encoder.fit_transform(fold.X_train)
             encoded = replace(fold, X_train=X_train, X_test=encoder.transform(fold.X_test))
-            metrics |= _fit_and_score(model, encoded, rescore)
-            if time_ratio and given.inputs is not None:
-                plain = make_encoder(fold.X_train, None, expand=True).fit_transform(fold.X_train)
-                metrics["fit_time_ratio"] = fit_time_ratio(model, X_train, plain, fold.y_train)
-        scores.append(metrics)
-    write_json(output, {"path": path, "params": params, "scores": scores})
+        evaluation = Evaluation(model, fold, encoded, given.inputs)
+        _fit_and_predict(evaluation)
+        for probe in probes:
+            resolve(probe["path"])(evaluation, **probe["params"])
+        metrics.append(evaluation.metrics)
+        parts += [_part(evaluation, *key) for key in evaluation.predictions]
+    return {"metrics": metrics}, as_parquet(_columns(parts, fold.classes))
 
 
-def _fit_and_score(model: Any, fold: Fold, rescore: dict[str, dict[str, Any]]) -> dict[str, float]:
-    def score(fitted: Any, X: Any, y: Any) -> dict[str, float]:
-        predicted = np.reshape(fitted.predict(X), y.shape)
-        if fold.is_regression:
-            if not np.isfinite(predicted).all():
-                raise JobError("Its predictions are not all finite.")
-            return regression_scores(y, predicted)
-        if strays := set(predicted.tolist()) - set(fold.y_train.tolist()):
-            raise JobError(f"It predicts {strays.pop()!r}, which is no class. Classes are text.")
-        return class_scores(y, predicted)
-
-    metrics = {"fit_seconds": timed_fit(model, fold.X_train, fold.y_train)}
-    for part, X, y in ("train", fold.X_train, fold.y_train), ("test", fold.X_test, fold.y_test):
-        metrics |= {f"{part}_{name}": value for name, value in score(model, X, y).items()}
-    for label, changes in rescore.items():
-        variant = copy.copy(model).set_params(**changes)
-        name, value = next(iter(score(variant, fold.X_test, fold.y_test).items()))
-        metrics[f"test_{name}_{label}"] = value
+def _fit_and_predict(evaluation: Evaluation) -> None:
+    model, fold = evaluation.model, evaluation.encoded
+    evaluation.metrics["fit_seconds"] = timed_fit(model, fold.X_train, fold.y_train)
     if hasattr(model, "n_rules_"):
-        metrics["n_rules"] = model.n_rules_
-    return metrics
+        evaluation.metrics["n_rules"] = model.n_rules_
+    evaluation.predictions["train", ""] = model.predict(fold.X_train)
+    if type(model).predict is TableClassifier.predict:  # which would compute the same again
+        evaluation.probabilities = _probabilities(model, fold)
+        predicted = fold.classes[evaluation.probabilities.argmax(axis=1)]
+    else:
+        predicted = model.predict(fold.X_test)
+        if not fold.is_regression and hasattr(model, "predict_proba"):
+            try:
+                evaluation.probabilities = _probabilities(model, fold)
+            except Exception:  # a model needs only `predict`
+                traceback.print_exc()
+    evaluation.predictions["test", ""] = predicted
 
 
-def class_scores(y: Any, predicted: Any) -> dict[str, float]:
-    """Balanced accuracy is the mean recall of the classes that occur in y."""
-    hits, classes = predicted == y, np.unique(y, return_inverse=True)[1]
-    recalls = np.bincount(classes, hits) / np.bincount(classes)
-    return {"accuracy": float(hits.mean()), "balanced_accuracy": float(recalls.mean())}
+def _probabilities(model: Any, fold: Fold) -> Floats:
+    found = np.zeros((len(fold.y_test), len(fold.classes)))
+    columns = [fold.classes.tolist().index(label) for label in model.classes_]
+    found[:, columns] = model.predict_proba(fold.X_test)
+    return found
 
 
-def regression_scores(y: Any, predicted: Any) -> dict[str, float]:
-    """`pi` is Lin and Cunningham's performance index, √Σ(y − ŷ)² / Σ|y|."""
-    squares = float(np.sum((y - predicted) ** 2))
-    return {"rmse": (squares / len(y)) ** 0.5, "pi": float(squares**0.5 / np.abs(y).sum())}
+def _part(evaluation: Evaluation, part: str, variant: str) -> dict[str, Any]:
+    """One set of predictions, with classes as codes."""
+    fold = evaluation.fold
+    X, y = (fold.X_train, fold.y_train) if part == "train" else (fold.X_test, fold.y_test)
+    predicted = np.reshape(evaluation.predictions[part, variant], y.shape)
+    if fold.is_regression:
+        if not np.isfinite(predicted := predicted.astype(float)).all():
+            raise JobError("Its predictions are not all finite.")
+    elif strays := set(predicted.tolist()) - set(fold.y_train.tolist()):
+        raise JobError(f"It predicts {strays.pop()!r}, which is no class. Classes are text.")
+    else:
+        y, predicted = (np.searchsorted(fold.classes, each.astype(str)) for each in (y, predicted))
+    probabilities = evaluation.probabilities if (part, variant) == ("test", "") else None
+    if probabilities is None:
+        probabilities = np.full((len(y), len(fold.classes)), np.nan)
+    found = {"split": fold.number, "part": part, "variant": variant, "row": X.index.to_numpy()}
+    return found | {"actual": y, "predicted": predicted, "probabilities": probabilities}
+
+
+def _columns(parts: list[dict[str, Any]], classes: Any) -> dict[str, Any]:
+    listed = {name: [part[name] for part in parts] for name in parts[0]}
+    counts = list(map(len, listed["row"]))
+    columns = {"split": np.repeat(listed["split"], counts).astype(np.int32)}
+    columns |= {name: repeated(listed[name], counts) for name in ("part", "variant")}
+    columns["row"] = np.concatenate(listed["row"]).astype(np.int32)
+    for name in "actual", "predicted":
+        values = np.concatenate(listed[name])
+        columns[name] = labelled(values, classes) if len(classes) else values
+    for label, values in zip(classes, np.concatenate(listed["probabilities"]).T, strict=True):
+        columns[f"{PROBABILITY}{label}"] = pa.array(values, mask=np.isnan(values))
+    return columns

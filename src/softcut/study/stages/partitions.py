@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,9 @@ from sklearn.base import clone
 
 from softcut.partition._partition import Partition
 from softcut.partition._partitioner import Partitioner
-from softcut.study.files import read_json, write_json
 from softcut.study.importing import accepts
+from softcut.study.stages.cache import Fitted
+from softcut.study.stages.fits import Earlier
 from softcut.study.stages.folds import build, load_folds
 from softcut.study.stages.foreign import ForeignPartitioner
 from softcut.study.stages.timing import timed_fit
@@ -31,8 +31,7 @@ class Stored:
         return {name: value for name, value in given.items() if value and accepts(path, name)}
 
 
-def write_partitions(
-    output: Path,
+def fit_partitions(
     *,
     table: str,
     nominal: list[str],
@@ -40,7 +39,7 @@ def write_partitions(
     path: str,
     params: dict[str, Any],
     seed: int,
-) -> None:
+) -> Fitted:
     partitions, targets, metrics = [], [], []
     for fold in load_folds(table, nominal, splits):
         fitted = build(path, params, seed, fold.number)
@@ -52,8 +51,7 @@ def write_partitions(
             targets.append(clone(fitted).fit(y, fold.y_train).partition_.to_dict())
         partitions.append(fitted.partition_.to_dict())
         metrics.append({**_describe(fitted), "partition_seconds": seconds})
-    content = {"path": path, "params": params, "metrics": metrics, "partitions": partitions}
-    write_json(output, content | {"targets": targets})
+    return {"metrics": metrics, "partitions": partitions, "targets": targets}, b""
 
 
 def _describe(fitted: Any) -> dict[str, int]:
@@ -65,13 +63,10 @@ def _describe(fitted: Any) -> dict[str, int]:
     return {name: int(value) for name, value in metrics.items()}
 
 
-# The tasks of a batch come in the order of their partitions.
+# The fits of a job come in the order of their partitions.
 @lru_cache(maxsize=1)
-def read_partitions(path: str) -> list[tuple[Stored, dict[str, float]]]:
-    """What is stored for each split, with the metrics of its fit."""
-    content = read_json(path)
+def read_partitions(earlier: Earlier) -> list[Stored]:
     inputs, targets = (
-        list(map(Partition.from_dict, content[k])) for k in ("partitions", "targets")
+        list(map(Partition.from_dict, earlier.stored[key])) for key in ("partitions", "targets")
     )
-    stored = map(Stored, inputs, targets) if targets else map(Stored, inputs)
-    return list(zip(stored, content["metrics"], strict=True))
+    return list(map(Stored, inputs, targets) if targets else map(Stored, inputs))

@@ -1,14 +1,14 @@
 """Fits a selector on the training rows of each split, and stores the columns that it keeps."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from sklearn.base import clone
 
-from softcut.study.files import write_json
 from softcut.study.importing import accepts
+from softcut.study.stages.cache import Fitted
 from softcut.study.stages.encoding import make_encoder
+from softcut.study.stages.fits import Earlier
 from softcut.study.stages.folds import build, load_folds
 from softcut.study.stages.partitions import Stored, read_partitions
 from softcut.study.stages.timing import timed_fit
@@ -17,8 +17,7 @@ from softcut.study.stages.timing import timed_fit
 _SHORT_SECONDS = 0.003
 
 
-def write_selection(
-    output: Path,
+def fit_selections(
     *,
     table: str,
     nominal: list[str],
@@ -26,12 +25,11 @@ def write_selection(
     path: str,
     params: dict[str, Any],
     seed: int,
-    partitions: str | None = None,
-) -> None:
-    stored = read_partitions(partitions) if partitions else None
+    partitions: Earlier | None = None,
+) -> Fitted:
     kept, metrics = [], []
     for fold in load_folds(table, nominal, splits):
-        given = stored[fold.number][0] if stored else Stored()
+        given = read_partitions(partitions)[fold.number] if partitions else Stored()
         task = {"task": "regression" if fold.is_regression else "classification"}
         known = task if path.startswith("softcut.") and accepts(path, "task") else {}
         selector = build(path, params | known | given.as_params(path), seed, fold.number)
@@ -46,7 +44,7 @@ def write_selection(
             order = selector.trace_["column"].dropna().tolist()
             figures |= _search_metrics(selector, X, fold.y_train)
         metrics.append(figures | {f"selected:{name}": k for k, name in enumerate(order, 1)})
-    write_json(output, {"path": path, "params": params, "columns": kept, "metrics": metrics})
+    return {"columns": kept, "metrics": metrics}, b""
 
 
 def _search_metrics(selector: Any, X: pd.DataFrame, y: Any) -> dict[str, float]:

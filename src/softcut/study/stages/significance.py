@@ -1,7 +1,5 @@
 """Tests pairs of methods on the splits of each dataset."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from softcut.study.files import write_atomically
@@ -11,7 +9,7 @@ from softcut.study.statistics import holm, wilcoxon_as_in_r
 COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_corrected"]
 
 
-def write_tests(output: Path, *, scores: str, summary: str, comparisons: list[list[str]]) -> None:
+def write_tests(*, tests: str, scores: str, summary: str, comparisons: list[list[str]]) -> None:
     results, rows = Results(scores, summary), []
     for method, rival in comparisons:
         for name in results.datasets:
@@ -24,4 +22,4 @@ def write_tests(output: Path, *, scores: str, summary: str, comparisons: list[li
     # A family is one method against all its rivals on one dataset.
     for test in "p_folds", "p_corrected":
         table[f"{test}_holm"] = table.groupby(["dataset", "method"])[test].transform(holm)
-    write_atomically(output, table.to_csv(index=False, lineterminator="\n"))
+    write_atomically(tests, table.to_csv(index=False, lineterminator="\n"))

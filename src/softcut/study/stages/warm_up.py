@@ -1,18 +1,17 @@
 """Fits estimators on a toy table, which makes Numba compile their kernels and cache them."""
 
 import contextlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from softcut.partition._partition import Partition
-from softcut.study.files import write_atomically
+from softcut.study.files import write_json
 from softcut.study.stages.folds import build
 
 
-def warm_up(output: Path, *, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
+def warm_up(*, listing: str, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
     """A variant is an import path, its parameters, and whether it is handed a partition."""
     # The last rows repeat the first with the other class. A search that can fit every row may end
     # before it has reached all its kernels.
@@ -25,4 +24,4 @@ def warm_up(output: Path, *, variants: list[tuple[str, dict[str, Any], bool]]) -
         with contextlib.suppress(ValueError):
             estimator.fit(X, y)
             (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
-    write_atomically(output, "")
+    write_json(listing, variants)

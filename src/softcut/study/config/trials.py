@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from sklearn.base import is_classifier, is_regressor
 
-from softcut.study.importing import resolve
-from softcut.study.planning.config import ConfigError
-from softcut.study.planning.schema import (
+from softcut.study.config.checks import ConfigError
+from softcut.study.config.schema import (
     Block,
     Call,
     Config,
@@ -18,6 +17,7 @@ from softcut.study.planning.schema import (
     Params,
     Study,
 )
+from softcut.study.importing import resolve
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _block_trials(config: Config, study: Study, block: Block) -> Iterator[Trial]
                 problem = f"{name} sets parameters of {listed}, which {used} would ignore."
                 raise ConfigError(f"overrides.{dataset}.replace", problem)
             params = dict(config.estimators[used].params)
-            for changes in method.params, override.params, point:
+            for changes in study.params, method.params, override.params, point:
                 params |= changes.get(used, {})
             stages[stage] = config.estimators[used].model_copy(update={"params": params})
         swept = [item for params in point.values() for item in params.items()]

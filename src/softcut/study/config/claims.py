@@ -1,4 +1,4 @@
-"""Reads and checks the file of claims."""
+"""Reads and checks the files of the papers' claims and figures."""
 
 import inspect
 from pathlib import Path
@@ -7,10 +7,10 @@ from typing import Any, Self
 import yaml
 from pydantic import Field, ValidationError, model_validator
 
+from softcut.study.config.checks import ConfigError
+from softcut.study.config.schema import Call, Config, Name, Params, Section
+from softcut.study.config.yaml_files import read_yaml
 from softcut.study.importing import resolve
-from softcut.study.planning.config import ConfigError
-from softcut.study.planning.schema import Call, Config, Name, Params, Section
-from softcut.study.planning.yaml_files import read_yaml
 
 
 class Rule(Call):
@@ -62,3 +62,11 @@ def read_papers(config: Config, root: Path) -> dict[str, Paper]:
     except (OSError, yaml.YAMLError, ValidationError) as error:
         raise ConfigError("claims", f"cannot read it: {error}") from None
     return {name: paper for name, paper in content.papers.items() if name in config.studies}
+
+
+def read_published(config: Config, root: Path, study: str) -> dict[str, Any]:
+    source = config.studies[study].published
+    try:
+        return read_yaml(root / source) if source else {}
+    except (OSError, yaml.YAMLError) as error:
+        raise ConfigError(f"studies.{study}.published", f"cannot read it: {error}") from None

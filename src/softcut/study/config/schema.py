@@ -14,9 +14,11 @@ from pydantic import (
     PositiveInt,
     StringConstraints,
     Tag,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
+from snakemake.utils import update_config
 
 
 def _typed(value: Any) -> Any:
@@ -177,6 +179,15 @@ class Estimator(Call):
     time_ratio: bool = False
     first_splits: PositiveInt | None = None
 
+    @property
+    def evaluation(self) -> dict[str, Any]:
+        """How a model is run. What only one paper measures is a probe in that paper's package."""
+        probes = [("cadenas2013.probes.rescore", {"variants": self.rescore})] * bool(self.rescore)
+        probes += [("xu2020.probes.time_ratio", {})] * self.time_ratio
+        calls = [{"path": f"softcut.study.{path}", "params": params} for path, params in probes]
+        encoding = "raw" if self.raw else self.bins
+        return {"encoding": encoding, "n_splits": self.first_splits, "probes": calls}
+
 
 class Method(Section):
     partitioner: Name | None = None
@@ -196,14 +207,23 @@ class Grid(Section):
     partitioners: list[Name] = ["none"]
     selectors: list[Name] = ["none"]
     models: list[Name]
+    # Names for the lists above, each of one estimator with changes to its parameters.
+    variants: dict[Name, Annotated[dict[Name, Params], Field(min_length=1, max_length=1)]] = {}
 
-    @property
-    def methods(self) -> dict[str, Method]:
+    def methods(self, *, in_catalogue: bool) -> dict[str, Method]:
+        """A block names them as in mdlp+svm and svm, the catalogue as in mdlp_svm and none_svm."""
         found = {}
         for names in itertools.product(self.partitioners, self.selectors, self.models):
-            partitioner, selector = (None if name == "none" else name for name in names[:2])
-            method = Method(partitioner=partitioner, selector=selector, model=names[2])
-            found["+".join(method.stages.values())] = method
+            changes = [self.variants.get(name, {name: {}}) for name in names]
+            partitioner, selector, model = (next(iter(each)) for each in changes)
+            method = Method(
+                partitioner=None if partitioner == "none" else partitioner,
+                selector=None if selector == "none" else selector,
+                model=model,
+                params={name: p for each in changes for name, p in each.items() if p},
+            )
+            parts = [n for at, n in enumerate(names) if n != "none" or (in_catalogue and at == 0)]
+            found[("_" if in_catalogue else "+").join(parts)] = method
         return found
 
 
@@ -236,10 +256,11 @@ class Study(Section):
     datasets: list[Name] = []
     plan: Name | None = None
     blocks: dict[Name, Block]
+    params: dict[Name, Params] = {}
     overrides: dict[Name, Override] = {}
     keep_going: bool = False
     budgets: dict[Name, Budget] = {}
-    own_jobs: list[Name] = []
+    own_jobs: list[Name] = []  # has no effect, since the cache keeps fits apart
     comparisons: list[tuple[str, str]] = []
     tables: dict[Name, Call] = {}
     figures: dict[Name, Call] = {}
@@ -256,11 +277,39 @@ class Config(Section):
     datasets: dict[Name, Dataset]
     plans: dict[Name, Call]
     estimators: dict[Name, Estimator]
+    grids: dict[Name, Grid] = {}
     methods: dict[Name, Method]
     studies: dict[Name, Study]
 
     _without_nulls = field_validator("studies", mode="before")(_drop_nulls)
 
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _over_the_grids(cls, methods: Any, info: ValidationInfo) -> Any:
+        merged: dict[str, Any] = {}
+        for grid in info.data.get("grids", {}).values():
+            merged |= {k: m.model_dump() for k, m in grid.methods(in_catalogue=True).items()}
+        if not isinstance(methods, dict):
+            return methods
+        update_config(merged, methods)
+        return merged
+
     def methods_of(self, block: Block) -> dict[str, Method]:
-        listed = {name: self.methods[name] for name in block.methods}
-        return listed | (block.grid.methods if block.grid else {})
+        grids = {name: list(grid.methods(in_catalogue=True)) for name, grid in self.grids.items()}
+        listed = {k: self.methods[k] for name in block.methods for k in grids.get(name, [name])}
+        return listed | (block.grid.methods(in_catalogue=False) if block.grid else {})
+
+    def changes_from(self, usual: dict[str, Any]) -> list[str]:
+        """The parameters that differ from those in `usual`, and the datasets that are dropped."""
+        changed = [
+            f"{name}.{key} = {calls[name].params.get(key)} (default: {value})"
+            for section, calls in (("plans", self.plans), ("estimators", self.estimators))
+            for name, entry in usual.get(section, {}).items()
+            for key, value in Call(path="", params=entry.get("params", {})).params.items()
+            if calls[name].params.get(key) != value
+        ]
+        for name, study in self.studies.items():
+            listed = set((usual["studies"].get(name) or {}).get("datasets", []))
+            if (kept := listed & set(study.datasets)) and kept != listed and not study.published:
+                changed.append(f"{name} on {len(kept)} of its {len(listed)} datasets")
+        return changed

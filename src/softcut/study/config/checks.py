@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from softcut.study.importing import accepts, resolve
-from softcut.study.planning.schema import (
+from softcut.study.config.schema import (
     Block,
     Call,
     Config,
@@ -19,9 +18,14 @@ from softcut.study.planning.schema import (
     Study,
     suggestion,
 )
+from softcut.study.importing import accepts, resolve
 
 # What each stage calls on its estimator.
 _STAGE_METHOD = {"partitioner": "fit", "selector": "get_support", "model": "predict"}
+# A study is a target and a folder, so it cannot share its name with a rule or another folder.
+_RESERVED_NAMES = {"all", "download", "table", "splits", "compile", "fuzzify", "discretize"}
+_RESERVED_NAMES |= {"select", "evaluate", "scores", "significance", "claims", "report"}
+_RESERVED_NAMES |= {"cache", "datasets", "downloads", "kernels", "logs"}
 
 
 class ConfigError(Exception):
@@ -59,6 +63,8 @@ def load_config(content: Mapping[str, Any]) -> Config:
     for name, method in config.methods.items():
         _check_method(f"methods.{name}", config, method)
     for name, study in config.studies.items():
+        if name in _RESERVED_NAMES:
+            raise ConfigError(f"studies.{name}", "this name is taken by the workflow.")
         _check_study(f"studies.{name}", config, study)
     return config
 
@@ -120,6 +126,12 @@ def _check_changes(key: str, config: Config, name: str, changes: Mapping[str, An
     _check_params(key, estimator.path, estimator.params | dict(changes))
 
 
+def _check_all_changes(key: str, config: Config, changes: Mapping[str, Mapping[str, Any]]) -> None:
+    _check_known(key, changes, config.estimators, "estimator")
+    for name, params in changes.items():
+        _check_changes(f"{key}.{name}", config, name, params)
+
+
 def _check_method(key: str, config: Config, method: Method) -> None:
     for stage, name in method.stages.items():
         _check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
@@ -130,13 +142,12 @@ def _check_method(key: str, config: Config, method: Method) -> None:
     if model.time_ratio and accepts(model.path, "partitioner"):
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
-    for name, params in method.params.items():
-        _check_changes(f"{key}.params.{name}", config, name, params)
+    _check_all_changes(f"{key}.params", config, method.params)
 
 
 def _check_block(key: str, config: Config, study: Study, block: Block) -> None:
     _check_known(f"{key}.datasets", block.datasets or [], config.datasets, "dataset")
-    _check_known(f"{key}.methods", block.methods, config.methods, "method")
+    _check_known(f"{key}.methods", block.methods, [*config.methods, *config.grids], "method")
     _check_known(f"{key}.plan", [block.plan or study.plan or ""], config.plans, "plan")
     for name, method in config.methods_of(block).items():
         _check_method(f"{key}.grid", config, method)
@@ -151,7 +162,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
     _check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
     _check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
     _check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
-    _check_known(f"{key}.own_jobs", study.own_jobs, config.estimators, "estimator")
+    _check_all_changes(f"{key}.params", config, study.params)
     methods = set(config.methods)
     for name, block in study.blocks.items():
         _check_block(f"{key}.blocks.{name}", config, study, block)
@@ -163,9 +174,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
         _check_nominal(f"{here}.nominal", config, dataset, override.nominal or [])
         swapped = [*override.replace, *override.replace.values()]
         _check_known(f"{here}.replace", swapped, config.estimators, "estimator")
-        _check_known(f"{here}.params", override.params, config.estimators, "estimator")
-        for name, params in override.params.items():
-            _check_changes(f"{here}.params.{name}", config, name, params)
+        _check_all_changes(f"{here}.params", config, override.params)
     for pair in study.comparisons:
         # A grid's method may be absent, so that a smaller grid needs no other list of pairs.
         for name in pair:

@@ -1,0 +1,78 @@
+# fuzzify or discretize → select → evaluate. A job has all of a study's fits on one dataset.
+
+FUZZY = "results/{study}/fuzzy/{dataset}.json"
+CRISP = "results/{study}/crisp/{dataset}.json"
+SELECTIONS = "results/{study}/selections/{dataset}.json"
+
+
+def made_by(**outputs):
+    """The output of each of these rules, if a method on this dataset needs the rule."""
+    return lambda w: [path.format(**w) for name, path in outputs.items() if JOBS.fits(name, **w)["fits"]]
+
+
+def kernels(name):
+    return lambda w: expand("results/kernels/{package}.json", package=JOBS.packages(name, **w))
+
+
+# Fills Numba's cache once, or parallel jobs would each compile the same kernels.
+rule compile:
+    output: listing="results/kernels/{package}.json"
+    log: "results/logs/compile/{package}.log"
+    params:
+        code=lambda wildcards: JOBS.kernel_code(wildcards.package),
+        call=lambda wildcards, output: call("stages.warm_up.warm_up", JOBS.compile)(wildcards),
+        files=named_files,
+    threads: 1
+    resources: **needs(minutes=15)
+    shell: CALL
+
+
+rule fuzzify:
+    input: kernels("fuzzify"), table=rules.table.output.table, splits=rules.splits.output.splits
+    output: output=FUZZY
+    log: "results/logs/{study}/fuzzify/{dataset}.log"
+    params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files
+    threads: 1
+    resources: **needs(minutes=60)
+    shell: CALL
+
+
+rule discretize:
+    input: kernels("discretize"), table=rules.table.output.table, splits=rules.splits.output.splits
+    output: output=CRISP
+    log: "results/logs/{study}/discretize/{dataset}.log"
+    params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files
+    threads: 1
+    resources: **needs(minutes=60)
+    shell: CALL
+
+
+rule select:
+    input:
+        kernels("select"),
+        table=rules.table.output.table,
+        splits=rules.splits.output.splits,
+        partitions=made_by(fuzzify=FUZZY, discretize=CRISP),
+    output: output=SELECTIONS
+    log: "results/logs/{study}/select/{dataset}.log"
+    params: call=call("stages.fits.write_fits", JOBS.fits, rule="select"), files=named_files
+    threads: 1
+    resources: **needs(minutes=60)
+    shell: CALL
+
+
+rule evaluate:
+    input:
+        kernels("evaluate"),
+        table=rules.table.output.table,
+        splits=rules.splits.output.splits,
+        partitions=made_by(fuzzify=FUZZY, discretize=CRISP),
+        selections=made_by(select=SELECTIONS),
+    output:
+        predictions="results/{study}/predictions/{dataset}.parquet",
+        evaluations="results/{study}/evaluations/{dataset}.json",
+    log: "results/logs/{study}/evaluate/{dataset}.log"
+    params: call=call("stages.fits.write_predictions", JOBS.fits, rule="evaluate"), files=named_files
+    threads: 1
+    resources: **needs(minutes=60)
+    shell: CALL

@@ -1,0 +1,1 @@
+"""The keys of the config, their checks, and the trials that they ask for."""

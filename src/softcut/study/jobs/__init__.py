@@ -1,0 +1,1 @@
+"""What the rules ask about their jobs. It runs inside Snakemake."""

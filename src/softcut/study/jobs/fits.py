@@ -1,0 +1,66 @@
+"""The fits that trials ask for. A fit is one estimator on every split of a dataset."""
+
+from collections import defaultdict
+from typing import Any
+
+from softcut.partition._partitioner import Partitioner
+from softcut.study.config.schema import Call, Config, Study
+from softcut.study.config.trials import Trial
+from softcut.study.files import digest
+from softcut.study.importing import resolve
+from softcut.study.jobs.fingerprint import fingerprint, home
+
+_FUNCTIONS = {
+    "partitioner": "softcut.study.stages.partitions.fit_partitions",
+    "selector": "softcut.study.stages.selection.fit_selections",
+    "model": "softcut.study.stages.evaluation.fit_models",
+}
+
+
+def seeded(config: Config, trial: Trial, call: Call) -> dict[str, Any]:
+    # Seeds come from names, not from settings, so that runs which differ in one setting share
+    # their random numbers, and no seed depends on code or on the order of jobs.
+    stream = [config.seed, trial.dataset, trial.plan.model_dump()]
+    seed = int(digest([stream, resolve(call.path).__name__]), 16)
+    return {"path": call.path, "params": call.params, "seed": seed, "nominal": trial.nominal}
+
+
+def fits_by_rule(config: Config, study: Study, trials: list[Trial]) -> dict[str, list[Any]]:
+    """Methods that begin with the same stages share their fits. The trials have one dataset."""
+    found: dict[str, dict[tuple[str, ...], Any]] = defaultdict(dict)
+    for trial in trials:
+        chain: tuple[str, ...] = ()
+        for stage, call in trial.stages.items():
+            settings, instance = seeded(config, trial, call), resolve(call.path)(**call.params)
+            unused = _unused(call, instance, "partitioner" in trial.stages)
+            code = [fingerprint(_FUNCTIONS[stage]), fingerprint(call.path, unused)]
+            if stage == "model":
+                settings |= call.evaluation
+                code += [fingerprint(probe["path"]) for probe in settings["probes"]]
+            budget = study.budgets.get(trial.used[stage])
+            fit = {"function": _FUNCTIONS[stage], "code": digest(code), "settings": settings}
+            fit["budget"] = budget.model_dump(exclude_none=True) if budget else {}
+            chain += (digest(fit),)
+            listed = found[_rule(stage, instance)].setdefault(chain, fit | {"methods": []})
+            listed["methods"].append(trial.method)
+    # Sorted, so that the fits which read the same partitions follow one another.
+    return {rule: [fits[chain] for chain in sorted(fits)] for rule, fits in found.items()}
+
+
+def kernel_package(path: str) -> str | None:
+    """The package of an estimator of the library; None for any other."""
+    top, *packages = home(path).split(".")[:-1] or [""]
+    return ".".join(packages) if top == "softcut" and "study" not in packages else None
+
+
+def _unused(call: Call, instance: object, is_partitioned: bool) -> tuple[str, ...]:
+    """Of the library's trees, only multiway ones that are handed no partition build their own."""
+    splits = getattr(instance, "splits", None) if kernel_package(call.path) else None
+    builds_none = splits == "binary" or (splits == "multiway" and is_partitioned)
+    return ("default_partitioner",) if builds_none else ()
+
+
+def _rule(stage: str, instance: object) -> str:
+    if stage != "partitioner":
+        return "select" if stage == "selector" else "evaluate"
+    return "fuzzify" if isinstance(instance, Partitioner) and instance._is_fuzzy() else "discretize"

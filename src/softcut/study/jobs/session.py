@@ -1,0 +1,44 @@
+"""What a run does besides its jobs."""
+
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from softcut.study import paths
+
+
+@cache  # which keeps the lock until the process ends, however it ends
+def lock_folder() -> FileLock:
+    try:
+        return FileLock(paths.LOCK).acquire(timeout=0).lock
+    except Timeout:
+        sys.exit("Another run is using this folder. Wait for it, or stop it first.")
+
+
+def forget_forced_fits(jobs: Iterable[Any], asked: Any) -> None:
+    """Empty the cache of each job that is forced. A job on a cluster is not told that it is."""
+    forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
+    for job in jobs:
+        named = set(map(os.path.relpath, forced)) & {job.name, *map(str, job.output)}
+        folder = paths.CACHE.format(rule=job.name, dataset=job.wildcards.get("dataset"))
+        if (asked.forceall or named) and Path(folder).exists():
+            shutil.rmtree(folder)
+
+
+def cancel_timers_at_exit() -> None:
+    """Snakemake's limit on the rate of jobs leaves timers, for which Python would wait."""
+
+    def cancel() -> None:
+        threading.main_thread().join()
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+
+    threading.Thread(target=cancel, daemon=True).start()

@@ -1,1 +1,0 @@
-"""Turns the config into jobs. Runs inside Snakemake, before any job starts."""
