@@ -3,7 +3,7 @@ PYTHON ?= python3
 CORES ?= 8
 BIN := .venv/bin
 
-.PHONY: reproduce results-page test lint benchmark lock
+.PHONY: reproduce results-page rule-graph test lint benchmark lock
 
 reproduce: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
@@ -11,6 +11,10 @@ reproduce: .venv/installed
 results-page: reproduce
 	rm -rf docs/results && mkdir docs/results
 	tar -C results -c README.md $$(cd results && echo */tables/*.md */figures/*.png) | tar -C docs/results -x
+
+# Needs Graphviz. tred leaves out each arrow that a longer path implies.
+rule-graph: .venv/installed
+	$(BIN)/snakemake --rulegraph | tred | dot -Tsvg -o docs/rule-graph.svg
 
 test: .venv/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from softcut.study import paths
 from softcut.study.claims.finding import VERDICTS
+from softcut.study.files import read_json
 
 
 def show_only_progress(logger: logging.Logger) -> None:
@@ -27,13 +28,19 @@ def show_only_progress(logger: logging.Logger) -> None:
 
 
 def outcome(studies: Iterable[str]) -> list[str]:
-    """The count of verdicts and the report's path, unless the run did not get that far."""
-    report, scores = Path(paths.REPORT), [Path(paths.results_of(s)["scores"]) for s in studies]
-    made = [report, Path(paths.CLAIMS), *scores]
+    """The verdicts, missing datasets and the report's path, if the run got that far."""
+    report, summaries = Path(paths.REPORT), [Path(paths.results_of(s)["summary"]) for s in studies]
+    made = [report, Path(paths.CLAIMS), *summaries]
     if not all(path.exists() and path.stat().st_mtime <= report.stat().st_mtime for path in made):
         return [f"Results: {report.parent.absolute()}. Run with no target to get the report."]
     with Path(paths.CLAIMS).open(encoding="utf-8", newline="") as file:
         found = Counter(row["verdict"] for row in csv.DictReader(file))
     counts = ", ".join(f"{found[verdict]} {verdict}" for verdict in VERDICTS)
     verdicts = [f"Verdicts on {found.total()} claims: {counts}."] if found else []
-    return [*verdicts, f"Report: {report.absolute()}"]
+    datasets = [each for path in summaries for each in read_json(path)["datasets"].items()]
+    missing = ", ".join(sorted({name for name, entry in datasets if not entry["available"]}))
+    return [
+        *verdicts,
+        *([f"Missing datasets: {missing}."] if missing else []),
+        f"Report: {report.absolute()}",
+    ]

@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,8 @@ class Datasets:
 
     def sources(self, name: str) -> list[str]:
         if name in self._own:
-            return [str(self._files[name])]
+            # Snakemake fails a job whose input is dated in the future. The hash is watched anyway.
+            return [str(file)] if (file := self._files[name]).stat().st_mtime < time.time() else []
         return [paths.DOWNLOAD.format(dataset=name)] if name in self._public else []
 
     def table(self, dataset: str) -> dict[str, Any]:

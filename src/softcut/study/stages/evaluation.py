@@ -86,22 +86,25 @@ def _fit_and_predict(evaluation: Evaluation) -> None:
         evaluation.metrics["n_rules"] = model.n_rules_
     evaluation.predictions["train", ""] = model.predict(fold.X_train)
     if type(model).predict is TableClassifier.predict:  # which would compute the same again
-        evaluation.probabilities = _probabilities(model, fold)
-        predicted = fold.classes[evaluation.probabilities.argmax(axis=1)]
+        shares = model.predict_proba(fold.X_test)
+        evaluation.probabilities = _for_all_classes(shares, model, fold)
+        predicted = model.classes_[shares.argmax(axis=1)]
     else:
         predicted = model.predict(fold.X_test)
         if not fold.is_regression and hasattr(model, "predict_proba"):
             try:
-                evaluation.probabilities = _probabilities(model, fold)
+                shares = model.predict_proba(fold.X_test)
+                evaluation.probabilities = _for_all_classes(shares, model, fold)
             except Exception:  # a model needs only `predict`
                 traceback.print_exc()
     evaluation.predictions["test", ""] = predicted
 
 
-def _probabilities(model: Any, fold: Fold) -> Floats:
+def _for_all_classes(shares: Floats, model: Any, fold: Fold) -> Floats:
+    """A class that no training row has gets 0."""
     found = np.zeros((len(fold.y_test), len(fold.classes)))
     columns = [fold.classes.tolist().index(label) for label in model.classes_]
-    found[:, columns] = model.predict_proba(fold.X_test)
+    found[:, columns] = shares
     return found
 
 
