@@ -3,6 +3,7 @@
 
 # Fills data/raw/DATASET/. The output says whether it could, so a missing dataset fails no job.
 checkpoint download:
+    input: RECORDS_BEGAN
     output: record="results/downloads/{dataset}.json"
     log: "results/logs/download/{dataset}.log"
     localrule: True

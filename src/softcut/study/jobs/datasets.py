@@ -2,7 +2,6 @@
 
 import contextlib
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -64,9 +63,7 @@ class Datasets:
         return settings | options | {"attempt": self.attempt(dataset)}
 
     def sources(self, name: str) -> list[str]:
-        if name in self._own:
-            # Snakemake fails a job whose input is dated in the future. The hash is watched anyway.
-            return [str(file)] if (file := self._files[name]).stat().st_mtime < time.time() else []
+        """A user's file counts by its hash. As an input, a future date or <b> in its name fails."""
         return [paths.DOWNLOAD.format(dataset=name)] if name in self._public else []
 
     def table(self, dataset: str) -> dict[str, Any]:
