@@ -29,7 +29,7 @@ rule compile:
 
 rule fuzzify:
     input: kernels("fuzzify"), table=rules.table.output.table, splits=rules.splits.output.splits
-    output: output=FUZZY
+    output: result=FUZZY
     log: "results/logs/{study}/fuzzify/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files
     threads: 1
@@ -39,7 +39,7 @@ rule fuzzify:
 
 rule discretize:
     input: kernels("discretize"), table=rules.table.output.table, splits=rules.splits.output.splits
-    output: output=CRISP
+    output: result=CRISP
     log: "results/logs/{study}/discretize/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files
     threads: 1
@@ -53,7 +53,7 @@ rule select:
         table=rules.table.output.table,
         splits=rules.splits.output.splits,
         partitions=made_by(fuzzify=FUZZY, discretize=CRISP),
-    output: output=SELECTIONS
+    output: result=SELECTIONS
     log: "results/logs/{study}/select/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="select"), files=named_files
     threads: 1

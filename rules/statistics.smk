@@ -32,7 +32,7 @@ rule significance:
 
 rule claims:
     input: retries(), [paths.results_of(study).values() for study in JOBS.trials]
-    output: output=report("results/claims.csv", caption="claims.rst", category="Verdicts")
+    output: verdicts=report("results/claims.csv", caption="claims.rst", category="Verdicts")
     log: "results/logs/claims.log"
     params: call=call("claims.verdicts.write_claims", JOBS.claims), files=named_files
     threads: 1

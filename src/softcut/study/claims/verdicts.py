@@ -14,7 +14,7 @@ COLUMNS += ["rests_on", "other_readings", "rule", "caveat"]
 
 
 def write_claims(
-    *, output: str, sources: dict[str, dict[str, Any]], claims: dict[str, list[dict[str, Any]]]
+    *, verdicts: str, sources: dict[str, dict[str, Any]], claims: dict[str, list[dict[str, Any]]]
 ) -> None:
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
@@ -22,7 +22,7 @@ def write_claims(
     for study, listed in claims.items():
         results = Results(**sources[study])
         writer.writerows({"study": study} | judge(results, claim) for claim in listed)
-    write_atomically(output, text.getvalue())
+    write_atomically(verdicts, text.getvalue())
 
 
 def judge(results: Results, claim: dict[str, Any]) -> dict[str, str]:

@@ -70,7 +70,7 @@ class Datasets:
         entry, depends_on = self._entries[dataset], list(self._hashes(dataset).values())
         if isinstance(entry, PublicDataset):
             # Where the files came from does not change the table.
-            unsourced = {"files": {"__all__": {"urls", "wheel"}}, "other_copies": True}
+            unsourced: Any = {"files": {"__all__": {"urls", "wheel"}}}
             every = entry, *entry.other_copies
             copies = [c.model_dump(include={"files", "reader"}, exclude=unsourced) for c in every]
             maker = "softcut.study.data.readers.write_table"

@@ -4,6 +4,7 @@ import importlib.metadata
 import inspect
 import json
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -58,15 +59,17 @@ class Jobs:
         return sorted(set(filter(None, map(kernel_package, classes))))
 
     def compile(self, package: str) -> Settings:
-        variants = {
-            json.dumps([call.path, call.params, "partitioner" in trial.stages and handed])
-            for trials in self.trials.values()
-            for trial in trials
+        calls = {
+            (call.path, json.dumps(call.params), "partitioner" in trial.stages)
+            for trial in chain(*self.trials.values())
             for call in trial.stages.values()
-            if kernel_package(call.path) == package
-            for handed in [accepts(call.path, "partitioner")]
         }
-        return {"variants": [json.loads(text) for text in sorted(variants)]}
+        variants = {
+            (path, params, partitioned and accepts(path, "partitioner"))
+            for path, params, partitioned in calls
+            if kernel_package(path) == package
+        }
+        return {"variants": [(path, json.loads(p), handed) for path, p, handed in sorted(variants)]}
 
     def kernel_code(self, package: str) -> list[str]:
         """New settings seldom lead to other kernels, so only new code is compiled ahead."""

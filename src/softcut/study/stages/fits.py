@@ -25,8 +25,8 @@ class Earlier:
     file: str = field(compare=False)
 
 
-def write_fits(*, output: str, **job: Any) -> None:
-    write_json(output, [stored for stored, *_ in _run_fits(**job)])
+def write_fits(*, result: str, **job: Any) -> None:
+    write_json(result, [stored for stored, *_ in _run_fits(**job)])
 
 
 def write_predictions(*, predictions: str, evaluations: str, **job: Any) -> None:
