@@ -6,39 +6,35 @@ import io
 import pandas as pd
 from project import ROOT, config, only
 
-from softcut.study.files import write_json
-from softcut.study.planning.config import load_config
-from softcut.study.planning.plan import Plan
+from softcut.study.config.checks import load_config
+from softcut.study.config.claims import read_published
+from softcut.study.jobs.settings import Jobs
 from softcut.study.report.tables import to_csv
 from softcut.study.results import Results
-from softcut.study.stages.scores import write_scores
+from softcut.study.stages.scores import write_study
 from softcut.study.stages.significance import write_tests
 
 
 def made_up_results(folder, study, scores_of, missing=(), changes=()):
-    """`scores_of(method, dataset)` gives the metrics of three splits, or a reason for failing.
-
-    `folder` is the working directory.
-    """
+    """`scores_of(method, dataset)` gives the metrics of three splits, or a reason for failing."""
     others = {"studies": only(study)}
-    plan = Plan(load_config(config(others, *changes)), ROOT)
-    orders, published = plan.orders(study, tuple(missing)), plan.studies[study].published
-    settings, records = copy.deepcopy(orders["scores"].settings), {}
-    for trial in filter(lambda trial: trial["files"], settings["trials"]):
-        paper = published.get("datasets", {}).get(trial["dataset"], {})
-        drawn = {"size": {"attributes": 30} | paper.get("size", {}), "notes": []}
-        drawn["splits"] = [{"train": [0, 1, 2, 3], "test": [4]}] * 3
-        write_json(folder / trial["files"]["splits"], drawn)
-        scores, path = scores_of(trial["method"], trial["dataset"]), trial["files"]["evaluation"]
-        write_json(folder / path, {"scores": scores})
-        record = records.setdefault(trial["record"], {})
-        record |= {path: scores} if isinstance(scores, str) else {}
-    for path, record in records.items():
-        write_json(folder / path, record)
-    write_scores(folder / "scores.csv", folder / "study.json", **settings)
-    files = {"scores": "scores.csv", "summary": "study.json"}
-    write_tests(folder / "tests.csv", **files, comparisons=orders["tests"].settings["comparisons"])
-    return Results(**files, tests="tests.csv", published=published)
+    jobs = Jobs(load_config(config(others, *changes)), ROOT)
+    settings, published = (
+        copy.deepcopy(jobs.scores(study)),
+        read_published(jobs.config, ROOT, study),
+    )
+    evaluations = {name: {} for name in settings["datasets"] if name not in missing}
+    for name in evaluations:
+        size = {"attributes": 30} | published.get("datasets", {}).get(name, {}).get("size", {})
+        settings["datasets"][name] |= {"size": size, "notes": [], "test_to_train": 0.25}
+    for trial in filter(lambda trial: trial["dataset"] in evaluations, settings["trials"]):
+        scores = scores_of(trial["method"], trial["dataset"])
+        failure, metrics = (scores, []) if isinstance(scores, str) else (None, scores)
+        evaluations[trial["dataset"]][trial["method"]] = {"failure": failure, "metrics": metrics}
+    files = {"scores": str(folder / "scores.csv"), "summary": str(folder / "study.json")}
+    write_study(*files.values(), evaluations, **settings)
+    write_tests(tests=folder / "tests.csv", **files, **jobs.significance(study))
+    return Results(**files, tests=folder / "tests.csv", published=published)
 
 
 def rows(table, *index):

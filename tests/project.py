@@ -2,16 +2,21 @@
 
 import copy
 import hashlib
+import inspect
 import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import yaml
 from snakemake.utils import update_config
+
+from softcut.study.importing import resolve
 
 ROOT = Path(__file__).parents[1]
 SMOKE = ROOT / "tests" / "smoke.yaml"
@@ -55,8 +60,35 @@ def catalogue_entry(content, **file):
     }
 
 
+def csv(X, y):
+    return pd.DataFrame(X).assign(y=y).to_csv(header=False, index=False).encode()
+
+
+def small_csv(seed):
+    X = np.random.default_rng(seed).random((40, 3))
+    return csv(X, X[:, 0] > X[:, 1])
+
+
+def small_study(contents, methods, **more):
+    """A config with one study, `small`, of the datasets that these files hold."""
+    block = {"datasets": list(contents), "methods": methods, "plan": "cv3x5"}
+    return {
+        "sources": ["mirror"],
+        "datasets": {name: catalogue_entry(content) for name, content in contents.items()},
+        "studies": only() | {"small": {"blocks": {"main": block}, **more}},
+    }
+
+
+def source_of(name):
+    """The file that defines a class or function, as seen from the project's root."""
+    return Path(inspect.getsourcefile(resolve(name))).resolve().relative_to(ROOT.resolve())
+
+
 class Workflow:
-    """The smoke config of the project in `root`, run in `folder`. Its mirror starts empty."""
+    """The smoke config of the project in `root`, run in `folder`. Its mirror starts empty.
+
+    A base.yaml in the folder is laid over the config of every run.
+    """
 
     def __init__(self, folder, root=ROOT):
         self.folder, self.root, self.mirror = folder, root, folder / "mirror"
@@ -66,7 +98,7 @@ class Workflow:
         }
 
     def command(self, *arguments, changes=None, cores=2):
-        files = [SMOKE]
+        files = [SMOKE, *self.folder.glob("base.yaml")]
         if changes:
             files.append(self.folder / "changes.yaml")
             files[-1].write_text(yaml.safe_dump(changes, sort_keys=False))
@@ -88,8 +120,21 @@ class Workflow:
     def scores(self, study):
         return pd.read_csv(self.folder / "results" / study / "scores.csv")
 
-    def times(self, pattern="results/c*/**/[!.]*.*"):
+    def times(self, pattern):
         return {path: path.stat().st_mtime_ns for path in self.folder.glob(pattern)}
+
+    def fits(self):
+        return self.times("results/cache/*/*/*.gz")
+
+    def refits(self, *arguments, **options):
+        """How many fits of each class a run makes."""
+        before = self.fits()
+        self.run(*arguments, **options)
+        return Counter(path.name.split("-")[0] for path, _ in self.fits().items() - before.items())
+
+    def log(self):
+        """The whole log of the last run, which prints only its progress."""
+        return max(self.folder.glob(".snakemake/log/*.log")).read_text("utf-8")
 
 
 def jobs(log):

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from softcut.cli import workflow
-from softcut.study.planning.config import load_config
+from softcut.study.config.checks import load_config
 
 COMPARE = "compare plants.csv --target species"
 METHOD = """\

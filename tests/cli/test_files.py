@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from softcut import Partition
+from softcut.study.config.schema import OwnDataset
 from softcut.study.data.own import write_own_table
 from softcut.study.files import JobError
-from softcut.study.planning.schema import OwnDataset
 
 APPLY = "discretize new.csv --partition old.partition.json --output -"
 KEEL = (

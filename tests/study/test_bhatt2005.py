@@ -6,7 +6,7 @@ from project import nested
 from softcut.study.bhatt2005 import claims, evidence, figures, tables
 from softcut.study.claims.finding import NotTestable
 from softcut.study.report.tables import to_markdown
-from softcut.study.stages.evaluation import class_scores, regression_scores
+from softcut.study.stages.metrics import class_scores, regression_scores
 
 SECONDS = {"frsar": 12, "frsar_compact": 3, "proposed_full": 8, "proposed": 2}
 

@@ -4,9 +4,9 @@ from project import ROOT, config
 
 from softcut.study.claims import rules
 from softcut.study.claims.verdicts import judge
-from softcut.study.planning.claims import read_papers
-from softcut.study.planning.config import load_config
-from softcut.study.planning.trials import study_trials
+from softcut.study.config.checks import load_config
+from softcut.study.config.claims import read_papers
+from softcut.study.config.trials import study_trials
 
 CONFIG = load_config(config())
 PAPERS = read_papers(CONFIG, ROOT)

@@ -1,31 +1,30 @@
-import sys
-
 import pytest
 import yaml
 from project import ROOT, config, nested
 
 import softcut
-from softcut.study.planning import fingerprint
-from softcut.study.planning.config import ConfigError, load_config
-from softcut.study.planning.plan import Plan
+from softcut.study.config.checks import ConfigError, load_config
+from softcut.study.jobs.settings import Jobs
 from softcut.study.stages.folds import build
 
 MAIN = "studies.cadenas2013.blocks.main"
 OVERRIDES = "studies.cadenas2013.overrides"
+SELECTING = "fcm_neighbours+selector+forest"
 
 
-def plan(*changes):
-    return Plan(load_config(config(*changes)), ROOT)
+def jobs(*changes):
+    return Jobs(load_config(config(*changes)), ROOT)
 
 
 @pytest.fixture(scope="module")
 def usual():
-    return plan()
+    return jobs()
 
 
-def files(planned, dataset, method):
-    trials = planned.studies["cadenas2013"].trials
-    return next(f for trial, f in trials if (trial.dataset, trial.method) == (dataset, method))
+def params_of(jobs, study, method, stage):
+    """On each dataset."""
+    trials = [trial for trial in jobs.trials[study] if trial.method == method]
+    return {trial.dataset: trial.stages[stage].params for trial in trials}
 
 
 @pytest.mark.parametrize(
@@ -69,13 +68,16 @@ def files(planned, dataset, method):
         ("studies.benchmark.blocks.forests.grid.models", ["forst"], "Did you mean 'forest'"),
         ("studies.benchmark.budgets.bagof.rows", 1, "budgets: unknown estimator 'bagof'"),
         ("methods.caim_svm.params.svm.C", 9, "adult.replace: .*linear_svm would ignore"),
+        ("grids.xu_svm.variants.tsd.tsd.cuts", 1, "tsd_svm.params.tsd: unknown parameter 'cuts'"),
+        ("grids.xu_cart.models", "cart", "grids.xu_cart.models: .*list"),
+        ("studies.bhatt2005.params.selecter.ties", 1, "bhatt2005.params: .*mean 'selector'"),
         ("claims", "nowhere.yaml", "claims: cannot read it"),
         ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
     ],
 )
 def test_a_mistake_names_its_key(key, value, message):
     with pytest.raises(ConfigError, match=message):
-        plan(nested(key, value))
+        jobs(nested(key, value))
 
 
 def test_the_config_has_the_papers_settings():
@@ -88,46 +90,37 @@ def test_the_config_has_the_papers_settings():
     assert estimators["fuzzy_forest"].params["n_estimators"] == 500
 
 
-def test_values_that_arrive_as_text_plan_the_same_jobs(usual):
-    as_text = {"beta": "30", "crossover_rate": "8e-1"}
-    changed = plan({"seed": "0", "strict": "False"}, nested("estimators.bagofp.params", as_text))
-    assert changed.jobs == usual.jobs
+def test_xus_grids_give_its_methods_their_names_and_settings(usual):
+    methods = {trial.method for trial in usual.trials["xu2020"] if not trial.swept}
+    assert len(methods - {"gradient_boosting", "random_forest"}) == 32
+    assert {"none_svm", "modified_chi2_cart", "forda_literal_sum_svm", "dsm_network"} <= methods
+    literal = params_of(usual, "xu2020", "forda_literal_c45", "partitioner")["iris"]
+    assert (literal["search"], literal["lsc"]) == ("literal", 2)
 
 
-def test_methods_share_splits_and_equal_partitions(usual):
-    planned = usual
-    ofp, bagofp, other = (
-        files(planned, "iris", m) for m in ("ofp", "bagofp", "bagofp_sqrt_usable")
-    )
-    assert ofp["splits"] == bagofp["splits"] == files(planned, "iris", "random_forest")["splits"]
-    assert ofp["partitions"] != bagofp["partitions"] == other["partitions"]
+@pytest.mark.parametrize(
+    ("study", "method", "stage", "key", "value", "in_benchmark"),
+    [
+        ("xu2020", "tsd_svm", "partitioner", "keep_strong_cuts", False, "tsd+svm"),
+        ("xu2020", "dsm_c45", "partitioner", "robust", False, "dsm+svm"),
+        ("bhatt2005", "fcm_neighbours+rules", "partitioner", "robust", False, "fcm_neighbours+svm"),
+        ("bhatt2005", "fcm_hull+selector+rules", "selector", "max_rounds", 1, SELECTING),
+    ],
+)
+def test_our_additions_are_off_in_a_papers_study_only(
+    usual, study, method, stage, key, value, in_benchmark
+):
+    assert {params[key] for params in params_of(usual, study, method, stage).values()} == {value}
+    assert key not in params_of(usual, "benchmark", in_benchmark, stage)["iris"]
 
 
-def test_an_override_reaches_only_its_dataset(usual):
-    before, after = usual, plan(nested(f"{OVERRIDES}.iris.params.bagofp.beta", 2))
-    new = [after.tasks[path] for path in sorted(after.tasks.keys() - before.tasks.keys())]
-    assert [job.path.split("/")[2:4] for job in new] == [
-        *[["evaluations", "iris"]] * 2,
-        ["partitions", "iris"],
-    ]
-    assert new[-1].settings["params"]["beta"] == 2
-
-
-def test_the_seed_reaches_every_job_that_draws(usual):
-    def seeds(planned):
-        return {job.settings.get("seed") for job in (planned.jobs | planned.tasks).values()}
-
-    assert seeds(usual) & seeds(plan({"seed": 1})) == {None}
-
-
-def test_lsc_reaches_only_forda(usual):
-    before, after = usual, plan(nested("estimators.forda.params.lsc", 7))
-    new = after.jobs.keys() - before.jobs.keys()
-    assert {path.split("/")[-1].split("-")[0] for path in new} == {"FORDADiscretizer"}
+def test_a_list_of_methods_replaces_a_grid():
+    narrowed = jobs(nested("studies.xu2020.blocks.cart.methods", ["tsd_cart"]))
+    assert {t.method for t in narrowed.trials["xu2020"] if "cart" in t.method} == {"tsd_cart"}
 
 
 def test_a_dataset_can_replace_an_estimator(usual):
-    trials = [trial for trial, _ in usual.studies["xu2020"].trials if trial.method == "caim_svm"]
+    trials = [trial for trial in usual.trials["xu2020"] if trial.method == "caim_svm"]
     models = {trial.dataset: trial.stages["model"].path for trial in trials}
     assert (models["adult"], models["iris"]) == ("sklearn.svm.LinearSVC", "sklearn.svm.SVC")
 
@@ -138,28 +131,12 @@ def test_a_splitter_that_does_not_shuffle_gets_no_seed():
     assert build(path, {"shuffle": True}, seed=1).random_state is not None
 
 
-def test_a_fingerprint_follows_a_users_own_imports(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    (tmp_path / "my_method.py").write_text("def fit():\n    from my_helper import step\n")
-
-    def with_helper(source):
-        (tmp_path / "my_helper.py").write_text(source)
-        fingerprint._parse.cache_clear()
-        fingerprint.module_fingerprint.cache_clear()
-        return fingerprint.module_fingerprint("my_method")
-
-    first = with_helper("def step(): return 1")
-    assert with_helper('def step():\n    """Documented."""\n    return 1  # why') == first
-    assert with_helper("def step(): return 2") != first
-
-
 def test_the_benchmark_has_every_method_and_the_full_chain(usual):
-    trials = [trial for trial, _ in usual.studies["benchmark"].trials]
+    trials = usual.trials["benchmark"]
     used = {call.path for trial in trials for call in trial.stages.values()}
     wanted = [name for name in softcut.__all__ if name.endswith(("Discretizer", "Fuzzifier"))]
     assert {f"softcut.{name}" for name in wanted} <= used
-    assert "fcm_neighbours+selector+forest" in {trial.method for trial in trials}
+    assert SELECTING in {trial.method for trial in trials}
 
 
 def test_the_whole_grid_is_a_valid_config():

@@ -9,14 +9,13 @@ import pytest
 from project import config
 from scipy.io import savemat
 
+from softcut.study.config.checks import load_config
+from softcut.study.config.schema import ArrayReader, PublicDataset, TextReader
 from softcut.study.data.readers import table_text, write_table
 from softcut.study.data.sources import download
 from softcut.study.data.store import held_copy, raw_folder
-from softcut.study.data.table_file import save_table
+from softcut.study.data.table_file import load_table, save_table
 from softcut.study.files import JobError
-from softcut.study.planning.config import load_config
-from softcut.study.planning.schema import ArrayReader, PublicDataset, TextReader
-from softcut.study.stages.folds import load_table
 
 CATALOGUE = {
     name: entry

@@ -8,32 +8,12 @@ import subprocess
 import time
 
 import numpy as np
-import pandas as pd
 from filelock import FileLock
-from project import Workflow, catalogue_entry, jobs, only
+from project import Workflow, csv, jobs, small_csv, small_study
 
 from softcut import BagOFPDiscretizer, FuzzyForestClassifier
-from softcut.study.files import write_atomically
 
 TABLE = "softcut.study.cadenas2013.tables.datasets"
-
-
-def csv(X, y):
-    return pd.DataFrame(X).assign(y=y).to_csv(header=False, index=False).encode()
-
-
-def small_csv(seed):
-    X = np.random.default_rng(seed).random((40, 3))
-    return csv(X, X[:, 0] > X[:, 1])
-
-
-def study(contents, methods, **more):
-    block = {"datasets": list(contents), "methods": methods, "plan": "cv3x5"}
-    return {
-        "sources": ["mirror"],
-        "datasets": {name: catalogue_entry(content) for name, content in contents.items()},
-        "studies": only() | {"small": {"blocks": {"main": block}, **more}},
-    }
 
 
 def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
@@ -41,7 +21,7 @@ def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
     X, y = rng.normal(size=(80, 2000)).round(3), rng.permutation(80) % 2
     workflow = Workflow(tmp_path)
     workflow.supply("noise", csv(X, y))
-    changes = study({"noise": csv(X, y)}, ["ofp", "bagofp", "full_chain"])
+    changes = small_study({"noise": csv(X, y)}, ["ofp", "bagofp", "full_chain"])
     changes["plans"] = {"cv3x5": {"params": {"n_splits": 5, "n_repeats": 2}}}
     workflow.run("small", changes=changes)
     means = workflow.scores("small").query("metric == 'test_accuracy'").groupby("method")["value"]
@@ -60,7 +40,9 @@ def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
 def test_a_missing_dataset_is_named_retried_and_added_once_it_appears(tmp_path):
     contents = {"here": small_csv(0), "late": small_csv(1)}
     published = "data/published/cadenas2013.yaml"
-    changes = study(contents, ["random_forest"], published=published, tables={"t": {"path": TABLE}})
+    changes = small_study(
+        contents, ["random_forest"], published=published, tables={"t": {"path": TABLE}}
+    )
     workflow, table = Workflow(tmp_path), tmp_path / "results/small/tables/t.csv"
     workflow.supply("here", contents["here"])
     supply = "To supply late, put data.csv in data/raw/late/"
@@ -69,34 +51,34 @@ def test_a_missing_dataset_is_named_retried_and_added_once_it_appears(tmp_path):
     assert supply in table.read_text("utf-8")
     assert set(workflow.scores("small")["dataset"]) == {"here"}
 
-    before = workflow.times() | workflow.times("results/small/**/*.*")
-    log = workflow.run("small", changes=changes)
-    assert supply in log
-    assert jobs(log) == {("download", "results/downloads/late.json")}
-    assert workflow.times() | workflow.times("results/small/**/*.*") == before
+    before = workflow.fits() | workflow.times("results/small/**/*.*")
+    assert supply in workflow.run("small", changes=changes)
+    assert jobs(workflow.log()) == {("download", "results/downloads/late.json")}
+    assert workflow.fits() | workflow.times("results/small/**/*.*") == before
 
     log = workflow.run("small", changes=changes | {"strict": True}, succeeds=False)
     assert "No source has late" in log
+    assert '"function"' not in log  # the job's command, which has pages of settings
 
     workflow.supply("late", contents["late"])
     log = workflow.run("small", changes=changes)
     assert supply not in log + table.read_text("utf-8")
-    assert not [output for _, output in jobs(log) if "/here/" in output]
+    assert not [output for _, output in jobs(workflow.log()) if "/here." in output]
     assert set(workflow.scores("small")["dataset"]) == {"here", "late"}
 
 
 def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
     contents = {"one": small_csv(0), "two": small_csv(1)}
-    changes = study(contents, ["bagofp"])
+    changes = small_study(contents, ["bagofp"])
     stopped, whole = Workflow(tmp_path / "stopped"), Workflow(tmp_path / "whole")
     for workflow in stopped, whole:
         for name, content in contents.items():
             workflow.supply(name, content)
 
     kept = {}
-    stops = ("splits", "splits", signal.SIGINT), ("partitions", "fuzzify", signal.SIGKILL)
+    stops = ("splits", "splits", signal.SIGINT), ("fuzzy", "fuzzify", signal.SIGKILL)
     for stage, rule, how in stops:
-        command = stopped.command("small", changes=changes, cores=1)
+        command = stopped.command("small", "--printshellcmds", changes=changes, cores=1)
         log = tmp_path / f"{stage}.log"
         with log.open("w") as output:
             run = subprocess.Popen(
@@ -112,13 +94,13 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(run.pid, signal.SIGKILL)
-        kept |= dict([min(stopped.times(f"results/cache/{stage}/*/[!.]*").items(), key=_time)])
+        kept |= dict([min(stopped.times(f"results/small/{stage}/[!.]*").items(), key=_time)])
         assert not (stopped.folder / "results/small/scores.csv").exists()
 
     stopped.run("small", changes=changes, cores=1)
-    assert kept.items() <= stopped.times().items()
+    assert kept.items() <= stopped.times("results/small/*/*").items()
 
-    whole.run("small", changes=study(dict(reversed(contents.items())), ["bagofp"]), cores=4)
+    whole.run("small", changes=small_study(dict(reversed(contents.items())), ["bagofp"]), cores=4)
     first, second = (
         run.scores("small")
         .query("not metric.str.endswith('seconds')")
@@ -128,22 +110,16 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
     assert first.sort_index().equals(second.sort_index())
 
 
-def test_a_run_goes_on_after_redoing_a_compilation(tmp_path):
-    # Snakemake forces this job when it wrote its output and the run was stopped just then.
-    workflow, changes = Workflow(tmp_path), study({"one": small_csv(0)}, ["bagofp"])
-    write_atomically(tmp_path / "data/raw/one/data.csv", small_csv(0))
-    workflow.run("small", "--until", "compile", changes=changes)
-    log = workflow.run("small", "--dry-run", "--forcerun", "compile", changes=changes)
-    assert {"compile", "fuzzify", "evaluate", "scores"} <= {rule for rule, _ in jobs(log)}
-
-
 def test_no_more_jobs_run_at_once_than_the_machine_has_cores(tmp_path):
     workflow = Workflow(tmp_path)
     workflow.env["LOKY_MAX_CPU_COUNT"] = "1"
-    changes = study({"one": small_csv(0), "two": small_csv(1)}, ["bagofp"])
-    attempts = "results/downloads/one.json", "results/downloads/two.json"
-    log = workflow.run(*attempts, changes=changes, cores=8)
-    assert re.findall(r"Execute (\d+) jobs", log) == ["1", "1"]
+    contents = {"one": small_csv(0), "two": small_csv(1)}
+    for name, content in contents.items():
+        workflow.supply(name, content)
+    tables = (f"results/datasets/{name}.csv" for name in contents)
+    workflow.run(*tables, changes=small_study(contents, ["constant"]), cores=8)
+    events = re.findall(r"localrule (table):|Rule: (table)\)", workflow.log())
+    assert events == [("table", ""), ("", "table")] * 2
 
 
 def _has_moved_on(log, rule):

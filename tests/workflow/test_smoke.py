@@ -1,60 +1,36 @@
-"""The smoke DAG, and what each kind of change reruns after it."""
+"""The smoke DAG, and Snakemake's own commands on it."""
 
+import html
 import json
 import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from browser import opened
 from project import ROOT, Workflow, jobs, nested
 
-OFP = {"partitions OFPDiscretizer": 2}
-BAGOFP = {"partitions BagOFPDiscretizer": 4, "selections SelectKBest": 1, "evaluations SVC": 1}
-FOREST = "evaluations FuzzyForestClassifier"
-C45 = "evaluations C45Classifier"
-CART = "evaluations DecisionTreeClassifier"
-ON_FORDA = {CART: 1, "evaluations MLPClassifier": 1, C45: 1}
+from softcut import Partition
 
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
-    """The folder of a finished smoke run, and its log."""
-    folder = tmp_path_factory.mktemp("smoke")
-    return folder, Workflow(folder).run()
+    """The folder of a finished smoke run, what it printed, and its log."""
+    workflow = Workflow(tmp_path_factory.mktemp("smoke"))
+    return workflow.folder, workflow.run(), workflow.log()
 
 
 @pytest.fixture
 def finished(smoke, tmp_path):
-    """A copy of the project and its run, free to change. It has none of Snakemake's own records."""
-    root = tmp_path / "a folder's name"
-    shutil.copytree(smoke[0], root, ignore=shutil.ignore_patterns(".snakemake"))
-    for name in "rules", "scripts", "src", "profiles", "data", "examples":
-        without_data = shutil.ignore_patterns("raw")
-        shutil.copytree(ROOT / name, root / name, ignore=without_data, dirs_exist_ok=True)
-    for name in "Snakefile", "config.yaml":
-        shutil.copy(ROOT / name, root)
-    return Workflow(root, root)
-
-
-def fits(workflow, *arguments, **options):
-    """How many files of each stage and estimator a run would have to make."""
-    log = workflow.run("--dry-run", "--printshellcmds", *arguments, **options)
-    named = set(re.findall(r"results/cache/\w+/\w+/\w+-[0-9a-f]+\.(?:json|csv)", log))
-    records = workflow.folder.glob("results/cache/batches/*/*/*.json")
-    named -= {failed for path in records for failed in json.loads(path.read_bytes())}
-    new = [Path(path) for path in named if not (workflow.folder / path).exists()]
-    return Counter(f"{path.parts[2]} {path.name.split('-')[0]}" for path in new)
-
-
-def edit(workflow, path, addition):
-    source = workflow.root / "src" / "softcut" / path
-    source.write_bytes(source.read_bytes() + addition.encode())
+    """A copy of the run and the examples, free to change."""
+    folder = shutil.copytree(smoke[0], tmp_path / "copy")
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    return Workflow(folder)
 
 
 def test_every_rule_runs(smoke):
@@ -62,7 +38,41 @@ def test_every_rule_runs(smoke):
     rules = re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE)
     studies = "cadenas2013", "xu2020", "bhatt2005", "benchmark"
     rules += [f"{study}_{kind}" for study in studies for kind in ("tables", "figures")]
-    assert {rule for rule, _ in jobs(smoke[1])} == set(rules)
+    assert {rule for rule, _ in jobs(smoke[2])} == set(rules)
+
+
+def test_a_run_prints_its_progress_and_ends_with_the_verdicts_and_the_report(smoke):
+    *progress, _, verdicts, missing, report = smoke[1].partition("\n1 of ")[2].splitlines()
+    assert all(re.search(r"\d+ steps .* done", line) for line in progress)
+    found = pd.read_csv(smoke[0] / "results/claims.csv")["verdict"]
+    assert verdicts.startswith(f"Verdicts on {len(found)} claims: ")
+    assert f"{sum(found == 'not testable')} not testable" in verdicts
+    assert missing == "Missing datasets: operator."
+    assert report == f"Report: {smoke[0] / 'results/report.html'}"
+
+
+def test_the_stored_predictions_give_the_scores(smoke):
+    rows = pd.read_parquet(smoke[0] / "results/cadenas2013/predictions/wine.parquet")
+    table = pd.read_csv(smoke[0] / "results/datasets/wine.csv", dtype=str)
+    assert rows["actual"].tolist() == table["class"][rows["row"]].tolist()
+    scores = Workflow(smoke[0]).scores("cadenas2013").query("dataset == 'wine'")
+    for method in "bagofp", "random_forest":
+        tested = rows.query(f"method == '{method}' and part == 'test' and variant == ''")
+        assert sorted(tested["row"]) == list(range(178))
+        hits = (tested["actual"] == tested["predicted"]).groupby(tested["split"]).mean()
+        given = scores.query(f"method == '{method}' and metric == 'test_accuracy'")["value"]
+        assert np.allclose(hits, given)
+        shares = tested.filter(like="probability:")
+        assert np.allclose(shares.sum(axis=1), 1)
+        assert shares.idxmax(axis=1).tolist() == [f"probability:{c}" for c in tested["predicted"]]
+
+
+def test_a_trial_names_its_stored_partitions(smoke):
+    trial = json.loads((smoke[0] / "results/cadenas2013/study.json").read_bytes())["trials"][0]
+    assert all((smoke[0] / path).is_file() for path in trial["files"].values())
+    stored = json.loads((smoke[0] / trial["files"]["partitions"]).read_bytes())
+    (fit,) = (fit for fit in stored if trial["method"] in fit["methods"])
+    assert [len(Partition.from_dict(each).columns) for each in fit["partitions"]] == [4] * 3
 
 
 def test_the_outputs_agree_with_the_scores(finished):
@@ -101,7 +111,8 @@ def test_the_third_study_stores_its_stages_and_scores_a_regression(smoke):
         for name in ("frsar", "frsar_compact")
     )
     assert full == pytest.approx(compact)
-    assert list(smoke[0].glob("results/cache/selections/synthetic/FuzzyRoughSelector-*"))
+    stored = json.loads((smoke[0] / "results/bhatt2005/selections/synthetic.json").read_bytes())
+    assert {len(fit["columns"]) for fit in stored} == {3}
 
 
 def test_the_report_works_offline_at_any_width(smoke):
@@ -131,20 +142,15 @@ def test_snakemakes_own_report_has_the_captions(finished):
     assert "Accuracy on the datasets that" in (finished.folder / "own.html").read_text("utf-8")
 
 
-def test_a_local_method_joins_the_ranking_and_reruns_alone(finished):
+def test_a_local_method_joins_the_ranking_and_is_all_that_is_fitted(finished):
     changes = yaml.safe_load((ROOT / "examples/own_method.yaml").read_bytes())
     changes["estimators"]["medians"]["title"] = title = "<b>$Médians_{0}$ 'x'</b>"
     changes["studies"]["benchmark"]["datasets"] = ["wine"]
 
-    def batches(log):
-        return sorted(Path(path).name.split("-")[0] for _, path in jobs(log) if "batches" in path)
-
-    assert batches(finished.run(changes=changes)) == ["MedianDiscretizer"] * 2
+    expected = {"MedianDiscretizer": 1, "SVC": 1, "DecisionTreeClassifier": 1}
+    assert finished.refits(changes=changes) == expected | {"FuzzyForestClassifier": 1}
     with opened(finished.folder / "results/report.html") as (page, _):
         assert f"{title} → SVM" in page.locator("#study-benchmark table").first.inner_text()
-    with (finished.folder / "examples/my_discretizer.py").open("a") as file:
-        file.write("\nEDITED = True\n")
-    assert batches(finished.run("--dry-run", changes=changes)) == ["MedianDiscretizer"] * 2
 
 
 def test_an_own_file_runs_only_its_own_jobs(finished):
@@ -152,103 +158,42 @@ def test_an_own_file_runs_only_its_own_jobs(finished):
     changes = yaml.safe_load((ROOT / "examples/own_dataset.yaml").read_bytes())
     changes["studies"]["benchmark"]["datasets"] += ["iris_sklearn", "wine"]
     log = finished.run("--dry-run", changes=changes)
-    fitted = [path for _, path in jobs(log) if "/cache/" in path and "/orders/" not in path]
-    assert {Path(path).parent.name for path in fitted if "/captions/" not in path} == {"wines"}
+    of_a_dataset = "table", "splits", "fuzzify", "discretize", "select", "evaluate"
+    assert {Path(path).stem for rule, path in jobs(log) if rule in of_a_dataset} == {"wines"}
 
 
 def test_a_second_run_does_nothing(smoke):
     assert "Nothing to be done" in Workflow(smoke[0]).run()
 
 
-def test_the_number_of_trees_reruns_no_genetic_algorithm(finished):
-    changes = nested("estimators.fuzzy_forest.params.n_estimators", 21)
-    assert fits(finished, changes=changes) == {FOREST: 7}
+def test_the_summary_lists_every_result_and_delete_all_output_removes_them(finished):
+    def results():
+        found = (path.relative_to(finished.folder) for path in finished.times("results/**/[!.]*.*"))
+        return {str(path) for path in found if path.parts[1] not in ("cache", "logs")}
+
+    rows = [line.split("\t") for line in finished.run("--summary").splitlines()]
+    listed = {row[0]: row[-2:] for row in rows if row[0].startswith("results/")}
+    assert listed == {path: ["ok", "no update"] for path in results()}
+    finished.run("--delete-all-output")
+    assert not results()
+    assert list(finished.folder.glob("data/raw/wine/*"))
 
 
-def test_beta_leaves_ofp_alone(finished):
-    found = fits(finished, "--config", "estimators={bagofp: {params: {beta: 3}}}")
-    # The sweep sets its own beta, so its two points stay too.
-    assert found == BAGOFP | {"partitions BagOFPDiscretizer": 2, FOREST: 3}
+def test_the_docs_show_the_rule_graph(tmp_path):
+    def reach(arrows):
+        """The picture leaves out an arrow that a longer path implies."""
+        while longer := {(a, d) for a, b in arrows for c, d in arrows if b == c} - arrows:
+            arrows |= longer
+        return arrows
 
-
-def test_lsc_refits_only_forda_and_leaves_the_other_files_untouched(finished):
-    changes, before = (
-        nested("estimators.forda.params.lsc", 4),
-        finished.times("results/cache/*/*/*.*"),
-    )
-    expected = {"partitions FORDADiscretizer": 2, "evaluations SVC": 2} | ON_FORDA
-    assert fits(finished, changes=changes) == expected
-    finished.run("results/xu2020/scores.csv", changes=changes)
-    after = finished.times("results/cache/*/*/*.*")
-    assert before.items() <= after.items()
-    assert len(after) - len(before) == sum(expected.values())
-
-
-@pytest.mark.parametrize(
-    ("path", "expected"),
-    [
-        ("forest/_voting.py", {FOREST: 7 + 4}),
-        ("ofp/_bagofp.py", BAGOFP | {FOREST: 5}),
-        ("ofp/_genetic.py", OFP | BAGOFP | {FOREST: 7}),
-        (
-            "crisp/_caim.py",
-            {"partitions CAIMDiscretizer": 3, "evaluations SVC": 3, C45: 1, CART: 2},
-        ),
-    ],
-)
-def test_editing_an_algorithm_reruns_the_jobs_that_use_it(finished, path, expected):
-    edit(finished, path, "\nEDITED = True\n")
-    assert fits(finished) == expected
-
-
-def test_a_deleted_file_is_made_again_when_it_is_needed(finished):
-    for path in finished.folder.glob("results/cache/partitions/wine/OFP*"):
-        path.unlink()
-    changes = nested("estimators.fuzzy_forest.params.n_estimators", 21)
-    log = finished.run("--dry-run", changes=changes)
-    assert [output.split("/")[4] for rule, output in jobs(log) if rule == "fuzzify"] == ["wine"]
-
-
-def test_comments_plots_and_new_sources_refit_nothing(finished):
-    edit(finished, "ofp/_genetic.py", "\n# A remark.\n")
-    edit(finished, "partition/_plot.py", "\nEDITED = True\n")
-    changes = nested("datasets.wine.files", {"wine.data": {"urls": []}})
-    # The report quotes the config.
-    assert {rule for rule, _ in jobs(finished.run("--dry-run", changes=changes))} == {
-        "order",
-        "report",
-    }
-
-
-def test_editing_the_layout_refits_nothing(finished):
-    edit(finished, "study/layout.py", "\nEDITED = True\n")
-    kinds = {rule.rpartition("_")[2] for rule, _ in jobs(finished.run("--dry-run"))}
-    assert kinds == {"order", "tables", "figures", "claims", "report"}
-
-
-def test_editing_a_figure_redraws_only_figures(finished):
-    edit(finished, "study/cadenas2013/figures.py", "\nEDITED = True\n")
-    rules = Counter(rule for rule, _ in jobs(finished.run("--dry-run")))
-    assert rules == {"order": 1, "cadenas2013_figures": 1, "report": 1}
-
-
-def test_going_back_to_earlier_settings_restores_the_scores_without_fitting(finished):
-    before = finished.scores("cadenas2013")
-    fewer = nested("studies.cadenas2013.blocks.main.methods", ["ofp"])
-    fitted = finished.times("results/cache/*/*/*.*")
-    finished.run("--until", "scores", changes=fewer)
-    assert "random_forest" not in set(finished.scores("cadenas2013")["method"])
-    shutil.rmtree(finished.folder / ".snakemake")
-    finished.run("--until", "scores")
-    assert finished.times("results/cache/*/*/*.*") == fitted
-    assert finished.scores("cadenas2013").equals(before)
-
-
-def test_a_change_is_noticed_when_one_file_is_the_target(smoke):
-    changes = nested("estimators.random_forest.params.n_estimators", 21)
-    target = "results/cadenas2013/tables/table3.md"
-    found = fits(Workflow(smoke[0]), target, changes=changes)
-    assert found == {"evaluations RandomForestClassifier": 2}
+    dot = Workflow(tmp_path).run("--rulegraph")
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
+    drawn = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
+    svg = html.unescape((ROOT / "docs/rule-graph.svg").read_text("utf-8"))
+    names = dict(re.findall(r"<title>(\d+)</title>.*?>(\w+)</text>", svg, re.DOTALL))
+    shown = {(names[a], names[b]) for a, b in re.findall(r"<title>(\d+)->(\d+)", svg)}
+    assert ("select", "evaluate") in shown
+    assert reach(shown) == reach(drawn), "Run `make rule-graph`."
 
 
 def test_a_typo_fails_before_any_job_and_names_the_key(tmp_path):
