@@ -61,3 +61,10 @@ def test_the_folders_config_reaches_the_workflow(capfd):
     assert "unknown key 'sede'. Did you mean 'seed'?" in err
     assert str(ROOT / "profiles" / "default") in err
     assert "Traceback" not in err
+
+
+def test_it_needs_no_writable_home(plants, monkeypatch, capfd):
+    monkeypatch.setenv("HOME", str(plants.absolute() / "no folder can be here"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    assert main(["reproduce", "--list-rules", "--configfile", "tests/smoke.yaml"]) == 0
+    assert "evaluate" in "".join(capfd.readouterr())

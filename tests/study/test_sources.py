@@ -7,13 +7,15 @@ import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from project import catalogue_entry
 
+from softcut.study.config.schema import PublicDataset
+from softcut.study.data import sources
 from softcut.study.data.sources import download
 from softcut.study.files import JobError, read_json
-from softcut.study.planning.schema import PublicDataset
 
 GOOD = b"1,a\n2,b\n"
 RAW = Path("data/raw/toy/data.csv")
@@ -28,11 +30,25 @@ def site(tmp_path, monkeypatch):
         Path(folder).mkdir(parents=True)
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            fault = server.faults.pop(0) if self.path == "/data.csv" and server.faults else None
+            if fault is None:
+                return super().do_GET()
+            if fault != "no answer":
+                self.send_response(200 if fault == "cut" else fault)
+                self.send_header("Content-Length", str(len(GOOD)))
+                self.send_header("Retry-After", "3" if fault == 429 else "")
+                self.end_headers()
+                self.wfile.write(GOOD[:3] if fault == "cut" else GOOD)
+
         def log_request(self, *_):
             server.requests.append(self.path)
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site"))
     server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+    # What goes wrong with the next requests for data.csv, and how long the client then waits.
+    server.faults, server.pauses = [], []
+    monkeypatch.setattr(sources, "time", SimpleNamespace(sleep=server.pauses.append))
     for name in [name for name in os.environ if name.startswith("PIP_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
@@ -57,13 +73,12 @@ def publish_wheel(content):
     Path("site/simple/toy-data/toy_data-1.0-py3-none-any.whl").write_bytes(archive.getvalue())
 
 
-def fetch(site, strict=False, other_copies=()):
+def fetch(site, strict=False, other_copies=(), kinds=("mirror", "url", "installed", "wheel")):
     entry = catalogue_entry(
         GOOD, urls=[f"{site.url}/gone.csv", f"{site.url}/data.csv"], wheel=WHEEL
     )
     copies = PublicDataset(**entry, other_copies=other_copies).copies
-    sources = ["mirror", "url", "installed", "wheel"]
-    download(Path("record.json"), dataset="toy", copies=copies, sources=sources, strict=strict)
+    download(Path("record.json"), dataset="toy", copies=copies, sources=kinds, strict=strict)
     return read_json("record.json")
 
 
@@ -82,6 +97,20 @@ def test_wrong_bytes_are_reported_and_the_next_source_is_tried(site, capsys):
     assert "404" in record["problems"][1]
     assert RAW.read_bytes() == GOOD
     assert Path("mirror/toy/data.csv").read_bytes() == b"damaged"
+
+
+@pytest.mark.parametrize(("fault", "pause"), [(429, 3), (503, 1), ("cut", 1), ("no answer", 1)])
+def test_a_passing_fault_is_tried_again_and_a_404_is_not(site, fault, pause):
+    Path("site/data.csv").write_bytes(GOOD)
+    site.faults.append(fault)
+    assert fetch(site)["origins"] == {"data.csv": f"{site.url}/data.csv"}
+    assert (site.pauses, site.requests.count("/gone.csv")) == ([pause], 1)
+
+
+def test_a_lasting_fault_is_given_up_and_named(site):
+    site.faults += [503] * 9
+    assert "503" in fetch(site, kinds=["url"])["problems"][-1]
+    assert (site.pauses, site.requests.count("/data.csv")) == ([1, 2, 4], 4)
 
 
 def test_a_wheel_is_the_last_resort_and_is_fetched_once_with_the_users_pip_settings(site):
