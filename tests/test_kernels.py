@@ -16,7 +16,7 @@ import pytest
 
 import softcut
 from softcut._sorting import distinct_rows
-from softcut.forest._threads import in_threads
+from softcut.models.forest._threads import in_threads
 
 READ_ONLY_SESSION = """
 import softcut
@@ -56,22 +56,22 @@ OFP = softcut.OFPDiscretizer(min_node_weight=30_000, population_size=2, n_genera
 @pytest.mark.parametrize(
     ("estimator", "module", "name"),
     [
-        (softcut.C45Classifier(), "c45._tree", "score_tests"),
-        (softcut.CAIMDiscretizer(), "crisp._caim", "_caim_cuts"),
-        (softcut.ChiMergeDiscretizer(), "crisp._chimerge", "merge_columns"),
-        (softcut.KMeansDiscretizer(), "crisp._kmeans", "_last_starts"),
-        (softcut.MDLPDiscretizer(), "crisp._mdlp", "_mdlp_cuts"),
-        (softcut.TSDDiscretizer(), "rough._tsd", "_local_gaps"),
-        (softcut.FORDADiscretizer(), "rough._grids", "best_addition"),
-        (softcut.FORDADiscretizer(objective="product"), "rough._cut_sets", "_evaluate"),
-        (OFP, "ofp._candidates", "crisp_splits"),
-        (OFP, "ofp._fitness", "entropy_sums"),
-        (RULES, "rules._classifier", "class_strengths"),
-        (RULES, "rules._tuning", "evolve"),
-        (RULES, "rules._base", "nearest_rules"),
-        (RULES, "rules._base", "rule_votes"),
-        (softcut.FuzzyTreeClassifier(max_depth=6), "forest._binary", "grow_trees"),
-        (MULTIWAY, "forest._voting", "_multiway_votes"),
+        (softcut.C45Classifier(), "models.c45._tree", "score_tests"),
+        (softcut.CAIMDiscretizer(), "discretize.crisp._caim", "_caim_cuts"),
+        (softcut.ChiMergeDiscretizer(), "discretize.crisp._chimerge", "merge_columns"),
+        (softcut.KMeansDiscretizer(), "discretize.crisp._kmeans", "_last_starts"),
+        (softcut.MDLPDiscretizer(), "discretize.crisp._mdlp", "_mdlp_cuts"),
+        (softcut.TSDDiscretizer(), "discretize.rough._tsd", "_local_gaps"),
+        (softcut.FORDADiscretizer(), "discretize.rough._grids", "best_addition"),
+        (softcut.FORDADiscretizer(objective="product"), "discretize.rough._cut_sets", "_evaluate"),
+        (OFP, "fuzzify.ofp._candidates", "crisp_splits"),
+        (OFP, "fuzzify.ofp._fitness", "entropy_sums"),
+        (RULES, "models.rules._classifier", "class_strengths"),
+        (RULES, "models.rules._tuning", "evolve"),
+        (RULES, "models.rules._base", "nearest_rules"),
+        (RULES, "models.rules._base", "rule_votes"),
+        (softcut.FuzzyTreeClassifier(max_depth=6), "models.forest._binary", "grow_trees"),
+        (MULTIWAY, "models.forest._voting", "_multiway_votes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

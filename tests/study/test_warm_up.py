@@ -25,9 +25,9 @@ def calls(jobs, estimator, kernel, folder):
 
 
 def test_the_genetic_search_runs_with_each_vector_width_of_the_sweep(jobs, tmp_path):
-    made = calls(jobs, "OFPDiscretizer", "softcut.ofp._fitness.entropy_sums", tmp_path)
+    made = calls(jobs, "OFPDiscretizer", "softcut.fuzzify.ofp._fitness.entropy_sums", tmp_path)
     assert {len(group) for *_, group in made} == {1, 8, 16}
 
 
 def test_rules_are_tuned(jobs, tmp_path):
-    assert calls(jobs, "FuzzyRuleClassifier", "softcut.rules._tuning.evolve", tmp_path)
+    assert calls(jobs, "FuzzyRuleClassifier", "softcut.models.rules._tuning.evolve", tmp_path)

@@ -13,8 +13,15 @@ from softcut.cli.console import CommandError, aligned, remark, say
 from softcut.cli.file_options import read_file
 from softcut.cli.outputs import write_files
 from softcut.study import paths
-from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
-from softcut.tabular.reading import UserTable, labelled_rows, type_columns
+from softcut.tabular import (
+    ContinuousTarget,
+    UserTable,
+    counted,
+    labelled_rows,
+    listed,
+    quoted,
+    type_columns,
+)
 
 _LEADERS = 5
 _LAST_LINES = 30

@@ -15,11 +15,18 @@ from softcut.cli.file_options import read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
 from softcut.cli.saved_partition import check_units, load_partition, matching_columns, relabelled
 from softcut.cli.tables import replaced_columns
-from softcut.partition._partition import Partition
-from softcut.tabular.cells import RawTable
-from softcut.tabular.errors import ContinuousTarget, counted, listed, quoted
-from softcut.tabular.reading import labelled_rows, type_columns, type_like
-from softcut.tabular.writing import table_bytes
+from softcut.partition import Partition
+from softcut.tabular import (
+    ContinuousTarget,
+    RawTable,
+    counted,
+    labelled_rows,
+    listed,
+    quoted,
+    table_bytes,
+    type_columns,
+    type_like,
+)
 
 _SHOWN_COLUMNS = 40
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import softcut
 from softcut.cli.console import CommandError
-from softcut.tabular.errors import quoted
-from softcut.tabular.names import near_matches
+from softcut.tabular import near_matches, quoted
 
 # The public partitioners by short name, found without importing them.
 METHODS = {

@@ -6,9 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from softcut.cli.console import CommandError
-from softcut.tabular.cells import RawTable
-from softcut.tabular.errors import listed
-from softcut.tabular.options import Options
+from softcut.tabular import Options, RawTable, listed
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +48,7 @@ def read_file(
     arguments: argparse.Namespace, expected: Sequence[str] = (), *, needs_target: bool
 ) -> tuple[RawTable, Options]:
     """The file's untyped table, and the options for typing it."""
-    from softcut.tabular.formats import read_cells
+    from softcut.tabular import read_cells
 
     options = Options(**file_options(arguments))
     raw = read_cells(arguments.file, options, expected)

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from softcut.cli import compare, discretize, reproduce, select
 from softcut.cli.console import CommandError, printable, remark
-from softcut.tabular.errors import FileProblem, quoted
+from softcut.tabular import FileProblem, quoted
 
 # Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
 # exit status or None.

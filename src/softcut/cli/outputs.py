@@ -9,14 +9,13 @@ from pathlib import Path
 
 from softcut._files import replacing
 from softcut.cli.console import CommandError, printable
-from softcut.tabular.cells import Cell
-from softcut.tabular.errors import quoted
+from softcut.tabular import Cell, quoted
 
 STANDARD_OUTPUT = "-"
 
 
 def table_path(given: str) -> Path:
-    from softcut.tabular.writing import SUFFIXES
+    from softcut.tabular import SUFFIXES
 
     path = Path(given)
     if path.suffix.lower() not in SUFFIXES or given.endswith(("/", os.sep)):
@@ -64,7 +63,7 @@ def write_files(files: Mapping[Path, bytes], inputs: Iterable[str | Path], force
 
 def print_table(columns: Mapping[str, Sequence[Cell]]) -> None:
     """CSV on standard output: UTF-8 for a pipe, and without control characters for a terminal."""
-    from softcut.tabular.writing import table_text
+    from softcut.tabular import table_text
 
     lines = table_text(columns).split("\n")[:-1]
     if sys.stdout.isatty():

@@ -4,13 +4,8 @@ import argparse
 from collections.abc import Sequence
 
 from softcut.cli.console import CommandError
-from softcut.partition._partition import Partition
-from softcut.tabular.cells import RawTable
-from softcut.tabular.errors import listed, quoted
-from softcut.tabular.formats import read_bytes
-from softcut.tabular.names import ColumnFinder
-from softcut.tabular.quantities import unit_key
-from softcut.tabular.reading import UserTable
+from softcut.partition import Partition
+from softcut.tabular import ColumnFinder, RawTable, UserTable, listed, quoted, read_bytes, unit_key
 
 
 def load_partition(path: str) -> Partition:

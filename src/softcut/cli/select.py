@@ -8,7 +8,7 @@ from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say
 from softcut.cli.file_options import add_file_options, read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
-from softcut.tabular.errors import counted, listed, quoted
+from softcut.tabular import counted, listed, quoted
 
 _DESCRIPTION = """\
 Choose the columns that tell the target, by fuzzy-rough selection. Print them in
@@ -51,8 +51,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from softcut.cli.tables import replaced_columns
-    from softcut.tabular.reading import labelled_rows, type_columns
-    from softcut.tabular.writing import table_bytes
+    from softcut.tabular import labelled_rows, table_bytes, type_columns
 
     output = arguments.output
     if arguments.max_features is not None and arguments.max_features < 1:

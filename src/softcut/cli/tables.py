@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from softcut.tabular.cells import Cell, RawTable
-from softcut.tabular.errors import listed
-from softcut.tabular.names import distinct_names
+from softcut.tabular import Cell, RawTable, distinct_names, listed
 
 
 def replaced_columns(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from softcut.cli.console import CommandError
-from softcut.tabular.errors import quoted
+from softcut.tabular import quoted
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package. An editable install uses the checkout's.

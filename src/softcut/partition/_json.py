@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from softcut._types import Floats, Ints
-from softcut.inputs._table import Columns
+from softcut.inputs import Columns
 
 FORMAT = "softcut.partition"
 VERSION = 1

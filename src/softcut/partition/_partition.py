@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from softcut._types import Data, Floats, Ints
-from softcut.inputs._limits import check_output_size
-from softcut.inputs._table import Category, Columns, Table, as_frame, read_table
+from softcut.inputs import Category, Columns, Table, as_frame, check_output_size, read_table
 from softcut.partition import _json, _sets
 from softcut.partition._memberships import Memberships, table_codes, table_memberships
 

@@ -12,9 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from softcut._names import distinct
 from softcut._types import Data, Floats
-from softcut.inputs._estimator import TableEstimator
-from softcut.inputs._parameters import check_choice
-from softcut.inputs._table import Table
+from softcut.inputs import Table, TableEstimator, check_choice
 from softcut.partition._partition import Partition, dense_memberships, onehot_codes, set_codes
 from softcut.partition._summary import describe_columns
 

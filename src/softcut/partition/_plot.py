@@ -13,8 +13,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
 
 from softcut._types import Data, Floats, Ints
-from softcut.inputs._estimator import code_classes
-from softcut.inputs._table import as_frame, read_table
+from softcut.inputs import as_frame, code_classes, read_table
 from softcut.partition._partition import Partition
 
 DEFAULT_PANELS = 12

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from softcut._decimals import exact_text, shortened
 from softcut._names import distinct
 from softcut._types import Floats, Ints
-from softcut.inputs._table import Columns
+from softcut.inputs import Columns
 
 WHOLE_LINE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 

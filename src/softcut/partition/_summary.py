@@ -8,8 +8,7 @@ import pandas as pd
 from softcut._decimals import distinct_texts
 from softcut._names import distinct
 from softcut._types import Data, Ints
-from softcut.inputs._estimator import code_classes
-from softcut.inputs._table import as_frame, read_table
+from softcut.inputs import as_frame, code_classes, read_table
 from softcut.partition._partition import Partition, branch_shares
 
 CORNERS = list("abcd")

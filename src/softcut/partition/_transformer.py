@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from sklearn.utils import Tags
 
 from softcut._types import Data
-from softcut.inputs._limits import check_training_size
-from softcut.inputs._table import Columns, as_frame, learn_columns, read_table
+from softcut.inputs import Columns, as_frame, check_training_size, learn_columns, read_table
 from softcut.partition._partition import Partition
 from softcut.partition._partitioner import Partitioner
 

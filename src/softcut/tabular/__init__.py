@@ -1,1 +1,5 @@
 """Reads and writes users' tables. Imports neither scikit-learn nor Numba."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,8 +5,7 @@ from typing import Any
 
 from softcut.study.data.table_file import as_csv, save_table
 from softcut.study.files import JobError
-from softcut.tabular.errors import FileProblem, listed
-from softcut.tabular.reading import read_dataset
+from softcut.tabular import FileProblem, listed, read_dataset
 
 
 def write_own_table(output: Path, *, path: str, **options: Any) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from softcut.study.data.store import Copy, held_copy, raw_folder
 from softcut.study.data.table_file import as_csv, save_table
 from softcut.study.files import JobError
-from softcut.tabular.cells import as_text
+from softcut.tabular import as_text
 
 
 def write_table(

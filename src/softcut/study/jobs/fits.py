@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from softcut.partition._partitioner import Partitioner
+from softcut.partition import Partitioner
 from softcut.study.config.schema import Call, Config, Study
 from softcut.study.config.trials import Trial
 from softcut.study.files import digest

@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure, SubFigure
 
-from softcut.partition._plot import wide_fonts
+from softcut.partition import wide_fonts
 from softcut.study import paths
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve

@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
 from softcut._types import Bools, Floats
-from softcut.inputs._table import learn_columns, read_table
-from softcut.partition._partition import Partition
+from softcut.inputs import learn_columns, read_table
+from softcut.partition import Partition
 
 
 def make_encoder(

@@ -10,8 +10,8 @@ import pyarrow as pa
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from softcut._types import Floats
-from softcut.inputs._estimator import TableClassifier
-from softcut.partition._partition import Partition
+from softcut.inputs import TableClassifier
+from softcut.partition import Partition
 from softcut.study.files import JobError
 from softcut.study.importing import accepts, resolve
 from softcut.study.stages.cache import Fitted

@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from softcut._types import Floats
-from softcut.inputs._table import learn_columns, read_table
-from softcut.partition._partition import Partition
+from softcut.inputs import learn_columns, read_table
+from softcut.partition import Partition
 from softcut.study.files import JobError
 
 

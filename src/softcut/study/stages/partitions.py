@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from softcut.partition._partition import Partition
-from softcut.partition._partitioner import Partitioner
+from softcut.partition import Partition, Partitioner
 from softcut.study.importing import accepts
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier

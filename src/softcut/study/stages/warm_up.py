@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcut.partition._partition import Partition
+from softcut.partition import Partition
 from softcut.study.files import write_json
 from softcut.study.stages.folds import build
 

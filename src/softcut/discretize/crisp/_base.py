@@ -1,0 +1,51 @@
+"""What the crisp discretizers share: sorted columns in, chosen gaps out."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from sklearn.utils import Tags, get_tags
+
+from softcut._types import Data, Floats
+from softcut.discretize.crisp._columns import Problem
+from softcut.inputs import learn_columns, read_classes, read_table
+from softcut.partition import Partition, Partitioner
+
+
+class CrispDiscretizer(Partitioner):
+    """A partitioner that cuts each numeric column into intervals. Subclasses find the cuts."""
+
+    categorical_features: Sequence[int | str] | None
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        """The ascending cuts of each numeric column."""
+        raise NotImplementedError
+
+    def fit(self, X: Data, y: Data = None) -> Self:
+        """Learn the cuts from X, of shape (n_rows, n_columns), and the classes y."""
+        frame = self._start_fit(X, y)
+        self.columns_ = learn_columns(frame, self.categorical_features)
+        table = read_table(frame, self.columns_)
+        self._note_training(table)
+        labels = np.zeros(table.n_rows, np.int64)
+        if get_tags(self).target_tags.required:
+            _, labels = read_classes(y, table.n_rows)
+        numeric = self.columns_.is_numeric
+        problem = Problem(
+            table.values if numeric.all() else table.values[numeric],
+            list(np.nan_to_num(table.values[~numeric], nan=-1).astype(np.int64)),
+            labels,
+        )
+        self.partition_ = self._as_partition(self._find_cuts(problem))
+        return self
+
+    def _as_partition(self, numeric_cuts: Sequence[Floats]) -> Partition:
+        names, categories = self.columns_.names, self.columns_.categories
+        remaining = iter(numeric_cuts)
+        cuts = [next(remaining) if values is None else np.empty(0) for values in categories]
+        return Partition.from_cuts(cuts, names=names, categories=categories)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

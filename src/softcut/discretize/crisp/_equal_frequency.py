@@ -1,0 +1,71 @@
+"""Bins with equal numbers of rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.utils import Tags
+
+from softcut._types import Floats, Ints
+from softcut.discretize.crisp._base import CrispDiscretizer
+from softcut.discretize.crisp._columns import Problem, SortedColumn
+from softcut.inputs import check_integer
+
+
+def quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
+    if len(column.values) <= n_bins:
+        return column.gaps
+    # Counts are multiplied by n_bins, so that the quantiles are whole numbers.
+    rows = np.bincount(column.ranks[column.ranks >= 0]).cumsum()
+    below, wanted = rows[:-1] * n_bins, rows[-1] * np.arange(1, n_bins)
+    return np.unique(np.searchsorted(below[:-1] + below[1:], 2 * wanted))
+
+
+class EqualFrequencyDiscretizer(CrispDiscretizer):
+    """Cut each column into bins with about equally many rows. It ignores y.
+
+    Each cut is the midpoint between distinct values that is nearest to its quantile. Equal values
+    are never parted, so ties can leave fewer bins. A column with at most `n_bins` distinct values
+    gets a bin for each.
+
+    Parameters
+    ----------
+    n_bins : int, default=5
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+        What `transform` returns; "auto" is ordinal codes.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        The ascending cuts of each column.
+
+    Examples
+    --------
+    >>> EqualFrequencyDiscretizer(n_bins=3).fit([[x, x % 2] for x in range(60)]).cuts_
+    [array([19.5, 39.5]), array([0.5])]
+    """
+
+    def __init__(
+        self,
+        n_bins: int = 5,
+        *,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+    ) -> None:
+        self.n_bins = n_bins
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("n_bins", self.n_bins, 2)
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        return problem.midpoints([quantile_gaps(c, int(self.n_bins)) for c in problem.numeric])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = False
+        return tags

@@ -1,0 +1,97 @@
+"""Fayyad and Irani's entropy discretization, with its description-length stop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import xlogy
+
+from softcut._kernels import check_signals, kernel
+from softcut._types import Bools, Floats, Ints
+from softcut.discretize.crisp._base import CrispDiscretizer
+from softcut.discretize.crisp._columns import Problem
+
+
+@kernel(inline="always")
+def _entropy(below: Ints, start: int, end: int, xlogx: Floats) -> tuple[float, int, int]:
+    """For the values from `start` up to `end`: rows × entropy, the rows, and their classes."""
+    total, n_rows, n_classes = 0.0, 0, 0
+    for label in range(below.shape[1]):
+        count = below[end, label] - below[start, label]
+        total -= xlogx[count]
+        n_rows += count
+        n_classes += count > 0
+    return total + xlogx[n_rows], n_rows, n_classes
+
+
+@kernel(nogil=True)
+def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
+    """A kernel for `Problem.cut_each`."""
+    is_cut = np.zeros(len(below), np.bool_)
+    waiting = [(starts[column], starts[column + 1]) for column in range(len(starts) - 1)]
+    while waiting:
+        start, end = waiting.pop()
+        if end - start > 1000:
+            check_signals()
+        whole, n, k = _entropy(below, start, end, xlogx)
+        best, least = -1, whole
+        for split in range(start + 1, end if k > 1 else 0):
+            parts = _entropy(below, start, split, xlogx)[0] + _entropy(below, split, end, xlogx)[0]
+            if parts < least - 1e-12 * n:
+                best, least = split, parts
+        if best < 0:
+            continue
+        left, n_left, k_left = _entropy(below, start, best, xlogx)
+        right, n_right, k_right = _entropy(below, best, end, xlogx)
+        cost = np.log(n - 1) + k * np.log(3) + np.log1p(-2 * 3.0**-k)  # ln(n − 1) + ln(3^k − 2)
+        cost -= k * whole / n - k_left * left / n_left - k_right * right / n_right
+        if whole - least > cost:
+            is_cut[best - 1] = True
+            waiting.append((start, best))
+            waiting.append((best, end))
+    return is_cut
+
+
+def mdlp_positions(problem: Problem) -> Ints:
+    counts = np.arange(len(problem.labels) + 1.0)
+    return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
+
+
+class MDLPDiscretizer(CrispDiscretizer):
+    """Split each column at its best entropy cut, for as long as a cut pays for its description.
+
+    Parameters
+    ----------
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+        What `transform` returns; "auto" is ordinal codes.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        The ascending cuts of each column.
+
+    References
+    ----------
+    Fayyad & Irani (1993), "Multi-interval discretization of continuous-valued attributes for
+    classification learning".
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> MDLPDiscretizer().fit(*load_iris(return_X_y=True)).cuts_[2]
+    array([2.45, 4.75])
+    """
+
+    def __init__(
+        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
+    ) -> None:
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def _no_cut_reason(self, column: int) -> str:
+        return "no cut paid for itself"
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        return problem.cuts_above(mdlp_positions(problem))

@@ -1,0 +1,14 @@
+from .fcm._far import far_values
+from .fcm._fuzzifier import FCMFuzzifier
+from .fcm._target import check_target_partitioner, partition_target
+from .ofp._bagofp import BagOFPDiscretizer
+from .ofp._ofp import OFPDiscretizer
+
+__all__ = [
+    "BagOFPDiscretizer",
+    "FCMFuzzifier",
+    "OFPDiscretizer",
+    "check_target_partitioner",
+    "far_values",
+    "partition_target",
+]

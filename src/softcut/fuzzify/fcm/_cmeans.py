@@ -1,0 +1,217 @@
+"""Kernels for fuzzy c-means on a line, and the triangles of its clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from softcut._kernels import check_signals, kernel
+from softcut._types import Floats, Ints
+from softcut.fuzzify.fcm._tails import find_bulk, normal_scores, quantile
+
+# Stands in for a squared distance of 0, on values scaled to [0, 1]. Its inverse can be squared.
+_NEAR = 1e-140
+# Pairs of a value and a centre between two chances to interrupt.
+_PAIRS_UNHEARD = 2_000_000
+# Fewer far rows than this get no set.
+_LEAST_GROUP = 3
+# A far group of several values with this share of the rows is one of the clusters asked for.
+_CLUSTER_SHARE = 0.05
+
+
+class Settings(NamedTuple):
+    n_sets: int
+    m: float
+    tol: float
+    max_iter: int
+    # The membership from which a row is in a cluster's hull; negative for no hulls.
+    hull_level: float
+    robust: bool
+
+
+@kernel(error_model="numpy")
+def _closeness(values: Floats, centres: Floats, m: float, out: Floats, totals: Floats) -> None:
+    """out[k, i] ∝ |values[i] − centres[k]|^(−2 / (m − 1)). Over `totals[i]`, it is a membership."""
+    totals[:] = 0.0
+    for k in range(len(centres)):
+        centre = centres[k]
+        for i in range(len(values)):
+            out[k, i] = 1 / ((values[i] - centre) ** 2 + _NEAR)
+            totals[i] += out[k, i]
+    if m == 2:
+        return
+    for i in range(len(values)):
+        # Relative to the nearest centre, so that no power overflows as m nears 1.
+        nearest, totals[i] = 0.0, 0.0
+        for k in range(len(centres)):
+            nearest = max(nearest, out[k, i])
+        for k in range(len(centres)):
+            out[k, i] = (out[k, i] / nearest) ** (1 / (m - 1))
+            totals[i] += out[k, i]
+
+
+@kernel(inline="always")
+def _sums(weights: Floats, values: Floats) -> tuple[float, float]:
+    """Σ w and Σ w·x. Two chains of additions overlap, in an order that is the same on any CPU."""
+    even = odd = even_moment = odd_moment = 0.0
+    for pair in range(len(values) // 2):
+        even += weights[2 * pair]
+        odd += weights[2 * pair + 1]
+        even_moment += weights[2 * pair] * values[2 * pair]
+        odd_moment += weights[2 * pair + 1] * values[2 * pair + 1]
+    last = weights[-1] * (len(values) % 2)
+    return even + odd + last, even_moment + odd_moment + last * values[-1]
+
+
+@kernel(error_model="numpy")
+def _converge(values: Floats, counts: Floats, centres: Floats, settings: Settings) -> int:
+    """Move each centre to Σ u^m x / Σ u^m until none moves by more than `tol`. Gives the rounds."""
+    near, m = np.empty((len(centres), len(values))), settings.m
+    totals, pulls = np.empty(len(values)), np.empty(len(values))
+    for done in range(1, settings.max_iter + 1):
+        if done % (1 + _PAIRS_UNHEARD // near.size) == 0:
+            check_signals()
+        _closeness(values, centres, m, near, totals)
+        if m == 2:
+            for i in range(len(values)):
+                totals[i] = counts[i] / totals[i] ** 2
+        moved = 0.0
+        for k in range(len(centres)):
+            if m == 2:
+                for i in range(len(values)):
+                    pulls[i] = totals[i] * near[k, i] ** 2
+            else:
+                for i in range(len(values)):
+                    pulls[i] = counts[i] * (near[k, i] / totals[i]) ** m
+            weight, moment = _sums(pulls, values)
+            if weight > 0:
+                moved = max(moved, abs(moment / weight - centres[k]))
+                centres[k] = moment / weight
+        if moved <= settings.tol:
+            return done
+    return settings.max_iter
+
+
+@kernel()
+def _distinct(ascending: Floats) -> tuple[Floats, Floats]:
+    """The distinct values, without NaN, and how often each occurs."""
+    values, counts, size = np.empty(len(ascending)), np.zeros(len(ascending)), 0
+    for x in ascending:
+        if not np.isnan(x):
+            size += size == 0 or x != values[size - 1]
+            values[size - 1] = x
+            counts[size - 1] += 1
+    return values[:size], counts[:size]
+
+
+@kernel(error_model="numpy")
+def _scaled(points: Floats, values: Floats) -> Floats:
+    # Halved, since the range of finite numbers can overflow.
+    return (points / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2)
+
+
+@kernel()
+def _sort(centres: Floats) -> None:
+    """By insertion, which compiles far sooner than NumPy's sort."""
+    for k in range(len(centres)):
+        while k and centres[k] < centres[k - 1]:
+            centres[k], centres[k - 1] = centres[k - 1], centres[k]
+            k -= 1
+
+
+@kernel()
+def _centres(values: Floats, counts: Floats, n_sets: int, settings: Settings) -> tuple[Floats, int]:
+    """Distinct and ascending. They start at evenly spaced quantiles of the distinct values."""
+    if len(values) <= n_sets:
+        return values, 1
+    scaled, centres = _scaled(values, values), np.empty(n_sets)
+    for k in range(len(centres)):
+        place = (k + 0.5) / len(centres) * (len(values) - 1)
+        below = int(place)
+        centres[k] = scaled[below] + (place - below) * (scaled[below + 1] - scaled[below])
+    rounds = _converge(scaled, counts, centres, settings)
+    for k in range(len(centres)):
+        centres[k] = 2 * (values[0] / 2 + centres[k] * (values[-1] / 2 - values[0] / 2))
+    _sort(centres)
+    return _distinct(centres)[0], rounds
+
+
+@kernel()
+def _robust_centres(
+    values: Floats, counts: Floats, settings: Settings
+) -> tuple[Floats, int, Floats]:
+    """The centres of the bulk and of the largest far groups; the rounds; and the bulk."""
+    start, end, has_long_tail, gaps = find_bulk(values, counts)
+    edges = np.concatenate((np.zeros(1, np.int64), gaps, np.full(1, len(values))))
+    sizes = np.zeros(len(edges) - 1)
+    for k in range(len(sizes)):
+        if not edges[k] <= start < edges[k + 1]:
+            sizes[k] = counts[edges[k] : edges[k + 1]].sum()
+    found, n_found, n_sets = np.empty(2 * settings.n_sets), 0, settings.n_sets
+    while n_found < settings.n_sets - 1 and sizes.max() >= _LEAST_GROUP:
+        k = int(sizes.argmax())
+        first, last = edges[k], edges[k + 1]
+        found[n_found] = quantile(values[first:last], counts[first:last], 0.5)
+        n_sets -= last - first > 1 and sizes[k] >= _CLUSTER_SHARE * counts.sum()
+        n_found, sizes[k] = n_found + 1, 0
+
+    values, counts = values[start:end], counts[start:end]
+    scale = normal_scores(counts) if has_long_tail else values
+    centres, rounds = _centres(scale, counts, n_sets, settings)
+    for centre in centres:
+        found[n_found] = _unscaled(centre, scale, values) if has_long_tail else centre
+        n_found += 1
+    _sort(found[:n_found])
+    return _distinct(found[:n_found])[0], rounds, values
+
+
+@kernel(error_model="numpy")
+def _unscaled(point: float, scale: Floats, values: Floats) -> float:
+    """The value at a point of the scale, by linear interpolation."""
+    i = 1
+    while i < len(scale) - 1 and scale[i] < point:
+        i += 1
+    share = (point - scale[i - 1]) / (scale[i] - scale[i - 1])
+    return (1 - share) * values[i - 1] + share * values[i]
+
+
+@kernel(error_model="numpy")
+def _widen_to_hulls(values: Floats, centres: Floats, settings: Settings, sets: Floats) -> None:
+    near, totals = np.empty((len(centres), len(values))), np.empty(len(values))
+    _closeness(_scaled(values, values), _scaled(centres, values), settings.m, near, totals)
+    for k in range(len(centres)):
+        for i, x in enumerate(values):
+            if near[k, i] / totals[i] >= settings.hull_level:
+                sets[k, 0], sets[k, 3] = min(sets[k, 0], x), max(sets[k, 3], x)
+
+
+@kernel(nogil=True)
+def triangles(table: Floats, settings: Settings) -> tuple[Floats, Ints, int]:
+    """For each row of `table`, which is a sorted column: (foot, centre, centre, foot) of each
+    cluster, and how many there are. Also the most rounds that any took.
+    """
+    sets = np.zeros((len(table), min(2 * settings.n_sets, table.shape[1]), 4))
+    sizes, most_rounds = np.empty(len(table), np.int64), 1
+    for column in range(len(table)):
+        values, counts = _distinct(table[column])
+        if settings.robust and len(values) > settings.n_sets:
+            centres, rounds, values = _robust_centres(values, counts, settings)
+        else:
+            centres, rounds = _centres(values, counts, settings.n_sets, settings)
+        sizes[column], most_rounds = len(centres), max(most_rounds, rounds)
+        for k, centre in enumerate(centres):
+            sets[column, k] = centre
+            if k and settings.hull_level < 0:
+                sets[column, k, 0], sets[column, k - 1, 3] = centres[k - 1], centre
+        if min(len(centres), len(values)) > 1 and settings.hull_level >= 0:
+            _widen_to_hulls(values, centres, settings, sets[column])
+    return sets, sizes, most_rounds
+
+
+@kernel(nogil=True)
+def bulk_range(ascending: Floats) -> tuple[float, float]:
+    """The ends of a sorted column without its far values. Of two values, neither is far."""
+    values, counts = _distinct(ascending)
+    if len(values) <= 2:
+        return -np.inf, np.inf
+    bulk = find_bulk(values, counts)
+    return values[bulk.start], values[bulk.end - 1]

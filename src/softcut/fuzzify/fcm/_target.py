@@ -1,0 +1,29 @@
+"""The fuzzy sets of a regression target."""
+
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+
+from softcut._types import Floats
+from softcut.partition import Partition
+
+
+def check_target_partitioner(given: object) -> None:
+    is_estimator = hasattr(given, "fit") and not isinstance(given, type)
+    if not (is_estimator or isinstance(given, Partition | None)):
+        raise ValueError(f"target_partitioner must be an estimator or a Partition, got {given!r}.")
+
+
+def partition_target(given: Any, y: Floats) -> Partition:
+    """`given` is a ready partition of one column, or an estimator that needs no classes."""
+    if not isinstance(given, Partition):
+        try:
+            given = clone(given).fit(pd.DataFrame({"y": y}), None).partition_
+        except (ValueError, AttributeError) as error:
+            raise ValueError(
+                f"target_partitioner must set partition_ from one column, without classes: {error}"
+            ) from None
+    if given.columns.categories != (None,):
+        raise ValueError("target_partitioner must be a partition of one numeric column.")
+    return given

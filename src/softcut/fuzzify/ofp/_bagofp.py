@@ -1,0 +1,109 @@
+"""BAGOFP_CLASS: both phases, on bootstrap samples."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from softcut._types import Floats, Seed
+from softcut.fuzzify.ofp._fitness import Fitness
+from softcut.fuzzify.ofp._ofp import OFPDiscretizer
+from softcut.inputs import check_choice, check_integer
+from softcut.partition import Partition
+
+MAX_BETA = 2048
+
+
+class BagOFPDiscretizer(OFPDiscretizer):
+    """Fuzzy partitions by BAGOFP_CLASS: `OFPDiscretizer` with bagging in both phases.
+
+    It is meant for tables with few rows for their width, of which a single tree uses few columns.
+
+    Parameters
+    ----------
+    delta : int, default=20
+        δ, the number of bootstrap trees whose thresholds are pooled as candidates.
+    beta : int, default=30
+        β, the number of bootstrap samples over which fitness is averaged.
+    resample : {"once", "each_call"}, default="once"
+        When the β samples are drawn. The paper draws them anew for every individual that it
+        scores. Drawing them once is far faster, and compares individuals on the same samples.
+
+    The other parameters and the attributes are those of `OFPDiscretizer`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> memberships = BagOFPDiscretizer(random_state=0).fit_transform(X, y)
+    >>> float(memberships[0].sum().round(6))  # 1 for each of the four columns
+    4.0
+    """
+
+    def __init__(
+        self,
+        *,
+        delta: int = 20,
+        beta: int = 30,
+        resample: str = "once",
+        population_size: int = 100,
+        n_generations: int = 250,
+        crossover_rate: float = 0.8,
+        mutation_rate: float = 0.1,
+        min_node_weight: float = 2.0,
+        crisp: bool = False,
+        fixed_partition: Partition | None = None,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+        verbose: bool = False,
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(
+            population_size=population_size,
+            n_generations=n_generations,
+            crossover_rate=crossover_rate,
+            mutation_rate=mutation_rate,
+            min_node_weight=min_node_weight,
+            crisp=crisp,
+            fixed_partition=fixed_partition,
+            encode=encode,
+            categorical_features=categorical_features,
+            verbose=verbose,
+            random_state=random_state,
+        )
+        self.delta = delta
+        self.beta = beta
+        self.resample = resample
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("delta", self.delta, 1)
+        check_integer("beta", self.beta, 1, MAX_BETA)
+        check_choice("resample", self.resample, ("once", "each_call"))
+
+    def _n_trees(self) -> int:
+        return self.delta
+
+    def _n_samples(self) -> int:
+        return self.beta
+
+    def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
+        return (_bootstraps(n_rows, 1, rng).ravel() for _ in range(self.delta))
+
+    def _scorer(
+        self, fitness: Fitness, n_rows: int, rng: np.random.Generator
+    ) -> Callable[[Floats], Floats]:
+        if self.resample == "once":
+            fitness.use_samples(_bootstraps(n_rows, self.beta, rng))
+            return fitness
+
+        def score_on_new_samples(individual: Floats) -> float:
+            fitness.use_samples(_bootstraps(n_rows, self.beta, rng))
+            return fitness(individual.reshape(1, -1))[0]
+
+        return lambda population: np.array(list(map(score_on_new_samples, population)))
+
+
+def _bootstraps(n_rows: int, n_samples: int, rng: np.random.Generator) -> Floats:
+    """How often each row is drawn into each sample, of shape (n_rows, n_samples)."""
+    cells = rng.integers(n_rows, size=(n_rows, n_samples)) * n_samples + np.arange(n_samples)
+    return np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape).astype(float)

@@ -1,0 +1,191 @@
+"""Kernels that score the splits of one node of the first phase's tree.
+
+A gain is the information gain among the rows whose value is known, times their weight, in nats.
+With f(x) = x ln x, that is Σ_sides (Σ_k f(n_side,k) − f(n_side)) − (Σ_k f(n_k) − f(n)).
+"""
+
+import numpy as np
+
+from softcut._kernels import check_signals, check_signals_at, kernel
+from softcut._types import Floats, Ints
+from softcut.partition import Memberships
+
+# Gains that differ by less than this share of the node's weight are a tie.
+TIE = 1e-10
+# Each imprecise value is weighed at every threshold inside it, so their number is capped.
+MAX_IMPRECISE_THRESHOLDS = 512
+
+
+@kernel(inline="always")
+def _xlogx(x: float, whole: Floats) -> float:
+    """`whole` holds the results for whole numbers, which most weights are."""
+    if x < len(whole) and x == int(x):
+        return whole[max(int(x), 0)]
+    return x * np.log(x) if x > 0 else 0.0
+
+
+@kernel(inline="always")
+def _purity(counts: Floats, whole: Floats) -> float:
+    """Σ_k f(n_k) − f(n): minus the entropy, times the weight."""
+    total = result = 0.0
+    for count in counts:
+        total += count
+        result += _xlogx(count, whole)
+    return result - _xlogx(total, whole)
+
+
+@kernel(inline="always")
+def _purity_of_sides(left: Floats, known: Floats, min_side: float, whole: Floats) -> float:
+    n_left = n_right = result = 0.0
+    for k in range(len(known)):
+        n_left += left[k]
+        n_right += known[k] - left[k]
+        result += _xlogx(left[k], whole) + _xlogx(known[k] - left[k], whole)
+    if min(n_left, n_right) < min_side * (1 - TIE):
+        return -np.inf
+    return result - _xlogx(n_left, whole) - _xlogx(n_right, whole)
+
+
+@kernel(inline="always")
+def _midpoint(low: float, high: float) -> float:
+    middle = low / 2 + high / 2
+    return middle if middle < high else low  # adjacent floats have nothing between them
+
+
+@kernel(nogil=True)
+def crisp_splits(
+    values: Floats,
+    order: Ints,
+    weights: Floats,
+    labels: Ints,
+    n_classes: int,
+    min_side: float,
+    whole: Floats,
+) -> tuple[Floats, Floats]:
+    """Each column's best gain and its threshold, the lowest if several tie.
+
+    `order[column]` lists the node's rows by ascending value, with missing values last.
+    """
+    gains, thresholds = np.zeros(len(order)), np.zeros(len(order))
+    known, left = np.empty(n_classes), np.empty(n_classes)
+    for column in range(len(order)):
+        check_signals_at(column, order.shape[1] * n_classes)
+        known[:] = left[:] = 0.0
+        n_known = 0
+        for row in order[column]:
+            if not np.isnan(values[column, row]):
+                known[labels[row]] += weights[row]
+                n_known += 1
+        before, tie = _purity(known, whole), TIE * known.sum()
+        for position in range(n_known - 1):
+            row, following = order[column, position], order[column, position + 1]
+            left[labels[row]] += weights[row]
+            if values[column, row] < values[column, following]:
+                gain = _purity_of_sides(left, known, min_side, whole) - before
+                if gain > gains[column] + tie:
+                    gains[column] = gain
+                    thresholds[column] = _midpoint(values[column, row], values[column, following])
+    check_signals()
+    return gains, thresholds
+
+
+@kernel(nogil=True)
+def keep_rows(order: Ints, weights: Floats, n_kept: int) -> Ints:
+    """`order` with only the `n_kept` rows that have weight."""
+    kept, size = np.empty(len(order) * n_kept + 1, np.int64), 0
+    for column in range(len(order)):
+        for position in range(order.shape[1]):
+            kept[size] = order[column, position]
+            size += weights[order[column, position]] > 0
+    return kept[:-1].reshape(len(order), n_kept)
+
+
+@kernel()
+def _area_below(shape: Floats, x: float) -> float:
+    a, b, c, d = shape
+    if x <= a:
+        return 0.0
+    if x < b:
+        return (x - a) * ((x - a) / (b - a)) / 2
+    if x <= c:
+        return (b - a) / 2 + (x - b)
+    total = (b - a) / 2 + (c - b) + (d - c) / 2
+    return total if x >= d else total - (d - x) * ((d - x) / (d - c)) / 2
+
+
+@kernel()
+def _share_below(shape: Floats, threshold: float, low: float, high: float) -> float:
+    """The share of a value at or below `threshold`, given that it lies in (low, high]."""
+    if threshold >= shape[3]:
+        return 1.0
+    before = _area_below(shape, low)
+    inside = _area_below(shape, high) - before
+    return (_area_below(shape, threshold) - before) / inside if inside > 0 else 0.0
+
+
+@kernel()
+def shares_below(shapes: Floats, threshold: float, low: float, high: float) -> Floats:
+    shares = np.empty(len(shapes))
+    for row in range(len(shapes)):
+        shares[row] = _share_below(shapes[row], threshold, low, high)
+    return shares
+
+
+@kernel()
+def imprecise_split(
+    shapes: Floats,
+    centres: Floats,
+    weights: Floats,
+    labels: Ints,
+    n_classes: int,
+    min_side: float,
+    low: float,
+    high: float,
+) -> tuple[float, float]:
+    """The best gain and threshold for known values that may lie on both sides of it.
+
+    Thresholds are midpoints of the ascending `centres`; the node spans (low, high].
+    """
+    n_gaps = max(len(centres) - 1, 0)
+    thresholds = np.empty(min(n_gaps, MAX_IMPRECISE_THRESHOLDS))
+    for t in range(len(thresholds)):
+        gap = (2 * t + 1) * n_gaps // (2 * len(thresholds))
+        thresholds[t] = _midpoint(centres[gap], centres[gap + 1])
+    partly, passed = np.zeros((2, len(thresholds) + 1, n_classes))
+    known, left, no_table = np.zeros(n_classes), np.zeros(n_classes), np.empty(0)
+    for row in range(len(shapes)):
+        known[labels[row]] += weights[row]
+        check_signals_at(row, len(thresholds))
+        t = np.searchsorted(thresholds, shapes[row, 0])
+        while t < len(thresholds) and thresholds[t] < shapes[row, 3]:
+            share = _share_below(shapes[row], thresholds[t], low, high)
+            partly[t, labels[row]] += weights[row] * share
+            t += 1
+        passed[t, labels[row]] += weights[row]
+    before, tie = _purity(known, no_table), TIE * known.sum()
+    best, best_threshold = 0.0, 0.0
+    for t in range(len(thresholds)):
+        left += passed[t]
+        gain = _purity_of_sides(left + partly[t], known, min_side, no_table) - before
+        if gain > best + tie:
+            best, best_threshold = gain, thresholds[t]
+    return best, best_threshold
+
+
+@kernel()
+def set_gains(
+    cells: Memberships, rows: Ints, weights: Floats, labels: Ints, n_classes: int, whole: Floats
+) -> Floats:
+    """The gain of splitting each column into its sets or categories."""
+    gains = np.zeros(len(cells.n_sets))
+    for column in range(len(gains)):
+        check_signals_at(column, len(rows))
+        counts, known = np.zeros((cells.n_sets[column], n_classes)), np.zeros(n_classes)
+        for row in rows:
+            for entry in range(cells.starts[column, row], cells.starts[column, row + 1]):
+                counts[cells.sets[entry], labels[row]] += weights[row] * cells.degrees[entry]
+                known[labels[row]] += weights[row] * cells.degrees[entry]
+        gains[column] = -_purity(known, whole)
+        for branch in counts:
+            gains[column] += _purity(branch, whole)
+    return gains

@@ -1,0 +1,246 @@
+"""The fuzzy random forest."""
+
+import warnings
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from sklearn.base import BaseEstimator
+from sklearn.utils import get_tags
+
+from softcut._progress import progress_bar
+from softcut._types import Bools, Data, Floats, Ints, Seed
+from softcut.inputs import ClassWeight, check_choice, check_integer, check_verbose
+from softcut.models.forest._arrays import BinaryTree
+from softcut.models.forest._base import FuzzyTreeModel
+from softcut.models.forest._growers import Batch, Grower
+from softcut.models.forest._multiway import Tree
+from softcut.models.forest._threads import in_threads
+from softcut.models.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights
+from softcut.partition import Partition
+
+
+class FuzzyForestClassifier(FuzzyTreeModel):
+    """A random forest of fuzzy trees.
+
+    The default is ours: each node draws soft thresholds on a few columns and on a weighted sum of
+    them, and keeps the best. `splits="multiway"` is the forest of Bonissone et al., whose trees
+    grow on bootstrap samples and branch into all the sets of one partition.
+
+    Parameters
+    ----------
+    n_estimators : int, default=500
+    splits : {"binary", "multiway"}, default="binary"
+    max_features : {"sqrt", "sqrt_usable", "log2"}, int, float or None, default="sqrt"
+    n_thresholds : int or None, default=2
+    max_terms : int, default=8
+    bootstrap : "auto" or bool, default="auto"
+        Grow each tree on a bootstrap sample. "auto" does so if the splits are multiway, or if
+        `oob_score` or the combiner needs rows that a tree has not seen.
+    combiner : str, default="soft"
+        How the leaves that a row reaches become a prediction. "soft" (ours) averages their class
+        shares. The others are the votes of Bonissone et al.: "SM1", "SM2", "MWL1", "MWL2",
+        "MWLT1", "MWLT2", "MWF1", "MWF2", "MWLF1" and "MWLF2" (see docs/methods.md). It may be
+        changed on a fitted forest; those with a T or an F need one with bootstrap samples.
+    oob_score : bool, default=False
+        Also score each training row by the trees whose samples left it out. A supervised
+        partition has seen that row's class, so its score is optimistic, and very much so on wide
+        tables. Cross-validation has no such bias.
+    n_jobs : int, optional
+        Threads for growing and predicting; -1 uses all cores. Results do not depend on it.
+    verbose : bool, default=False
+        Show a progress bar of the trees.
+
+    The other parameters, and those without a text here, are explained under `FuzzyTreeClassifier`.
+
+    Attributes
+    ----------
+    classes_, partition_, partitioner_, feature_importances_, sharp_features_
+        As for `FuzzyTreeClassifier`.
+    tree_accuracies_ : ndarray of shape (n_estimators,)
+        Each tree's accuracy on the rows that its sample left out. None without bootstrap samples.
+    oob_score_ : float
+    oob_decision_function_ : ndarray of shape (n_rows, n_classes)
+        Both only if `oob_score`. A row that no tree left out is NaN, and is not scored.
+
+    References
+    ----------
+    Bonissone, Cadenas, Garrido & Díaz-Valladares (2010), "A fuzzy random forest", International
+    Journal of Approximate Reasoning 51(7). docs/methods.md says what is reconstructed.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> forest = FuzzyForestClassifier(n_estimators=50, random_state=0).fit(X[::2], y[::2])
+    >>> forest.score(X[1::2], y[1::2]) > 0.9
+    True
+    """
+
+    # These may be changed on a fitted forest.
+    prediction_params = ("combiner", "n_jobs")
+
+    def __init__(
+        self,
+        *,
+        n_estimators: int = 500,
+        splits: str = "binary",
+        partitioner: BaseEstimator | Partition | None = None,
+        max_features: int | float | str | None = "sqrt",
+        n_thresholds: int | None = 2,
+        max_terms: int = 8,
+        softness: float = 0.75,
+        min_node_weight: float = 2.0,
+        max_depth: int | None = None,
+        class_weight: ClassWeight = None,
+        bootstrap: bool | str = "auto",
+        combiner: str = "soft",
+        oob_score: bool = False,
+        categorical_features: Sequence[int | str] | None = None,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.splits = splits
+        self.partitioner = partitioner
+        self.max_features = max_features
+        self.n_thresholds = n_thresholds
+        self.max_terms = max_terms
+        self.softness = softness
+        self.min_node_weight = min_node_weight
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.bootstrap = bootstrap
+        self.combiner = combiner
+        self.oob_score = oob_score
+        self.categorical_features = categorical_features
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("n_estimators", self.n_estimators, 1)
+        check_choice("combiner", self.combiner, COMBINERS)
+        check_choice("bootstrap", self.bootstrap, ("auto", True, False))
+        check_choice("oob_score", self.oob_score, (False, True))
+        if not isinstance(self.n_jobs, Integral | None) or self.n_jobs == 0:
+            raise ValueError(f"n_jobs must be a whole number other than 0, got {self.n_jobs!r}.")
+        check_verbose(self.verbose)
+        if not self.bootstrap and (setting := self._needs_bootstrap()):
+            raise ValueError(f"{setting} needs bootstrap samples: set bootstrap to True or 'auto'.")
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the forest from X, of shape (n_rows, n_columns), and the classes y.
+
+        `sample_weight` is explained under `FuzzyTreeClassifier.fit`.
+        """
+        grower, rng = self._prepare(X, y, sample_weight, alone=False)
+        bootstrap = bool(self.bootstrap)
+        if self.bootstrap == "auto":
+            bootstrap = self.splits == "multiway" or bool(self._needs_bootstrap())
+
+        def grow(start: int, stream: np.random.Generator) -> tuple[Batch, list[float]]:
+            n_trees = int(min(grower.batch_size, self.n_estimators - start))
+            batch = grower.grow(n_trees, bootstrap, stream)
+            pairs = zip(batch.trees, batch.left_out, strict=False)
+            return batch, [_accuracy(tree, grower, np.flatnonzero(mask)) for tree, mask in pairs]
+
+        # Each batch has its own random stream, so that the trees do not depend on n_jobs.
+        starts = range(0, self.n_estimators, grower.batch_size)
+        trees: list[Tree | BinaryTree] = []
+        left_out: list[Bools] = []
+        scores, gains = [], np.zeros(len(self._reader.usable))
+        with progress_bar(self, self.n_estimators, "tree") as bar:
+            streams = rng.spawn(len(starts))
+            for batch, accuracies in in_threads(self.n_jobs, grower.stop, grow, starts, streams):
+                trees += batch.trees
+                left_out += batch.left_out if self.oob_score else []
+                scores += accuracies
+                gains = sum(batch.gains, gains)
+                bar.update(len(batch.trees))
+        self.trees_ = trees
+        self.tree_accuracies_ = _fill_in(np.array(scores)) if bootstrap else None
+        self.feature_importances_ = self._importances(gains)
+        for stale in "oob_score_", "oob_decision_function_":
+            if hasattr(self, stale):
+                delattr(self, stale)
+        if self.oob_score:
+            self._score_out_of_bag(grower, left_out)
+        return self
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
+        cells, rows = self._cells(X)
+        (voting, weights), stop = self._combination(), np.zeros(1, np.bool_)
+
+        def combine(chunk: Ints) -> Floats:
+            votes = np.zeros((len(chunk), len(self.classes_)))
+            for tree, weight in zip(self.trees_, weights, strict=True):
+                if stop[0]:
+                    break
+                votes += weight * tree_votes(tree, cells, chunk, voting)
+            return votes
+
+        # Threads share out the rows, not the trees, so each row's votes add up in one order.
+        chunks = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
+        return self._shares(np.vstack(list(in_threads(self.n_jobs, stop, combine, chunks))))
+
+    def _shares(self, votes: Floats) -> Floats:
+        """A row without votes is NaN."""
+        votes = votes * self._class_factors
+        totals = votes.sum(axis=1, keepdims=True)
+        return votes / np.where(totals > 0, totals, np.nan)
+
+    def _needs_bootstrap(self) -> str:
+        """The setting that needs rows which a tree has not seen, or "" if none does."""
+        if COMBINERS[self.combiner].tree_weight != "equal":
+            return f"combiner={self.combiner!r}"
+        return "oob_score=True" if self.oob_score else ""
+
+    def _combination(self) -> tuple[Voting, Floats]:
+        check_choice("combiner", self.combiner, COMBINERS)
+        combiner = COMBINERS[self.combiner]
+        if combiner.tree_weight == "equal":
+            return combiner.voting, np.ones(len(self.trees_))
+        if self.tree_accuracies_ is None:
+            raise ValueError(
+                f"combiner={self.combiner!r} weighs trees by their out-of-bag accuracy, and this "
+                "forest has no bootstrap samples. Fit it again, with bootstrap=True."
+            )
+        return combiner.voting, tree_weights(combiner, self.tree_accuracies_)
+
+    def _score_out_of_bag(self, grower: Grower, masks: Sequence[Bools]) -> None:
+        if self.partitioner_ is not None and get_tags(self.partitioner_).target_tags.required:
+            warnings.warn(
+                "oob_score_ is optimistic, because the partition was learned from the classes of "
+                "all training rows. Use cross-validation to estimate accuracy.",
+                stacklevel=3,
+            )
+        voting, weights = self._combination()
+        cells, labels = grower.cells, grower.labels
+        votes = np.zeros((len(labels), len(self.classes_)))
+        for tree, weight, mask in zip(self.trees_, weights, masks, strict=True):
+            votes[mask] += weight * tree_votes(tree, cells, np.flatnonzero(mask), voting)
+        self.oob_decision_function_ = shares = self._shares(votes)
+        row_weights = grower.weights * self._class_factors[labels] * votes.any(axis=1)
+        self.oob_score_ = _share(shares.argmax(axis=1) == labels, row_weights)
+
+
+def _accuracy(tree: Tree | BinaryTree, grower: Grower, rows: Ints) -> float:
+    hits = tree_votes(tree, grower.cells, rows, SOFT).argmax(axis=1) == grower.labels[rows]
+    return _share(hits, grower.weights[rows])
+
+
+def _share(hits: Bools, weights: Floats) -> float:
+    total = weights.sum()
+    return float(weights[hits].sum() / total) if total else np.nan
+
+
+def _fill_in(accuracies: Floats) -> Floats:
+    """A tree that left out no row is taken to be average."""
+    scored = ~np.isnan(accuracies)
+    return np.where(scored, accuracies, accuracies[scored].mean() if scored.any() else 1.0)

@@ -1,0 +1,72 @@
+"""Turns a table into the cells that a kind of tree reads, for the columns that can split it."""
+
+import numpy as np
+
+from softcut._types import Bools, Ints
+from softcut.inputs import Table
+from softcut.models.forest._arrays import Cells
+from softcut.models.forest._binary import BOUNDARY, GROUP, NUMBER
+from softcut.partition import Memberships, Partition, branch_shares
+
+_NO_SETS = Memberships(
+    np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64)
+)
+
+
+class SetReader:
+    """For multiway splits: each value's share of each set."""
+
+    def __init__(self, partition: Partition) -> None:
+        self.partition = partition
+        self.usable: Ints = np.flatnonzero(partition.n_sets > 1)
+
+    def read(self, table: Table) -> Memberships:
+        return branch_shares(self.partition, table, self.usable)
+
+
+class BoundaryReader:
+    """For binary splits at the boundaries of a partition."""
+
+    def __init__(self, partition: Partition) -> None:
+        self.partition = partition
+        self.usable: Ints = np.flatnonzero(partition.n_sets > 1)
+
+    def read(self, table: Table) -> Cells:
+        kinds = np.where(~table.columns.is_numeric[self.usable], GROUP, BOUNDARY)
+        sets = branch_shares(self.partition, table, self.usable)
+        return Cells(kinds, np.ascontiguousarray(table.values[self.usable]), np.empty((0, 0)), sets)
+
+
+class NumberReader:
+    """For binary splits at thresholds of their own.
+
+    Numbers are held within the training range, so that one wild value cannot decide a sum of
+    columns. They are divided by 2 ** `exponents`, which is exact, so that sums cannot overflow.
+    """
+
+    def __init__(self, table: Table, counted: Bools) -> None:
+        values = table.values if counted.all() else table.values[:, counted]
+        low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+        # Even a constant column tells the rows that have a value from those that have none.
+        varies = (low < high) | ((low == high) & np.isnan(values).any(axis=1))
+        self.usable: Ints = np.flatnonzero(varies)
+        nominal, low, high = ~table.columns.is_numeric[varies], low[varies], high[varies]
+        self.kinds = np.where(nominal, GROUP, NUMBER)
+        self.exponents = np.where(nominal, 0, np.frexp(np.maximum(-low, high))[1])[:, None]
+        self.low = np.where(nominal, -np.inf, low)[:, None]
+        self.high = np.where(nominal, np.inf, high)[:, None]
+
+    def read(self, table: Table) -> Cells:
+        values, blurs = np.ascontiguousarray(table.values[self.usable]), np.empty((0, 0))
+        if table.shapes:
+            # Half the width of an imprecise value, at the height of one half.
+            blurs = np.zeros_like(table.values)
+            for column, corners in table.shapes.items():
+                a, b, c, d = corners.T / 4
+                blurs[column] = np.nan_to_num((d - a) + (c - b))
+            blurs = blurs[self.usable]
+            np.clip(values, self.low - blurs, self.high + blurs, out=values)
+            blurs = np.ascontiguousarray(np.ldexp(blurs, -self.exponents))
+        else:
+            np.clip(values, self.low, self.high, out=values)
+        return Cells(self.kinds, np.ldexp(values, -self.exponents, out=values), blurs, _NO_SETS)

@@ -1,0 +1,138 @@
+"""A single fuzzy decision tree."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from softcut._types import Data, Floats, Seed
+from softcut.inputs import ClassWeight
+from softcut.models.forest._arrays import BinaryTree
+from softcut.models.forest._base import FuzzyTreeModel
+from softcut.models.forest._growers import BinaryGrower
+from softcut.models.forest._readers import NumberReader
+from softcut.models.forest._text import shorten_crisp_cuts, tree_text
+from softcut.models.forest._voting import SOFT, tree_votes
+from softcut.partition import Partition
+
+
+class FuzzyTreeClassifier(FuzzyTreeModel):
+    """An unpruned decision tree with fuzzy splits.
+
+    A row goes down every branch in which it has a membership, and its class probabilities are the
+    weighted mean of the leaves that it reaches. Cells may be missing, or hold a `pandas.Interval`
+    or a `FuzzyNumber`.
+
+    Parameters
+    ----------
+    splits : {"binary", "multiway"}, default="binary"
+        "binary" (ours) divides a node in two, by Gini impurity: at a soft threshold, at a boundary
+        between the sets of the partition if there is one, or into two groups of categories.
+        "multiway" (Bonissone et al.) has a branch for each set or category, by information gain.
+    partitioner : estimator or Partition, optional
+        An estimator is cloned and fitted on the training rows. A `Partition` is used as it is.
+        Without one, binary nodes choose their own thresholds, and multiway splits use
+        `BagOFPDiscretizer()`.
+    max_features : {"sqrt", "sqrt_usable", "log2"}, int, float or None, default=None
+        How many columns a node draws from those that can still split it. "sqrt", "log2" and a
+        share refer to all the columns of X; "sqrt_usable" refers to those with two or more sets
+        or values. None draws them all.
+    n_thresholds : int or None, default=None
+        How many random thresholds, boundaries or groupings a binary node tries on each column.
+        None tries them all.
+    max_terms : int, default=1
+        Above 1, a binary node also tries a weighted sum of up to this many of its best numeric
+        columns. That is often more accurate, and harder to read. Unused with a partition.
+    softness : float, default=0.75
+        The half-width of a soft threshold, in mean absolute deviations of the node's values.
+        0 makes it crisp, which suits boosting. Unused with a partition, and in `sharp_features_`.
+    min_node_weight : float, default=2.0
+        A node whose rows weigh less than this is a leaf.
+    max_depth : int, optional
+    class_weight : dict or "balanced", optional
+        Multiplies the weights of each class's rows. "balanced" gives the classes equal totals.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Numeric columns to treat as nominal. A ready `Partition` has its own column types.
+    random_state : int, RandomState or Generator, optional
+        Also seeds a partitioner that has no `random_state` of its own.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    partition_ : Partition, or None if the nodes chose their own thresholds
+    partitioner_ : estimator, or None if none was fitted
+    feature_importances_ : ndarray of shape (n_columns,)
+        Each column's share of the gain of all splits.
+    sharp_features_ : ndarray of positions
+        The columns whose thresholds are not blurred, because the class changes abruptly there.
+
+    Examples
+    --------
+    >>> from softcut import Partition
+    >>> partition = Partition.from_cuts([[5.0]], half_widths=[[1.0]])
+    >>> tree = FuzzyTreeClassifier(partitioner=partition).fit([[2], [8]], ["small", "tall"])
+    >>> tree.predict_proba([[5.5]])
+    array([[0.25, 0.75]])
+    """
+
+    def __init__(
+        self,
+        *,
+        splits: str = "binary",
+        partitioner: BaseEstimator | Partition | None = None,
+        max_features: int | float | str | None = None,
+        n_thresholds: int | None = None,
+        max_terms: int = 1,
+        softness: float = 0.75,
+        min_node_weight: float = 2.0,
+        max_depth: int | None = None,
+        class_weight: ClassWeight = None,
+        categorical_features: Sequence[int | str] | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.splits = splits
+        self.partitioner = partitioner
+        self.max_features = max_features
+        self.n_thresholds = n_thresholds
+        self.max_terms = max_terms
+        self.softness = softness
+        self.min_node_weight = min_node_weight
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
+
+        A row of `sample_weight` 2 counts as two rows. Weights whose positive ones average less
+        than 1 are scaled up to average 1. A partitioner sees the rows of positive weight alike.
+        """
+        grower, rng = self._prepare(X, y, sample_weight, alone=True)
+        batch = grower.grow(1, False, rng)
+        self.tree_ = batch.trees[0]
+        if isinstance(self._reader, NumberReader) and isinstance(grower, BinaryGrower):
+            assert isinstance(self.tree_, BinaryTree)
+            shorten_crisp_cuts(self.tree_, grower.cells, self._reader)
+        self.feature_importances_ = self._importances(batch.gains[0])
+        return self
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Class probabilities, of shape (n_rows, n_classes)."""
+        cells, rows = self._cells(X)
+        votes = tree_votes(self.tree_, cells, rows, SOFT)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def to_text(self) -> str:
+        """A line for each branch. A leaf shows its top class and that class's share.
+
+        A branch of "x <= 5 ± 1" takes all of a row at 4, half of one at 5, and none of one at 6.
+
+        >>> tree = FuzzyTreeClassifier().fit([[x] for x in range(9)], [*"aaaabbbbb"])
+        >>> print(tree.to_text())
+        x0 <= 3.5 ± 0.5: a (100%)
+        x0 > 3.5 ± 0.5: b (100%)
+        """
+        check_is_fitted(self, "tree_")
+        return tree_text(self.tree_, self._reader, self.columns_, self.classes_.tolist())

@@ -1,0 +1,53 @@
+"""The forecast of several sets of columns together, to see whether one more adds to it."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import log_softmax
+
+from softcut._types import Floats
+from softcut.partition import Memberships
+from softcut.select._memberships import as_dense
+from softcut.select._terms import Terms
+
+_LEAST_SHARE = 1e-6
+# Keeps the weights finite where the classes are already told apart.
+_RIDGE = 0.1
+# A set adds to the forecast if the log loss falls by this much, and by this share of itself.
+_LEAST_GAIN, _LEAST_SHARE_GAINED = 2.0, 0.005
+
+
+class Pool:
+    """A weighted sum of each set's evidence: the log of its leave-one-out shares over the prior."""
+
+    def __init__(self, classes: Memberships, first: Terms) -> None:
+        dense = as_dense(classes)
+        self._classes = dense[dense.any(axis=1)].T
+        self._prior = self._classes.mean(axis=0)
+        self._evidence, self._loss = np.zeros_like(self._classes), np.inf
+        self.add(first)
+
+    def add(self, terms: Terms) -> bool:
+        """Weigh a set's evidence against that so far. Gives whether it adds to the forecast."""
+        shares = left_out_shares(terms, self._classes)
+        both = np.stack([self._evidence, np.log(shares.clip(_LEAST_SHARE) / self._prior)])
+
+        def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
+            logs = log_softmax(np.log(self._prior) + np.tensordot(weights, both, 1), axis=1)
+            loss = _RIDGE * (weights @ weights) / 2 - (logs * self._classes).sum()
+            return loss, _RIDGE * weights + ((np.exp(logs) - self._classes) * both).sum(axis=(1, 2))
+
+        best = minimize(loss_and_slope, [1.0, 0.0], jac=True, bounds=[(0, None)] * 2)
+        gain = self._loss - best.fun
+        self._evidence, self._loss = np.tensordot(best.x, both, 1), best.fun
+        return bool(gain >= max(_LEAST_GAIN, _LEAST_SHARE_GAINED * self._loss))
+
+
+def left_out_shares(terms: Terms, classes: Floats) -> Floats:
+    """By row and class, the share that the averaged measure takes the log of."""
+    shape = len(terms.starts) - 1, len(classes)
+    degrees = csr_array((terms.degrees, terms.rows, terms.starts), shape=shape)
+    inverse = 1 / degrees.sum(axis=1)
+    own_part = degrees.power(2).T @ inverse
+    shares = degrees.T @ (degrees @ classes * inverse[:, None])
+    return shares - own_part[:, None] * (classes - classes.mean(axis=0))

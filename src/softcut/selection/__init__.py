@@ -1,1 +1,0 @@
-"""Fuzzy-rough approximations, and feature selection by them."""

@@ -1,0 +1,34 @@
+from .cells import Cell, RawTable, as_text
+from .errors import ContinuousTarget, FileProblem, counted, listed, quoted
+from .formats import read_bytes, read_cells
+from .names import ColumnFinder, distinct_names, near_matches
+from .options import Options
+from .quantities import unit_key
+from .reading import UserTable, labelled_rows, read_dataset, type_columns, type_like
+from .writing import SUFFIXES, table_bytes, table_text
+
+__all__ = [
+    "SUFFIXES",
+    "Cell",
+    "ColumnFinder",
+    "ContinuousTarget",
+    "FileProblem",
+    "Options",
+    "RawTable",
+    "UserTable",
+    "as_text",
+    "counted",
+    "distinct_names",
+    "labelled_rows",
+    "listed",
+    "near_matches",
+    "quoted",
+    "read_bytes",
+    "read_cells",
+    "read_dataset",
+    "table_bytes",
+    "table_text",
+    "type_columns",
+    "type_like",
+    "unit_key",
+]

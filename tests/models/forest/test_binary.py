@@ -1,0 +1,219 @@
+"""The binary kernels, against slow and obvious versions."""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+import reference
+from reference import messy_partition, messy_table
+
+from softcut import FuzzyForestClassifier, FuzzyNumber, FuzzyTreeClassifier, Partition
+from softcut.models.forest import _binary
+from softcut.models.forest._binary import BOUNDARY, GROUP, MIN_DEGREE, SUM
+from softcut.models.forest._voting import COMBINERS
+
+
+def terms_of(tree, split):
+    return tree.terms[split["first_term"] : split["first_term"] + split["n_terms"]]
+
+
+def left_shares(model, tree, node, X):
+    split, cells = tree.nodes[node], model._cells(X)[0]
+    blurs = cells.blurs if len(cells.blurs) else np.zeros_like(cells.values)
+    x, blur = cells.values[split["column"]], blurs[split["column"]]
+    if split["kind"] == GROUP:
+        sides = {index: share for index, share, _ in terms_of(tree, split).tolist()}
+        return np.array([sides.get(code, split["missing"]) for code in x])
+    if split["kind"] == BOUNDARY:
+        sets = reference.by_column(model.partition_, X)[split["column"]]
+        shares = sets[:, : int(split["cut"]) + 1].sum(axis=1) / sets.sum(axis=1)
+        return np.nan_to_num(shares, nan=split["missing"])
+    if split["kind"] == SUM:
+        terms = terms_of(tree, split).tolist()
+        x = np.nansum([weight * (cells.values[j] - centre) for j, weight, centre in terms], axis=0)
+        blur = np.linalg.norm([weight * blurs[j] for j, weight, _ in terms], axis=0)
+    width = np.hypot(split["half_width"], blur)
+    with np.errstate(all="ignore"):
+        soft = np.clip((split["cut"] + width - x) / (2 * width), 0, 1)
+    return np.where(np.isnan(x), split["missing"], np.where(width > 0, soft, x <= split["cut"]))
+
+
+def walk(model, tree, X, min_degree=MIN_DEGREE):
+    """Each node, with the degree of every row in it."""
+    waiting = [(0, np.ones(len(X)))]
+    while waiting:
+        node, degrees = waiting.pop()
+        yield node, degrees
+        if left := tree.nodes[node]["left"]:
+            share = left_shares(model, tree, node, X)
+            too_small = degrees * np.minimum(share, 1 - share) < min_degree
+            share = np.where(too_small, share >= 0.5, share)
+            waiting += [(left, degrees * share), (left + 1, degrees * (1 - share))]
+
+
+def gini_gain(share, y, weights):
+    def purity(part):
+        counts = np.bincount(y, part)
+        return (counts**2).sum() / counts.sum() if counts.sum() > 1e-9 else -np.inf
+
+    return purity(weights * share) + purity(weights * (1 - share)) - purity(weights)
+
+
+def best_gain(options, y, weights):
+    """Rows without a value, whose shares are NaN, may go to either side."""
+    filled = (np.nan_to_num(share, nan=side) for share in options for side in (0, 1))
+    return max(gini_gain(share, y, weights) for share in filled)
+
+
+def top(scores):
+    winners = np.isclose(scores, scores.max(axis=-1, keepdims=True), rtol=1e-12, atol=0)
+    return winners / winners.sum(axis=-1, keepdims=True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lone_tree_takes_the_best_threshold_at_every_node(seed):
+    X, y = messy_table(seed)
+    X, row_weights = X[["a", "b", "c"]], np.random.default_rng(seed).uniform(0.5, 3, len(y))
+    model = FuzzyTreeClassifier(random_state=seed).fit(X, y, sample_weight=row_weights)
+    values, gains = model._cells(X)[0].values, np.zeros(3)
+    assert len(model.tree_.nodes) > 20
+    for node, degrees in walk(model, model.tree_, X):
+        split, weights = model.tree_.nodes[node], degrees * row_weights
+        counts = np.bincount(y, weights, 3)
+        np.testing.assert_allclose(model.tree_.shares[node], counts / counts.sum(), atol=1e-9)
+        if not split["left"]:
+            continue
+        assert counts.sum() >= 2
+        assert counts.sum() - counts.max() > 0.5
+        options = [
+            np.where(np.isnan(x), np.nan, x <= cut)
+            for x in values
+            for cut in np.unique(x[(degrees > 0) & ~np.isnan(x)])[:-1]
+        ]
+        x = values[split["column"]]
+        gain = gini_gain(np.where(np.isnan(x), split["missing"], x <= split["cut"]), y, weights)
+        gains[split["column"]] += gain
+        if np.isfinite(split["cut"]):
+            assert gain == pytest.approx(best_gain(options, y, weights), abs=1e-8)
+    np.testing.assert_allclose(model.feature_importances_, gains / gains.sum(), atol=1e-8)
+
+
+def test_the_half_width_follows_the_spread_of_the_node():
+    X, y = messy_table(0)
+    x = X["a"].dropna()
+    tree = FuzzyTreeClassifier(softness=0.4, max_depth=1).fit(X[["a"]], y)
+    assert f"± {0.4 * (x - x.mean()).abs().mean():.3g}" in tree.to_text()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_best_group_of_categories_is_found_for_two_classes(seed):
+    rng = np.random.default_rng(seed)
+    codes = rng.integers(7, size=200)
+    X, y = codes[:, None], (rng.random(200) < rng.random(7)[codes]).astype(int)
+    model = FuzzyTreeClassifier(max_depth=1, categorical_features=[0]).fit(X, y)
+    groups = [np.isin(codes, g) * 1.0 for size in (1, 2, 3) for g in combinations(range(7), size)]
+    found = gini_gain(left_shares(model, model.tree_, 0, X), y, np.ones(200))
+    assert found == pytest.approx(best_gain(groups, y, np.ones(200)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_a_partition_the_root_takes_its_best_boundary(seed):
+    X, y = messy_table(seed, imprecise=True)
+    X, partition = X[["a", "b", "c"]], messy_partition().select([0, 1, 2])
+    model = FuzzyTreeClassifier(partitioner=partition, random_state=0).fit(X, y)
+    options = [left for sets in reference.by_column(partition, X) for left in sets.cumsum(1).T[:-1]]
+    found = gini_gain(left_shares(model, model.tree_, 0, X), y, np.ones(len(y)))
+    assert found == pytest.approx(best_gain(options, y, np.ones(len(y))))
+    nodes = model.tree_.nodes
+    for leaf in np.flatnonzero(nodes["left"] == 0):
+        path, node = [], leaf
+        while node:
+            node = nodes[node]["parent"]
+            path.append((nodes[node]["column"], nodes[node]["cut"]))
+        assert len(set(path)) == len(path)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sum_is_the_ridge_discriminant(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(200, 4)) @ (np.eye(4) + 0.5) * [1, 10, 100, 1000]
+    y = (X[:, 0] > X[:, 1] / 10).astype(int)
+    model = FuzzyTreeClassifier(max_terms=4, max_depth=1, random_state=0).fit(X, y)
+    values = model._cells(X)[0].values.T
+    spread = np.abs(values - values.mean(axis=0)).mean(axis=0)
+    first, second = (values[y == k] / spread for k in (0, 1))
+    scatter = sum(np.cov(part.T, bias=True) * len(part) for part in (first, second)) / 200
+    ridge = np.eye(4) * (0.02 + 0.5 * 4 / 200)
+    expected = np.linalg.solve(scatter + ridge, first.mean(axis=0) - second.mean(axis=0)) / spread
+    found = np.sort(model.tree_.terms, order="index")["weight"]
+    np.testing.assert_allclose(found / found[0], expected / expected[0], rtol=1e-7)
+    assert model.score(X, y) > 0.9
+    assert model.feature_importances_[:2].sum() > 0.7
+
+
+@pytest.mark.parametrize("partitioner", [None, messy_partition()])
+def test_forest_nodes_hold_the_shares_of_all_their_rows(partitioner):
+    X, y = messy_table(0, n_rows=700)  # more rows than a split is scored on
+    forest = FuzzyForestClassifier(
+        n_estimators=2, partitioner=partitioner, max_features=3, max_depth=4, random_state=0
+    ).fit(X, y)
+    for tree in forest.trees_:
+        for node, degrees in walk(forest, tree, X, MIN_DEGREE if partitioner else 1):
+            counts = np.bincount(y, degrees, 3)
+            np.testing.assert_allclose(tree.shares[node], counts / counts.sum(), atol=1e-9)
+
+
+@pytest.mark.parametrize("partitioner", [None, messy_partition()])
+def test_combiners_match_their_definitions(partitioner, monkeypatch):
+    monkeypatch.setattr(_binary, "_BLOCK", 7)
+    forest = FuzzyForestClassifier(
+        n_estimators=3, partitioner=partitioner, bootstrap=True, random_state=0
+    ).fit(*messy_table(0))
+    X, _ = messy_table(1, n_rows=25, imprecise=True)
+    reached = [
+        [(t.shares[n], d) for n, d in walk(forest, t, X) if not t.nodes[n]["left"]]
+        for t in forest.trees_
+    ]
+    for name in COMBINERS:
+        total, weights = 0, forest.set_params(combiner=name)._combination()[1]
+        for leaves, weight in zip(reached, weights, strict=True):
+            votes = sum(
+                np.outer(d, s) if name == "soft" else np.outer(d if "L" in name else d > 0, top(s))
+                for s, d in leaves
+            )
+            total += weight * (top(votes) if name.endswith("1") else votes)
+        expected = total / total.sum(axis=1, keepdims=True)
+        np.testing.assert_allclose(forest.predict_proba(X), expected, atol=1e-9)
+
+
+def test_a_sample_that_misses_the_rows_that_differ_does_not_end_the_tree():
+    X, y = np.zeros((5000, 1)), np.arange(5000) % 2
+    X[1] = 1
+    forest = FuzzyForestClassifier(n_estimators=5, random_state=0).fit(X, y)
+    assert {len(tree.nodes) for tree in forest.trees_} == {3}
+
+
+def test_a_tree_that_outgrows_its_first_room_is_whole():
+    rng = np.random.default_rng(0)
+    X, y = rng.random((100, 3)), rng.integers(3, size=100)
+    model = FuzzyTreeClassifier(random_state=0).fit(X, y, sample_weight=np.full(100, 1000))
+    assert len(model.tree_.nodes) > 4 * len(y)
+    leaves = [d for n, d in walk(model, model.tree_, X) if not model.tree_.nodes[n]["left"]]
+    np.testing.assert_allclose(sum(leaves), 1)
+
+
+def test_imprecise_values_divide_at_a_threshold():
+    X, y = np.arange(10.0)[:, None], np.arange(10) > 4
+    cells = [pd.Interval(3.5, 7.5), FuzzyNumber.triangle(0, 4.5, 9), pd.Interval(-995.5, 1004.5)]
+    for settings in {"softness": 0}, {"partitioner": Partition.from_cuts([[4.5]])}:
+        found = FuzzyTreeClassifier(**settings).fit(X, y).predict_proba([[c] for c in cells])
+        np.testing.assert_allclose(found[:, 0], [0.25, 0.5, 0.5])
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 7, 64, 100])
+def test_the_sort_is_stable(size):
+    keys = np.random.default_rng(size).integers(9, size=size).astype(float)
+    order = np.arange(size)
+    _binary._argsort.py_func(keys, order, order.copy())
+    assert all((keys[i], i) < (keys[j], j) for i, j in pairwise(order))
