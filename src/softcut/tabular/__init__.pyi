@@ -5,7 +5,7 @@ from .names import ColumnFinder, distinct_names, near_matches
 from .options import Options
 from .quantities import unit_key
 from .reading import UserTable, labelled_rows, read_dataset, type_columns, type_like
-from .writing import SUFFIXES, table_bytes, table_text
+from .writing import SUFFIXES, guarded, table_bytes, table_text
 
 __all__ = [
     "SUFFIXES",
@@ -19,6 +19,7 @@ __all__ = [
     "as_text",
     "counted",
     "distinct_names",
+    "guarded",
     "labelled_rows",
     "listed",
     "near_matches",

@@ -33,16 +33,16 @@ def table_text(columns: Columns, separator: str = ",") -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
     rows = chain([list(columns)], zip(*columns.values(), strict=True))
-    writer.writerows(map(_guarded, row) for row in rows)
+    writer.writerows(map(guarded, row) for row in rows)
     return text.getvalue()
 
 
-def _guarded(cell: Cell) -> str:
+def guarded(cell: Cell) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if not isinstance(cell, str):
         return as_text(cell)
-    cell = cell.replace("\r", "\n")
-    is_formula = len(cell) > 1 and cell[0] in "=+-@" and not is_quantity(cell)
+    cell, bare = cell.replace("\r", "\n"), cell.lstrip()
+    is_formula = len(bare) > 1 and bare[0] in "=+-@" and not is_quantity(bare)
     return f"'{cell}" if is_formula else cell
 
 

@@ -16,9 +16,9 @@ from softcut.study.config.schema import (
     Method,
     OwnDataset,
     Study,
-    suggestion,
 )
 from softcut.study.importing import accepts, resolve
+from softcut.tabular import near_matches
 
 # What each stage calls on its estimator.
 _STAGE_METHOD = {"partitioner": "fit", "selector": "get_support", "model": "predict"}
@@ -72,7 +72,7 @@ def load_config(content: Mapping[str, Any]) -> Config:
 def _check_known(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
     for name in names:
         if name not in known:
-            raise ConfigError(key, f"unknown {kind} {name!r}. {suggestion(name, known)}")
+            raise ConfigError(key, f"unknown {kind} {name!r}. {near_matches(name, known)}")
 
 
 def _check_nominal(key: str, config: Config, dataset: str, names: list[str]) -> None:

@@ -1,6 +1,5 @@
 """The keys of config.yaml and data/catalogue.yaml."""
 
-import difflib
 import itertools
 import json
 from typing import Annotated, Any, Literal
@@ -19,6 +18,8 @@ from pydantic import (
     model_validator,
 )
 from snakemake.utils import update_config
+
+from softcut.tabular import near_matches
 
 
 def _typed(value: Any) -> Any:
@@ -40,13 +41,6 @@ def _drop_nulls(entries: Any) -> Any:
     return {name: entry for name, entry in entries.items() if _typed(entry) is not None}
 
 
-def suggestion(word: object, known: Any) -> str:
-    options = sorted(map(str, known))
-    if close := difflib.get_close_matches(str(word).lower(), options, n=1):
-        return f"Did you mean {close[0]!r}?"
-    return f"Choose from: {', '.join(options) or '(none)'}."
-
-
 # Names become parts of paths and targets.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
@@ -61,7 +55,7 @@ class Section(BaseModel):
     def _reject_unknown_keys(cls, content: Any) -> Any:
         for key in content if isinstance(content, dict) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {suggestion(key, cls.model_fields)}")
+                raise ValueError(f"unknown key {key!r}. {near_matches(str(key), cls.model_fields)}")
         return content
 
 

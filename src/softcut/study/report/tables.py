@@ -16,6 +16,7 @@ from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
 from softcut.study.report.captions import write_caption
 from softcut.study.results import Results
+from softcut.tabular import guarded
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -154,8 +155,7 @@ def _text(row: dict[str, Any], column: Column) -> str:
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, str):
-        # A spreadsheet would run such text as a formula.
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+        return guarded(value)
     return "" if pd.isna(value) else value
 
 
