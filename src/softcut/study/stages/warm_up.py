@@ -16,8 +16,9 @@ def warm_up(*, listing: str, variants: list[tuple[str, dict[str, Any], bool]]) -
     # The last rows repeat the first with the other class. A search that can fit every row may end
     # before it has reached all its kernels.
     x, y = np.arange(44) % 40, (np.arange(44) >= 20).astype(int)
-    X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": pd.Categorical(x % 20)})
-    given = Partition.from_cuts([[10, 20], [20], []], categories=[None, None, list(range(20))])
+    X = pd.DataFrame({"a": x, "b": x * 7 % 40, "c": x // 3, "d": pd.Categorical(x % 20)})
+    categories = [None, None, None, list(range(20))]
+    given = Partition.from_cuts([[10, 20], [20], [6], []], categories=categories)
     for path, params, partitioned in variants:
         estimator = build(path, params | ({"partitioner": given} if partitioned else {}), seed=0)
         # Settings that do not suit this table are for the real job to judge.
