@@ -22,7 +22,7 @@ _INVISIBLE = dict.fromkeys([0x0, 0x200B, 0xFEFF]) | dict.fromkeys([0xA0, 0x2009,
 
 
 @dataclass
-class Page:
+class RawRows:
     """The rows of a text file or sheet that are not blank, by line, with any titles and totals."""
 
     rows: dict[int, list[Cell]]

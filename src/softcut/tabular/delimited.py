@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from softcut.tabular import limits
-from softcut.tabular.cells import Cell, Page, clean
+from softcut.tabular.cells import Cell, RawRows, clean
 from softcut.tabular.errors import FileProblem, quoted
 from softcut.tabular.names import name_key
 from softcut.tabular.numerals import is_quantity
@@ -22,7 +22,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 _PLAIN_QUOTES = "To read quotation marks as plain characters, set the `quote` option to none."
 
 
-def read_delimited(text: str, options: Options, keys: set[str]) -> Page:
+def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
     given = options.separator
     # What is removed leaves its line end behind, so that line numbers stay true.
     if stated := _SEP_LINE.match(text):
@@ -66,7 +66,7 @@ def read_delimited(text: str, options: Options, keys: set[str]) -> Page:
             f"({error}). Close the quotation. {_PLAIN_QUOTES}"
         ) from None
     name = next((name for name in _SEPARATORS if _SEPARATORS[name] == mark), quoted(mark))
-    return Page(rows, "line", [f"Read the file as {name}-separated text."], mark)
+    return RawRows(rows, "line", [f"Read the file as {name}-separated text."], mark)
 
 
 def _lines(text: str, mark: str, seen: list[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise
 from statistics import median
 
-from softcut.tabular.cells import Cell, Page, as_text, filled, is_known
+from softcut.tabular.cells import Cell, RawRows, as_text, filled, is_known
 from softcut.tabular.errors import FileProblem, listed
 from softcut.tabular.names import name_key
 from softcut.tabular.numerals import amount, is_quantity
@@ -46,13 +46,13 @@ class Sample:
         return is_long or (len(steps) > 1 and steps[0] > 0 and len(set(steps)) == 1)
 
 
-def find_header(page: Page, sample: Sample, keys: set[str]) -> tuple[int, bool]:
+def find_header(raw: RawRows, sample: Sample, keys: set[str]) -> tuple[int, bool]:
     """The line on which the table starts, and whether that is a header.
 
     Down to the first row of data, the header is the row with the most of the expected names, or
     else the fullest row of words.
     """
-    rows, scores = page.rows, {}
+    rows, scores = raw.rows, {}
     for line, row in islice(rows.items(), min(TOP_ROWS, max(len(rows) - 1, 1))):
         like, unlike = sample.votes(row)
         names = {name_key(as_text(cell)) for cell in row} & keys
@@ -74,7 +74,7 @@ def find_header(page: Page, sample: Sample, keys: set[str]) -> tuple[int, bool]:
     if top == first and ((like > unlike and has_category) or not (unlike or sample.is_series(row))):
         return top, False
     raise FileProblem(
-        f"{page.line_word.title()} {top} holds {listed(map(as_text, filled(row)), 4)}, which may "
-        f"be names or data. Set the `header` option to the number of the {page.line_word} with the "
+        f"{raw.line_word.title()} {top} holds {listed(map(as_text, filled(row)), 4)}, which may "
+        f"be names or data. Set the `header` option to the number of the {raw.line_word} with the "
         "names, or to none."
     )

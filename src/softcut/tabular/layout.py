@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 
 from softcut.tabular import limits
-from softcut.tabular.cells import Cell, Page, RawColumn, RawTable, as_text, filled
+from softcut.tabular.cells import Cell, RawColumn, RawRows, RawTable, as_text, filled
 from softcut.tabular.errors import FileProblem, counted, listed, quoted
 from softcut.tabular.header import Sample, find_header
 from softcut.tabular.identifiers import ID_NAME
@@ -17,8 +17,8 @@ from softcut.tabular.summaries import footnotes, total_row
 _TYPES = {"c", "d", "s", "continuous", "discrete", "string", "numeric", "nominal"}
 
 
-def find_table(page: Page, options: Options, keys: set[str]) -> RawTable:
-    rows, word, notes = page.rows, page.line_word, page.notes
+def find_table(raw: RawRows, options: Options, keys: set[str]) -> RawTable:
+    rows, word, notes = raw.rows, raw.line_word, raw.notes
     if not rows:
         raise FileProblem("The file has only blank rows.")
     kept = chosen_lines("keep", options.keep, list(rows))
@@ -39,7 +39,7 @@ def find_table(page: Page, options: Options, keys: set[str]) -> RawTable:
         row.extend([""] * (width - len(row)))
     sample = Sample(list(rows.values()))
     if options.header is None:
-        top, has_header = find_header(page, sample, keys)
+        top, has_header = find_header(raw, sample, keys)
     else:
         has_header = str(options.header).lower() not in ("none", "0")
         top = min(chosen_lines("header", options.header if has_header else (), list(rows)) or rows)
@@ -57,15 +57,15 @@ def find_table(page: Page, options: Options, keys: set[str]) -> RawTable:
                 units = [str(cell).strip("([-–])") for cell in rows[first]]
                 skip([first], "a row of units")
             else:
-                _refuse_descriptions(page, sample)
+                _refuse_descriptions(raw, sample)
     else:
         notes.append(f"Found no header, and named the columns column1 to column{width}.")
     skip(footnotes(rows, lengths), "text below the table")
-    skip(total_row(page, sample, kept), "totals that add up")
-    if page.separator and has_header and _has_row_names(page, header, lengths[top], lengths):
+    skip(total_row(raw, sample, kept), "totals that add up")
+    if raw.separator and has_header and _has_row_names(raw, header, lengths[top], lengths):
         header = ["", *header[:-1]]
-    elif page.separator:
-        _check_lengths(page, lengths, top, needed)
+    elif raw.separator:
+        _check_lengths(raw, lengths, top, needed)
     columns = zip(header, zip(*rows.values(), strict=True), units, strict=True)
     used = [(name, cells, unit) for name, cells, unit in columns if name or filled(cells)]
     distinct, repeated = distinct_names([name for name, _, _ in used], notes)
@@ -73,7 +73,7 @@ def find_table(page: Page, options: Options, keys: set[str]) -> RawTable:
         RawColumn(name, cells, "unnamed" if has_header and not given else None, unit)
         for name, (given, cells, unit) in zip(distinct, used, strict=True)
     ]
-    return RawTable(typed, list(rows), word, notes, repeated, page.separator, has_header)
+    return RawTable(typed, list(rows), word, notes, repeated, raw.separator, has_header)
 
 
 def _is_units(row: list[Cell], sample: Sample) -> bool:
@@ -84,27 +84,27 @@ def _is_units(row: list[Cell], sample: Sample) -> bool:
     )
 
 
-def _refuse_descriptions(page: Page, sample: Sample) -> None:
+def _refuse_descriptions(raw: RawRows, sample: Sample) -> None:
     """Words below the header that are unlike their columns may be types and roles."""
-    (first, types), (second, roles) = islice(page.rows.items(), 2)
+    (first, types), (second, roles) = islice(raw.rows.items(), 2)
     like, unlike = sample.votes(types)
     has_roles = "class" in roles and not sample.votes(roles)[0]
     is_types = unlike and _TYPES.issuperset(filled(types))
-    is_unlike = is_types or (unlike > max(1, 2 * like) and len(page.rows) >= 10)
+    is_unlike = is_types or (unlike > max(1, 2 * like) and len(raw.rows) >= 10)
     if (has_roles or is_unlike) and not any(map(is_quantity, types)):
         raise FileProblem(
-            f"{page.line_word.title()} {first} holds {listed(filled(types), 4)}, which may "
+            f"{raw.line_word.title()} {first} holds {listed(filled(types), 4)}, which may "
             f"describe the columns. If so, set the `skip` option to {first}"
             f"{f',{second}' if has_roles else ''}, and list columns that it marks as unused in the "
             "`drop` option. If it is data, list it in the `keep` option."
         )
 
 
-def _has_row_names(page: Page, header: list[str], size: int, lengths: dict[int, int]) -> bool:
+def _has_row_names(raw: RawRows, header: list[str], size: int, lengths: dict[int, int]) -> bool:
     """R writes a name before each row, and none before the header."""
-    if any(lengths[line] != size + 1 for line in page.rows):
+    if any(lengths[line] != size + 1 for line in raw.rows):
         return False
-    first, second, last = ([row[j] for row in page.rows.values()] for j in (0, 1, size))
+    first, second, last = ([row[j] for row in raw.rows.values()] for j in (0, 1, size))
     if len(set(filled(first))) < len(first) or not filled(last):
         return False
     if ID_NAME.fullmatch(name_words(header[0])) and not all(
@@ -113,22 +113,22 @@ def _has_row_names(page: Page, header: list[str], size: int, lengths: dict[int, 
         return False  # it is the last name that is absent
     # Other whole numbers may be the first halves of numbers with a decimal comma.
     is_counter = size > 1 and all(a < b for a, b in pairwise(map(amount, first)))
-    is_split = page.separator == "," and all(str(cell).isdecimal() for cell in second)
+    is_split = raw.separator == "," and all(str(cell).isdecimal() for cell in second)
     is_whole = all(str(cell).isdecimal() for cell in first)
     return not all(map(is_quantity, first)) or (is_whole and (is_counter or not is_split))
 
 
-def _check_lengths(page: Page, lengths: dict[int, int], top: int, needed: int) -> None:
+def _check_lengths(raw: RawRows, lengths: dict[int, int], top: int, needed: int) -> None:
     """A row of another length has its values under the wrong names, or is cut off."""
-    for line, row in page.rows.items():
+    for line, row in raw.rows.items():
         if lengths[line] < needed:
             fix = "Complete the row, with empty cells for missing values"
         elif filled(row[lengths[top] :]):
-            fix = f"Put values that contain {quoted(page.separator)} in quotes, or add the names"
+            fix = f"Put values that contain {quoted(raw.separator)} in quotes, or add the names"
         else:
             continue
         raise FileProblem(
             f"Line {line} has {counted(lengths[line], 'cell')}, but line {top} has {lengths[top]}. "
             f"{fix}. If it is not data, list it in the `skip` option. If the separator is not "
-            f"{quoted(page.separator)}, set the `separator` option."
+            f"{quoted(raw.separator)}, set the `separator` option."
         )

@@ -7,7 +7,7 @@ from itertools import chain, pairwise, takewhile
 
 import numpy as np
 
-from softcut.tabular.cells import Cell, Page, as_text, filled
+from softcut.tabular.cells import Cell, RawRows, as_text, filled
 from softcut.tabular.errors import FileProblem, listed
 from softcut.tabular.header import Sample
 from softcut.tabular.numerals import amount, is_quantity, parse
@@ -33,9 +33,9 @@ def footnotes(rows: dict[int, list[Cell]], lengths: dict[int, int]) -> list[int]
     return sorted(takewhile(is_remark, list(rows)[:-20:-1]))
 
 
-def total_row(page: Page, sample: Sample, kept: set[int]) -> list[int]:
+def total_row(raw: RawRows, sample: Sample, kept: set[int]) -> list[int]:
     """The last line if it is surely a total. Stops at any other that may not be a case."""
-    rows, last = page.rows, max(page.rows)
+    rows, last = raw.rows, max(raw.rows)
     doubts, (*above, row) = _called_summaries(rows, sample), rows.values()
     stated = [j for j in sample.numeric[:20] if is_quantity(row[j])]
     # Small counts add up by chance.
@@ -52,7 +52,7 @@ def total_row(page: Page, sample: Sample, kept: set[int]) -> list[int]:
         doubts.add(last)
     if doubts := doubts - kept:
         raise FileProblem(
-            f"{page.line_word.title()} {min(doubts)} may hold totals, statistics or a remark: "
+            f"{raw.line_word.title()} {min(doubts)} may hold totals, statistics or a remark: "
             f"{listed(map(as_text, filled(rows[min(doubts)])), 4)}. If so, set the `skip` option "
             f"to {','.join(map(str, sorted(doubts)))}, or else the `keep` option."
         )

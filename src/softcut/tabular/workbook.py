@@ -15,13 +15,13 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.functions import iterparse
 
 from softcut.tabular import limits
-from softcut.tabular.cells import Cell, Page, as_text, clean
+from softcut.tabular.cells import Cell, RawRows, as_text, clean
 from softcut.tabular.errors import FileProblem, listed, quoted
 from softcut.tabular.header import TOP_ROWS
 from softcut.tabular.names import name_key, near_matches
 
 
-def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> Page:
+def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> RawRows:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than the size that a part states.
@@ -39,7 +39,7 @@ def read_workbook(data: bytes, wanted: str | int | None, keys: set[str]) -> Page
         ) from None
 
 
-def _read(data: bytes, wanted: str | int | None, keys: set[str]) -> Page:
+def _read(data: bytes, wanted: str | int | None, keys: set[str]) -> RawRows:
     reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     reader.read()
     sheets = reader.wb.worksheets
@@ -53,7 +53,7 @@ def _read(data: bytes, wanted: str | int | None, keys: set[str]) -> Page:
     note = f"Read the sheet {quoted(sheet.title)} of the workbook."
     if others := [other.title for other in sheets if other is not sheet]:
         note += f" The `sheet` option chooses another: {listed(others)}."
-    return Page(rows, "row", [note])
+    return RawRows(rows, "row", [note])
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
