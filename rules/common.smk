@@ -39,7 +39,7 @@ def needs(minutes):
 
 def unfinished_downloads(datasets):
     """Snakemake looks at a job's inputs afresh whenever one of these has been tried."""
-    for dataset in filter(JOBS.datasets.is_due, datasets):
+    for dataset in sorted(JOBS.datasets.due.intersection(datasets)):
         try:
             checkpoints.download.get(dataset=dataset)
         except IncompleteCheckpointException:
@@ -48,6 +48,5 @@ def unfinished_downloads(datasets):
 
 def retries(study=None):
     """Downloads that failed before. A job that waits for them is not redone if they fail again."""
-    return lambda wildcards: unfinished_downloads(
-        filter(JOBS.datasets.is_retried, JOBS.datasets_of(study or wildcards.get("study")))
-    )
+    datasets = lambda wildcards: JOBS.datasets_of(study or wildcards.get("study"))
+    return lambda wildcards: unfinished_downloads(JOBS.datasets.retried.intersection(datasets(wildcards)))

@@ -1,13 +1,10 @@
 # fuzzify or discretize → select → evaluate. A job has all of a study's fits on one dataset.
 
-FUZZY = "results/{study}/fuzzy/{dataset}.json"
-CRISP = "results/{study}/crisp/{dataset}.json"
-SELECTIONS = "results/{study}/selections/{dataset}.json"
 
-
-def made_by(**outputs):
+def made_by(*names):
     """The output of each of these rules, if a method on this dataset needs the rule."""
-    return lambda w: [path.format(**w) for name, path in outputs.items() if JOBS.fits(name, **w)["fits"]]
+    output = lambda name: getattr(rules, name).output.result
+    return lambda w: [output(name).format(**w) for name in names if JOBS.fits(name, **w)["fits"]]
 
 
 def kernels(name):
@@ -29,7 +26,7 @@ rule compile:
 
 rule fuzzify:
     input: kernels("fuzzify"), table=rules.table.output.table, splits=rules.splits.output.splits
-    output: result=FUZZY
+    output: result="results/{study}/fuzzy/{dataset}.json"
     log: "results/logs/{study}/fuzzify/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files
     threads: 1
@@ -39,7 +36,7 @@ rule fuzzify:
 
 rule discretize:
     input: kernels("discretize"), table=rules.table.output.table, splits=rules.splits.output.splits
-    output: result=CRISP
+    output: result="results/{study}/crisp/{dataset}.json"
     log: "results/logs/{study}/discretize/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files
     threads: 1
@@ -52,8 +49,8 @@ rule select:
         kernels("select"),
         table=rules.table.output.table,
         splits=rules.splits.output.splits,
-        partitions=made_by(fuzzify=FUZZY, discretize=CRISP),
-    output: result=SELECTIONS
+        partitions=made_by("fuzzify", "discretize"),
+    output: result="results/{study}/selections/{dataset}.json"
     log: "results/logs/{study}/select/{dataset}.log"
     params: call=call("stages.fits.write_fits", JOBS.fits, rule="select"), files=named_files
     threads: 1
@@ -66,8 +63,8 @@ rule evaluate:
         kernels("evaluate"),
         table=rules.table.output.table,
         splits=rules.splits.output.splits,
-        partitions=made_by(fuzzify=FUZZY, discretize=CRISP),
-        selections=made_by(select=SELECTIONS),
+        partitions=made_by("fuzzify", "discretize"),
+        selections=made_by("select"),
     output:
         predictions="results/{study}/predictions/{dataset}.parquet",
         evaluations="results/{study}/evaluations/{dataset}.json",

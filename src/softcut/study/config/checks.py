@@ -2,21 +2,15 @@
 
 import inspect
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
 
-from softcut.study.config.schema import (
-    Block,
-    Call,
-    Config,
-    GeneratedDataset,
-    Method,
-    OwnDataset,
-    Study,
-)
+from softcut.study.config.schema import Block, Config, GeneratedDataset, Method, OwnDataset, Study
 from softcut.study.importing import accepts, resolve
 from softcut.tabular import near_matches
 
@@ -31,6 +25,14 @@ _RESERVED_NAMES |= {"cache", "datasets", "downloads", "kernels", "logs"}
 class ConfigError(Exception):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(f"Config error at {key or 'the top level'}: {problem}")
+
+
+@contextmanager
+def blaming(key: str, *errors: type[Exception], prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except errors as error:
+        raise ConfigError(key, f"{prefix}{error}") from None
 
 
 def load_config(content: Mapping[str, Any]) -> Config:
@@ -51,7 +53,10 @@ def load_config(content: Mapping[str, Any]) -> Config:
     for name, plan in config.plans.items():
         _check_class(f"plans.{name}", plan.path, "split")
         _check_params(f"plans.{name}.params", plan.path, plan.params)
-        _try_splitter(f"plans.{name}.params", plan)
+        # Splitters check most of their parameters only when they split.
+        with blaming(f"plans.{name}.params", TypeError, ValueError):
+            labels = np.arange(100_000) % 2
+            next(resolve(plan.path)(**plan.params).split(labels, labels))
     for name, estimator in config.estimators.items():
         _check_class(f"estimators.{name}", estimator.path, "fit")
         _check_params(f"estimators.{name}.params", estimator.path, estimator.params)
@@ -59,7 +64,7 @@ def load_config(content: Mapping[str, Any]) -> Config:
             key = f"estimators.{name}.rescore.{label}"
             changeable = getattr(resolve(estimator.path), "prediction_params", ())
             _check_known(key, params, changeable, "prediction parameter")
-            _check_changes(key, config, name, params)
+            _check_params(key, estimator.path, estimator.params | params)
     for name, method in config.methods.items():
         _check_method(f"methods.{name}", config, method)
     for name, study in config.studies.items():
@@ -76,19 +81,16 @@ def _check_known(key: str, names: Iterable[str], known: Collection[str], kind: s
 
 
 def _check_nominal(key: str, config: Config, dataset: str, names: list[str]) -> None:
-    for position, name in enumerate(names):
-        is_own = isinstance(config.datasets[dataset], OwnDataset)
+    is_own = isinstance(config.datasets[dataset], OwnDataset)
+    for at, name in enumerate(names):
         if not (is_own or re.fullmatch(r"A[1-9][0-9]*", name)):
-            raise ConfigError(
-                f"{key}.{position}", f"attributes are named A1, A2, ..., not {name!r}."
-            )
+            raise ConfigError(f"{key}.{at}", f"attributes are named A1, A2, ..., not {name!r}.")
 
 
 def _resolve(key: str, path: str) -> Any:
-    try:
+    # A user's module may fail in any way.
+    with blaming(f"{key}.path", Exception, prefix=f"cannot import {path!r}: "):
         return resolve(path)
-    except Exception as error:  # a user's module may fail in any way
-        raise ConfigError(f"{key}.path", f"cannot import {path!r}: {error}") from None
 
 
 def _check_class(key: str, path: str, needed: str) -> None:
@@ -102,34 +104,19 @@ def _check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
     accepted = inspect.signature(cls).parameters
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         _check_known(key, params, accepted, "parameter")
-    try:
+    with blaming(key, TypeError, ValueError):
         instance = cls(**params)
         if hasattr(instance, "check_parameters"):
             instance.check_parameters()
         elif hasattr(instance, "_parameter_constraints"):
             instance._validate_params()  # scikit-learn has no public way to check without fitting
-    except (TypeError, ValueError) as error:
-        raise ConfigError(key, str(error)) from None
 
 
-def _try_splitter(key: str, plan: Call) -> None:
-    """Splitters check most of their parameters only when they split."""
-    labels = np.arange(100_000) % 2
-    try:
-        next(resolve(plan.path)(**plan.params).split(labels, labels))
-    except (TypeError, ValueError) as error:
-        raise ConfigError(key, str(error)) from None
-
-
-def _check_changes(key: str, config: Config, name: str, changes: Mapping[str, Any]) -> None:
-    estimator = config.estimators[name]
-    _check_params(key, estimator.path, estimator.params | dict(changes))
-
-
-def _check_all_changes(key: str, config: Config, changes: Mapping[str, Mapping[str, Any]]) -> None:
+def _check_changes(key: str, config: Config, changes: Mapping[str, dict[str, Any]]) -> None:
     _check_known(key, changes, config.estimators, "estimator")
     for name, params in changes.items():
-        _check_changes(f"{key}.{name}", config, name, params)
+        estimator = config.estimators[name]
+        _check_params(f"{key}.{name}", estimator.path, estimator.params | params)
 
 
 def _check_method(key: str, config: Config, method: Method) -> None:
@@ -142,7 +129,7 @@ def _check_method(key: str, config: Config, method: Method) -> None:
     if model.time_ratio and accepts(model.path, "partitioner"):
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
-    _check_all_changes(f"{key}.params", config, method.params)
+    _check_changes(f"{key}.params", config, method.params)
 
 
 def _check_block(key: str, config: Config, study: Study, block: Block) -> None:
@@ -154,15 +141,16 @@ def _check_block(key: str, config: Config, study: Study, block: Block) -> None:
         used = method.stages.values()
         _check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {name!r}:")
     for name, points in block.sweep.items():
-        for position, params in enumerate(points):
-            _check_changes(f"{key}.sweep.{name}.{position}", config, name, params)
+        estimator = config.estimators[name]
+        for at, params in enumerate(points):
+            _check_params(f"{key}.sweep.{name}.{at}", estimator.path, estimator.params | params)
 
 
 def _check_study(key: str, config: Config, study: Study) -> None:
     _check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
     _check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
     _check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
-    _check_all_changes(f"{key}.params", config, study.params)
+    _check_changes(f"{key}.params", config, study.params)
     methods = set(config.methods)
     for name, block in study.blocks.items():
         _check_block(f"{key}.blocks.{name}", config, study, block)
@@ -174,24 +162,20 @@ def _check_study(key: str, config: Config, study: Study) -> None:
         _check_nominal(f"{here}.nominal", config, dataset, override.nominal or [])
         swapped = [*override.replace, *override.replace.values()]
         _check_known(f"{here}.replace", swapped, config.estimators, "estimator")
-        _check_all_changes(f"{here}.params", config, override.params)
-    for pair in study.comparisons:
+        _check_changes(f"{here}.params", config, override.params)
+    for name in chain(*study.comparisons):
         # A grid's method may be absent, so that a smaller grid needs no other list of pairs.
-        for name in pair:
-            if name not in methods and not set(name.split("+")) <= set(config.estimators):
-                _check_known(f"{key}.comparisons", [name], methods, "method")
+        if not set(name.split("+")) <= set(config.estimators):
+            _check_known(f"{key}.comparisons", [name], methods, "method")
     if study.advice:
         _resolve(f"{key}.advice", study.advice.path)
     for kind, calls in ("tables", study.tables), ("figures", study.figures):
         for name, call in calls.items():
             here = f"{key}.{kind}.{name}"
-            function = _resolve(here, call.path)
-            try:
-                signature = inspect.signature(function)
+            with blaming(here, TypeError):
+                signature = inspect.signature(_resolve(here, call.path))
                 _check_known(f"{here}.params", call.params, signature.parameters, "parameter")
                 signature.bind(None, **call.params)
-            except TypeError as error:
-                raise ConfigError(here, str(error)) from None
             for parameter, value in call.params.items():
                 wanted = signature.parameters[parameter].annotation
                 if wanted in (bool, int, str) and not isinstance(value, wanted):

@@ -1,4 +1,4 @@
-"""Reads and checks the files of the papers' claims and figures."""
+"""Reads YAML files, and checks those of the papers' claims and figures."""
 
 import inspect
 from pathlib import Path
@@ -7,10 +7,12 @@ from typing import Any, Self
 import yaml
 from pydantic import Field, ValidationError, model_validator
 
-from softcut.study.config.checks import ConfigError
+from softcut.study.config.checks import blaming
 from softcut.study.config.schema import Call, Config, Name, Params, Section
-from softcut.study.config.yaml_files import read_yaml
 from softcut.study.importing import resolve
+
+# LibYAML is ten times quicker, but PyYAML can be built without it.
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Rule(Call):
@@ -53,20 +55,20 @@ class ClaimsFile(Section):
     papers: dict[Name, Paper]
 
 
+def read_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), _LOADER)
+
+
 def read_papers(config: Config, root: Path) -> dict[str, Paper]:
     """Those that this run has a study for."""
     if config.claims is None:
         return {}
-    try:
+    with blaming("claims", OSError, yaml.YAMLError, ValidationError, prefix="cannot read it: "):
         content = ClaimsFile.model_validate(read_yaml(root / config.claims))
-    except (OSError, yaml.YAMLError, ValidationError) as error:
-        raise ConfigError("claims", f"cannot read it: {error}") from None
     return {name: paper for name, paper in content.papers.items() if name in config.studies}
 
 
 def read_published(config: Config, root: Path, study: str) -> dict[str, Any]:
     source = config.studies[study].published
-    try:
+    with blaming(f"studies.{study}.published", OSError, yaml.YAMLError, prefix="cannot read it: "):
         return read_yaml(root / source) if source else {}
-    except (OSError, yaml.YAMLError) as error:
-        raise ConfigError(f"studies.{study}.published", f"cannot read it: {error}") from None

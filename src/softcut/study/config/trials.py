@@ -1,22 +1,13 @@
 """Expands a study's blocks into trials: one method, with all its settings, on one dataset."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from sklearn.base import is_classifier, is_regressor
 
 from softcut.study.config.checks import ConfigError
-from softcut.study.config.schema import (
-    Block,
-    Call,
-    Config,
-    Estimator,
-    Override,
-    OwnDataset,
-    Params,
-    Study,
-)
+from softcut.study.config.schema import Call, Config, Estimator, Override, OwnDataset, Params
 from softcut.study.importing import resolve
 
 
@@ -39,14 +30,13 @@ class Trial:
 def study_trials(config: Config, study: str) -> list[Trial]:
     trials: dict[tuple[str, str], Trial] = {}
     plans: dict[str, Call] = {}
-    for name, block in config.studies[study].blocks.items():
-        key = f"studies.{study}.blocks.{name}"
-        for trial in _block_trials(config, config.studies[study], block):
+    for block in config.studies[study].blocks:
+        key = f"studies.{study}.blocks.{block}"
+        for trial in _block_trials(config, study, block):
             _check_task(key, config, trial)
             # Methods are compared split by split, so a study gives a dataset one set of splits.
             if plans.setdefault(trial.dataset, trial.plan) != trial.plan:
-                problem = f"an earlier block gives {trial.dataset} another plan."
-                raise ConfigError(key, problem)
+                raise ConfigError(key, f"an earlier block gives {trial.dataset} another plan.")
             if trials.setdefault((trial.dataset, trial.method), trial) != trial:
                 problem = f"an earlier block runs {trial.method} on {trial.dataset} differently."
                 raise ConfigError(key, problem)
@@ -56,24 +46,20 @@ def study_trials(config: Config, study: str) -> list[Trial]:
 def _check_task(key: str, config: Config, trial: Trial) -> None:
     model, regression = trial.stages["model"], config.datasets[trial.dataset].regression
     instance = resolve(model.path)(**model.params)
-    if hasattr(instance, "__sklearn_tags__") and (is_classifier if regression else is_regressor)(
-        instance
-    ):
+    is_unfit = is_classifier if regression else is_regressor
+    if hasattr(instance, "__sklearn_tags__") and is_unfit(instance):
         kind, target = ("classifier", "numbers") if regression else ("regressor", "classes")
         raise ConfigError(key, f"{model.path} is a {kind}, but {trial.dataset} has {target}.")
 
 
-def _block_trials(config: Config, study: Study, block: Block) -> Iterator[Trial]:
-    points = [
-        dict(zip(block.sweep, p, strict=True)) for p in itertools.product(*block.sweep.values())
-    ]
-    datasets, methods = (
-        study.datasets if block.datasets is None else block.datasets,
-        config.methods_of(block),
-    )
-    for dataset, name, point in itertools.product(datasets, methods, points):
-        method, override = methods[name], study.overrides.get(dataset, Override())
-        stages = {}
+def _block_trials(config: Config, study_name: str, block_name: str) -> Iterator[Trial]:
+    study = config.studies[study_name]
+    block = study.blocks[block_name]
+    datasets = study.datasets if block.datasets is None else block.datasets
+    methods = config.methods_of(block).items()
+    for dataset, (name, method), *changed in product(datasets, methods, *block.sweep.values()):
+        point = dict(zip(block.sweep, changed, strict=True))
+        override, stages = study.overrides.get(dataset, Override()), {}
         for stage, listed in method.stages.items():
             used = override.replace.get(listed, listed)
             if used != listed and (listed in method.params or listed in point):
@@ -87,10 +73,9 @@ def _block_trials(config: Config, study: Study, block: Block) -> Iterator[Trial]
         entry = config.datasets[dataset]
         # The table of a user's file knows its own types.
         usual = [] if isinstance(entry, OwnDataset) else entry.nominal
-        nominal = usual if override.nominal is None else override.nominal
         yield Trial(
             dataset=dataset,
-            nominal=sorted(nominal),
+            nominal=sorted(usual if override.nominal is None else override.nominal),
             plan=config.plans[override.plan or block.plan or study.plan or ""],
             method=name + "".join(f":{key}={value}" for key, value in swept),
             swept=dict(swept),

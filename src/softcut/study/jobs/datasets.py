@@ -1,12 +1,12 @@
 """The jobs of the three kinds of dataset: public, generated and the user's own."""
 
-import contextlib
-import tempfile
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from softcut.study import paths
-from softcut.study.config.checks import ConfigError
+from softcut.study.config.checks import ConfigError, blaming
 from softcut.study.config.schema import Config, OwnDataset, PublicDataset
 from softcut.study.data.store import held_copy, how_to_supply
 from softcut.study.files import JobError, digest, file_sha256, read_json
@@ -23,30 +23,22 @@ class Datasets:
         self._own = {n: e for n, e in self._entries.items() if isinstance(e, OwnDataset)}
         self._files = {name: Path(entry.path).expanduser() for name, entry in self._own.items()}
         self._before = {name: _last_download(name) for name in self._public}
-        self._due = {
+        # What had yet to be downloaded when the run began, and what of that had been tried.
+        self.due = {
             name
             for name, entry in self._public.items()
             if not (self._before[name].get("available") and held_copy(name, entry.copies))
         }
+        self.retried = {name for name in self.due if self._before[name]}
 
     def try_own_files(self) -> None:
         """A file that cannot be read stops the run now, and not in a job."""
         for name, entry in self._own.items():
-            if not (entry.optional or self.is_expected(name)):
-                raise ConfigError(f"datasets.{name}.path", f"there is no file {entry.path!r}.")
             if self.is_expected(name):
-                with tempfile.TemporaryDirectory() as folder:
-                    try:
-                        resolve(_OWN_MAKER)(Path(folder, "table.csv"), **entry.reading)
-                    except JobError as error:
-                        raise ConfigError(f"datasets.{name}", str(error)) from None
-
-    def is_due(self, name: str) -> bool:
-        """Whether it had yet to be downloaded when the run began."""
-        return name in self._due
-
-    def is_retried(self, name: str) -> bool:
-        return self.is_due(name) and bool(self._before[name])
+                with TemporaryDirectory() as folder, blaming(f"datasets.{name}", JobError):
+                    resolve(_OWN_MAKER)(Path(folder, "table.csv"), **entry.reading)
+            elif not entry.optional:
+                raise ConfigError(f"datasets.{name}.path", f"there is no file {entry.path!r}.")
 
     def is_expected(self, name: str) -> bool:
         if name in self._own:
@@ -55,7 +47,7 @@ class Datasets:
 
     def attempt(self, name: str) -> int:
         """It goes up for as long as the files are not here, which makes Snakemake try again."""
-        return self._before[name].get("attempt", 0) + self.is_due(name)
+        return self._before[name].get("attempt", 0) + (name in self.due)
 
     def download(self, dataset: str) -> dict[str, Any]:
         settings = {"dataset": dataset, "copies": self._public[dataset].copies}
@@ -102,7 +94,7 @@ class Datasets:
     def missing_notes(self) -> list[str]:
         """What this run tried to download and could not."""
         lines = []
-        for name in sorted(self._due):
+        for name in sorted(self.due):
             record = _last_download(name)
             if record.get("attempt") == self.attempt(name) and not record["available"]:
                 problems = (f"    {problem}" for problem in record["problems"])
@@ -117,6 +109,6 @@ class Datasets:
 
 
 def _last_download(dataset: str) -> dict[str, Any]:
-    with contextlib.suppress(FileNotFoundError, JobError):
+    with suppress(FileNotFoundError, JobError):
         return read_json(paths.DOWNLOAD.format(dataset=dataset))
     return {}

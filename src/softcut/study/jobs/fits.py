@@ -1,6 +1,7 @@
 """The fits that trials ask for. A fit is one estimator on every split of a dataset."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from softcut.partition import Partitioner
@@ -47,6 +48,7 @@ def fits_by_rule(config: Config, study: Study, trials: list[Trial]) -> dict[str,
     return {rule: [fits[chain] for chain in sorted(fits)] for rule, fits in found.items()}
 
 
+@cache
 def kernel_package(path: str) -> str | None:
     """The package of an estimator of the library; None for any other."""
     top, *packages = home(path).split(".")[:-1] or [""]

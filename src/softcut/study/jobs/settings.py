@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from softcut.study import paths
-from softcut.study.config.claims import read_papers, read_published
+from softcut.study.config.claims import read_papers, read_published, read_yaml
 from softcut.study.config.schema import Call, Config
 from softcut.study.config.trials import Trial, study_trials
-from softcut.study.config.yaml_files import read_yaml
 from softcut.study.files import file_sha256
 from softcut.study.importing import accepts, resolve
 from softcut.study.jobs.datasets import Datasets
@@ -59,16 +58,12 @@ class Jobs:
         return sorted(set(filter(None, map(kernel_package, classes))))
 
     def compile(self, package: str) -> Settings:
-        calls = {
-            (call.path, json.dumps(call.params), "partitioner" in trial.stages)
-            for trial in chain(*self.trials.values())
-            for call in trial.stages.values()
-        }
-        variants = {
-            (path, params, partitioned and accepts(path, "partitioner"))
-            for path, params, partitioned in calls
-            if kernel_package(path) == package
-        }
+        variants = set()
+        for trial in chain(*self.trials.values()):
+            for call in trial.stages.values():
+                if kernel_package(call.path) == package:
+                    handed = "partitioner" in trial.stages and accepts(call.path, "partitioner")
+                    variants.add((call.path, json.dumps(call.params), handed))
         return {"variants": [(path, json.loads(p), handed) for path, p, handed in sorted(variants)]}
 
     def kernel_code(self, package: str) -> list[str]:
@@ -115,8 +110,7 @@ class Jobs:
         templates = sorted((Path(__file__).parents[1] / "report" / "templates").iterdir())
         code = [fingerprint(s.advice.path) for s in self.config.studies.values() if s.advice]
         code += map(file_sha256, templates)
-        usual = read_yaml(self._root / "config.yaml")
-        changed = self.config.changes_from(usual)
+        changed = self.config.changes_from(read_yaml(self._root / "config.yaml"))
         return {"studies": studies, "config": shown, "changed": changed, "depends_on": code}
 
 
