@@ -166,6 +166,23 @@ def test_a_users_multiway_forest_follows_its_default_partitioner(edit, tmp_path,
     assert new(before, mine) >= using(before, "Mine") != set()
 
 
+def test_a_fingerprint_has_the_named_file_and_the_libraries_that_it_imports(tmp_path, monkeypatch):
+    (tmp_path / "my_factory.py").write_text(
+        "import yaml\ndef make(depth):\n    return lambda: depth"
+    )
+
+    def code(depth):
+        (tmp_path / "mine.py").write_text(f"from my_factory import make\nfit = make({depth})")
+        forget_code()
+        return fingerprint.fingerprint(f"{tmp_path}/mine.py:fit")
+
+    first = code(1)
+    assert code(2) != first == code(1)
+    version = importlib.metadata.version
+    monkeypatch.setattr(importlib.metadata, "version", lambda n: n != "PyYAML" and version(n))
+    assert code(1) != first
+
+
 def test_a_fingerprint_follows_a_name_through_lazy_packages(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)

@@ -36,6 +36,14 @@ def resolve(path: str) -> Any:
     return getattr(_load(file, Path(file).expanduser().absolute()), name)
 
 
+def named_module(path: str) -> str:
+    """The module in which `path` looks its name up, which may not be the one that defines it."""
+    file = path.rpartition(":")[0]
+    if file.endswith(".py"):
+        return _load(file, Path(file).expanduser().absolute()).__name__
+    return file or path.rpartition(".")[0]
+
+
 @cache
 def accepts(path: str, parameter: str) -> bool:
     return parameter in inspect.signature(resolve(path)).parameters

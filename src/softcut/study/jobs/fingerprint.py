@@ -1,11 +1,10 @@
 """A hash of the code that a class or function reaches through its imports.
 
-Syntax trees are hashed, so comments, docstrings and spacing do not count. Installed libraries
-count by their version.
+Syntax trees are hashed, so comments, docstrings and spacing do not count. An installed library
+counts by its version, if it is a numeric one or if the config or a user's module names it.
 """
 
 import ast
-import importlib
 import importlib.metadata
 import importlib.util
 import inspect
@@ -15,9 +14,10 @@ from functools import cache
 from pathlib import Path
 
 from softcut.study.files import digest
-from softcut.study.importing import resolve
+from softcut.study.importing import named_module, resolve
 
 NUMERIC_LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
+_distributions = cache(importlib.metadata.packages_distributions)
 # A partition imports it to offer `plot`, but no fit or score passes through it.
 _NEVER_RUN = ("plot_partition",)
 _DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef
@@ -37,24 +37,25 @@ def home(path: str) -> str:
 def fingerprint(path: str, unused: tuple[str, ...] = ()) -> str:
     """`unused` lists names of softcut's that are imported, but known not to run in this job."""
     found: dict[str, object] = {}
-    waiting = [home(path)]
-    if _source(waiting[0]) is None:
-        return digest([_distribution_versions(waiting[0].partition(".")[0]), library_versions()])
+    waiting = [home(path), named_module(path)]
     while waiting:
-        module = waiting.pop()
-        if module not in found and _source(module):
-            found[module], imports = _parse(module)
-            skipped = (*unused, *_NEVER_RUN) if module.startswith("softcut.") else ()
-            waiting += [origin for name, origin in imports if name not in skipped]
+        if (module := waiting.pop()) in found:
+            continue
+        if not _source(module):
+            found[module] = _versions(module.partition(".")[0])
+            continue
+        found[module], imports = _parse(module)
+        if module.partition(".")[0] == "softcut":
+            skipped = *unused, *_NEVER_RUN
+            imports = [(n, at) for n, at in imports if n not in skipped and _source(at)]
+        waiting += [origin for _, origin in imports]
     return digest([found, library_versions()])
 
 
-@cache
-def _distribution_versions(package: str) -> list[str]:
-    if version := getattr(importlib.import_module(package), "__version__", None):
-        return [str(version)]
-    distributions = importlib.metadata.packages_distributions().get(package, [])
-    return [importlib.metadata.version(name) for name in sorted(distributions)]
+def _versions(package: str) -> list[str]:
+    if package in (*sys.stdlib_module_names, *NUMERIC_LIBRARIES, "sklearn", "softcut"):
+        return []  # which spares a search through all that is installed
+    return sorted(map(importlib.metadata.version, _distributions().get(package, [])))
 
 
 @cache
