@@ -12,6 +12,9 @@ from softcut.study.stages.cache import cached
 from softcut.study.stages.fits import write_fits, write_predictions
 from softcut.study.stages.metrics import metrics_by_split
 from softcut.study.stages.predictions import read_predictions
+from softcut.study.stages.scores import write_study
+from softcut.study.stages.significance import write_tests
+from softcut.study.stages.splits import write_splits
 
 JOB = {"table": "table.csv", "splits": "splits.json", "cache": "cache", "keep_going": True}
 MODELS = """\
@@ -125,3 +128,17 @@ def test_a_damaged_result_is_named():
     Path("rows.parquet").write_text("PAR1")
     with pytest.raises(JobError, match=r"rows\.parquet is damaged"):
         list(read_predictions("rows.parquet"))
+
+
+def test_a_table_that_lost_rows_is_refused():
+    Path("table.csv").write_bytes(Path("table.csv").read_bytes().removesuffix(b"5,b\r\n"))
+    plan = {"path": "sklearn.model_selection.KFold", "params": {}, "seed": 0}
+    with pytest.raises(JobError, match=r"table\.csv is damaged"):
+        write_splits(table="table.csv", splits="splits.json", nominal=[], **plan)
+
+
+def test_scores_that_lost_rows_are_refused():
+    write_study("scores.csv", "study.json", {}, seed=0, versions={}, datasets={}, trials=[])
+    Path("scores.csv").write_text("")
+    with pytest.raises(JobError, match=r"scores\.csv is damaged"):
+        write_tests(tests="tests.csv", scores="scores.csv", summary="study.json", comparisons=[])

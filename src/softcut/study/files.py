@@ -30,8 +30,14 @@ def read_json(path: str | Path) -> Any:
         raise damaged(path, error) from None
 
 
-def damaged(path: str | Path, error: Exception) -> JobError:
+def damaged(path: str | Path, error: Exception | str) -> JobError:
     return JobError(f"{path} is damaged ({error}). Delete it and run again.")
+
+
+def check_intact(path: str | Path, sha256: str) -> None:
+    """For a CSV file, which can still be read when rows are lost."""
+    if file_sha256(path) != sha256:
+        raise damaged(path, "it has changed since it was written")
 
 
 def digest(content: object) -> str:

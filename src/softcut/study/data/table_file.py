@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from softcut.study.files import JobError, read_json, write_atomically, write_json
+from softcut.study.files import JobError, file_sha256, read_json, write_atomically, write_json
 from softcut.study.importing import resolve
 
 
@@ -34,10 +34,9 @@ def save_table(
     notes: Sequence[str] = (),
 ) -> None:
     """`nominal` names the columns that the source itself marks. A missing value is empty."""
-    write_json(
-        output.with_suffix(".json"), {"regression": regression, "nominal": nominal, "notes": notes}
-    )
     write_atomically(output, text)
+    described = {"regression": regression, "nominal": nominal, "notes": notes}
+    write_json(output.with_suffix(".json"), described | {"sha256": file_sha256(output)})
 
 
 def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray[Any]]:

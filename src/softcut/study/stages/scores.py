@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from softcut.study.files import read_json, write_atomically, write_json
+from softcut.study.files import file_sha256, read_json, write_atomically, write_json
 from softcut.study.stages.metrics import metrics_by_split
 from softcut.study.stages.predictions import read_predictions
 
@@ -55,4 +55,5 @@ def write_study(
             writer.writerows([*run, split, *metric] for metric in metrics.items())
     write_atomically(scores, text.getvalue())
     described = {"seed": seed, "versions": versions, "datasets": datasets, "trials": trials}
+    described["scores_sha256"] = file_sha256(scores)
     write_json(summary, {"version": FORMAT_VERSION, **described}, indent=1)

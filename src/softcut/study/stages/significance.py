@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from softcut.study.files import write_atomically
+from softcut.study.files import check_intact, read_json, write_atomically
 from softcut.study.results import Results
 from softcut.study.statistics import holm, wilcoxon_as_in_r
 
@@ -10,6 +10,7 @@ COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_correc
 
 
 def write_tests(*, tests: str, scores: str, summary: str, comparisons: list[list[str]]) -> None:
+    check_intact(scores, read_json(summary)["scores_sha256"])
     results, rows = Results(scores, summary), []
     for method, rival in comparisons:
         for name in results.datasets:

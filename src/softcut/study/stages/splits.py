@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from softcut.study.data.table_file import load_table, read_description
-from softcut.study.files import JobError, write_json
+from softcut.study.files import JobError, check_intact, write_json
 from softcut.study.stages.folds import build
 
 
 def write_splits(
     *, table: str, splits: str, nominal: list[str], path: str, params: dict[str, Any], seed: int
 ) -> None:
-    (X, y), described = load_table(table, nominal), read_description(table)
+    described = read_description(table)
+    check_intact(table, described["sha256"])
+    X, y = load_table(table, nominal)
     try:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # see the notes below
             drawn = list(build(path, params, seed).split(y, y))
