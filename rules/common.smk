@@ -5,6 +5,7 @@ import json
 from joblib import cpu_count
 from snakemake.exceptions import IncompleteCheckpointException
 
+from softcut.study.files import digest
 from softcut.study.jobs.fingerprint import fingerprint
 
 PYTHON, SCRIPT = sys.executable, ROOT / "scripts" / "job.py"
@@ -24,6 +25,20 @@ def call(function, settings, **fixed):
     return lambda wildcards: json.dumps(
         {"function": path, "code": fingerprint(path), **settings(**fixed, **wildcards)}
     )
+
+
+def after(*names):
+    """A param with a hash of the calls of `table` and of these rules, for the job's datasets.
+
+    A job that fails or is stopped leaves no output and no record, so its change would be forgotten.
+    """
+
+    def calls(study, dataset):
+        later = (getattr(rules, name).params.call({"study": study, "dataset": dataset}) for name in names)
+        return [rules.table.params.call({"dataset": dataset}), *later]
+
+    datasets = lambda w: [w.dataset] if w.get("dataset") else JOBS.datasets_of(w.study)
+    return lambda w: digest([calls(w.study, dataset) for dataset in datasets(w)])
 
 
 def named_files(wildcards, input, output):

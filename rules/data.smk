@@ -31,7 +31,7 @@ rule splits:
     input: table="results/datasets/{dataset}.csv"
     output: splits="results/{study}/splits/{dataset}.json"
     log: "results/logs/{study}/splits/{dataset}.log"
-    params: call=call("stages.splits.write_splits", JOBS.splits), files=named_files
+    params: call=call("stages.splits.write_splits", JOBS.splits), files=named_files, after=after()
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

@@ -28,7 +28,7 @@ rule fuzzify:
     input: kernels("fuzzify"), table=rules.table.output.table, splits=rules.splits.output.splits
     output: result="results/{study}/fuzzy/{dataset}.json"
     log: "results/logs/{study}/fuzzify/{dataset}.log"
-    params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files
+    params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files, after=after("splits")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -38,7 +38,7 @@ rule discretize:
     input: kernels("discretize"), table=rules.table.output.table, splits=rules.splits.output.splits
     output: result="results/{study}/crisp/{dataset}.json"
     log: "results/logs/{study}/discretize/{dataset}.log"
-    params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files
+    params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files, after=after("splits")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -52,7 +52,10 @@ rule select:
         partitions=made_by("fuzzify", "discretize"),
     output: result="results/{study}/selections/{dataset}.json"
     log: "results/logs/{study}/select/{dataset}.log"
-    params: call=call("stages.fits.write_fits", JOBS.fits, rule="select"), files=named_files
+    params:
+        call=call("stages.fits.write_fits", JOBS.fits, rule="select"),
+        files=named_files,
+        after=after("splits", "fuzzify", "discretize"),
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -69,7 +72,10 @@ rule evaluate:
         predictions="results/{study}/predictions/{dataset}.parquet",
         evaluations="results/{study}/evaluations/{dataset}.json",
     log: "results/logs/{study}/evaluate/{dataset}.log"
-    params: call=call("stages.fits.write_predictions", JOBS.fits, rule="evaluate"), files=named_files
+    params:
+        call=call("stages.fits.write_predictions", JOBS.fits, rule="evaluate"),
+        files=named_files,
+        after=after("splits", "fuzzify", "discretize", "select"),
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL

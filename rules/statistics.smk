@@ -14,7 +14,10 @@ rule scores:
         evaluations=of_each_dataset(rules.evaluate.output.evaluations),
     output: scores="results/{study}/scores.csv", summary="results/{study}/study.json"
     log: "results/logs/{study}/scores.log"
-    params: call=call("stages.scores.write_scores", JOBS.scores), files=named_files
+    params:
+        call=call("stages.scores.write_scores", JOBS.scores),
+        files=named_files,
+        after=after("splits", "fuzzify", "discretize", "select", "evaluate"),
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

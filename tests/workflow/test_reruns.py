@@ -92,6 +92,13 @@ def test_editing_an_algorithm_refits_it_and_its_models(finished):
     assert finished.refits(SCORES) == {BAGOFP: 1, FOREST: 1}
 
 
+def test_an_edit_is_not_forgotten_when_its_job_fails(finished):
+    breaks = f"\n{BAGOFP}.fit = lambda *_: 1 / 0\n"
+    edit(finished, f"softcut.{BAGOFP}", lambda text: text + breaks)
+    assert "ZeroDivisionError" in finished.run(SCORES, succeeds=False)
+    assert {"fuzzify", "evaluate", "scores"} <= rules(finished.run(SCORES, "--dry-run"))
+
+
 def test_a_new_metric_refits_nothing(finished):
     def with_errors(text):
         return text.replace('{"accuracy":', '{"errors": int(sum(~hits)), "accuracy":')
