@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcut.study.data.store import Copy, held_copy, raw_folder
+from softcut.study.data.store import Copy, held_copy, how_to_supply, raw_folder
 from softcut.study.data.table_file import as_csv, save_table
 from softcut.study.files import JobError
 from softcut.tabular import as_text
@@ -19,7 +19,8 @@ def write_table(
 ) -> None:
     copy = held_copy(dataset, copies)
     if copy is None:
-        raise JobError(f"The files of {dataset} changed during the run. Run again to fetch them.")
+        supply = how_to_supply(dataset, copies[0]["files"])
+        raise JobError(f"The files of {dataset} are missing or have changed. {supply}")
     try:
         text = table_text([raw_folder(dataset) / name for name in copy["files"]], copy["reader"])
     except (ValueError, KeyError) as error:
