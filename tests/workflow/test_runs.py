@@ -56,6 +56,11 @@ def test_a_missing_dataset_is_named_retried_and_added_once_it_appears(tmp_path):
     assert jobs(workflow.log()) == {("download", "results/downloads/late.json")}
     assert workflow.fits() | workflow.times("results/small/**/*.*") == before
 
+    workflow.run("small", "--touch", changes=changes)  # which must not pass for another try
+    assert ("download", "results/downloads/late.json") in jobs(
+        workflow.run("small", "-n", changes=changes)
+    )
+
     log = workflow.run("small", changes=changes | {"strict": True}, succeeds=False)
     assert "No source has late" in log
     assert '"function"' not in log  # the job's command, which has pages of settings

@@ -1,5 +1,6 @@
 """The jobs of the three kinds of dataset: public, generated and the user's own."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ class Datasets:
         self._public = {n: e for n, e in self._entries.items() if isinstance(e, PublicDataset)}
         self._own = {n: e for n, e in self._entries.items() if isinstance(e, OwnDataset)}
         self._files = {name: Path(entry.path).expanduser() for name, entry in self._own.items()}
+        self._began = time.time_ns()
         self._before = {name: _last_download(name) for name in self._public}
         # What had yet to be downloaded when the run began, and what of that had been tried.
         self.due = {
@@ -46,8 +48,8 @@ class Datasets:
         return name not in self._public or _last_download(name).get("available", True)
 
     def attempt(self, name: str) -> int:
-        """It goes up for as long as the files are not here, which makes Snakemake try again."""
-        return self._before[name].get("attempt", 0) + (name in self.due)
+        """When it was last tried. While it is missing that is now, so Snakemake tries again."""
+        return self._began if name in self.due else self._before[name].get("attempt", 0)
 
     def download(self, dataset: str) -> dict[str, Any]:
         settings = {"dataset": dataset, "copies": self._public[dataset].copies}
