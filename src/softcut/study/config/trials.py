@@ -56,9 +56,9 @@ def _block_trials(config: Config, study_name: str, block_name: str) -> Iterator[
     study = config.studies[study_name]
     block = study.blocks[block_name]
     datasets = study.datasets if block.datasets is None else block.datasets
+    points = [dict(zip(block.sweep, p, strict=True)) for p in product(*block.sweep.values())]
     methods = config.methods_of(block).items()
-    for dataset, (name, method), *changed in product(datasets, methods, *block.sweep.values()):
-        point = dict(zip(block.sweep, changed, strict=True))
+    for dataset, (name, method), point in product(datasets, methods, points):
         override, stages = study.overrides.get(dataset, Override()), {}
         for stage, listed in method.stages.items():
             used = override.replace.get(listed, listed)
