@@ -1,4 +1,5 @@
 from .cells import Cell, RawTable, as_text
+from .dependence import TableToSplit, read_to_split, type_to_split
 from .errors import ContinuousTarget, FileProblem, counted, listed, quoted
 from .formats import read_bytes, read_cells
 from .names import ColumnFinder, distinct_names, near_matches
@@ -15,6 +16,7 @@ __all__ = [
     "FileProblem",
     "Options",
     "RawTable",
+    "TableToSplit",
     "UserTable",
     "as_text",
     "counted",
@@ -27,9 +29,11 @@ __all__ = [
     "read_bytes",
     "read_cells",
     "read_dataset",
+    "read_to_split",
     "table_bytes",
     "table_text",
     "type_columns",
     "type_like",
+    "type_to_split",
     "unit_key",
 ]

@@ -1,10 +1,12 @@
-"""Recognises columns of dates and times, and turns dates into numbers on request."""
+"""Recognises columns of dates and times, and turns them into numbers."""
 
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
 
+from softcut.tabular.cells import as_text
 from softcut.tabular.names import name_words
 from softcut.tabular.quantities import Numbers, Survey
 
@@ -21,6 +23,10 @@ _DATE_IF_NAMED = re.compile(
     r"|[0-2]\d:[0-5]\d(?::\d\d)?|\d\d?:[\d:]+ ?(?i:[ap]m)"
 )
 _DATE_NAME = re.compile(r"(?:.*(?<!\bto) )?(?:date|datum|timestamp|datetime)|time")
+_CLOCK = re.compile(r"\d\d?:[\d:]+ ?(?i:[ap]m)?")
+_NUMERALS = re.compile(r"(\d{1,4})[-/.年](\d\d?)[-/.月](\d{1,4})日?,?([ T].*)?")
+# The places of the year, the month and the day.
+_ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}
 
 
 def holds_dates(found: Survey) -> bool | None:
@@ -41,3 +47,33 @@ def days_since_1970(found: Survey) -> Numbers:
     if (wrong := times.isna().to_numpy() & ~found.missing).any():
         raise found.problem(wrong, ". To use dates as numbers, write them like 2024-01-31.")
     return np.asarray((times.dt.tz_localize(None) - np.datetime64(0, "s")) / pd.Timedelta(days=1))
+
+
+def are_times_of_day(found: Survey) -> bool:
+    return all(map(_CLOCK.fullmatch, found.texts(~found.missing)))
+
+
+def readings(found: Survey) -> dict[str, Numbers]:
+    """Each row's moment, or NaN, for each order that day, month and year may be written in."""
+    rows, texts = pd.factorize(np.array([*map(as_text, found.column.cells)], object))
+    known = [t if _DATE.fullmatch(t) or _DATE_IF_NAMED.fullmatch(t) else "" for t in texts]
+    is_numerals = any(map(_NUMERALS.fullmatch, known))
+    moments = {}
+    for how, places in _ORDERS.items() if is_numerals else [("year first", (0, 1, 2))]:
+        spelt = pd.Series([_year_first(text, places) for text in known], dtype=object)
+        with warnings.catch_warnings(action="ignore"):  # about the names of time zones
+            times = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
+        seconds = (times.dt.tz_localize(None) - np.datetime64(0, "s")) / pd.Timedelta(seconds=1)
+        moments[how] = np.where(found.missing, np.nan, seconds.to_numpy()[rows])
+    return moments
+
+
+def _year_first(text: str, places: tuple[int, int, int]) -> str:
+    """A date of numerals as ISO writes it, since pandas would swap a day and month silently."""
+    if not (parts := _NUMERALS.fullmatch(text)):
+        return text
+    year, month, day = (parts[1 + place] for place in ((0, 1, 2) if len(parts[1]) == 4 else places))
+    if len(year) == 2:
+        year = ("19" if year >= "69" else "20") + year
+    is_valid = len(year) == 4 and len(day) <= 2 and int(month) <= 12
+    return f"{year}-{month:0>2}-{day:0>2}{parts[4] or ''}" if is_valid else ""

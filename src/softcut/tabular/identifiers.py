@@ -18,6 +18,15 @@ _SUBJECT = (
 )
 _NUMBER = "(?:no|nr|num|number|code|key|index|idx)"
 _ID = "(?:id|uuid|guid|identifier)"
+_BEING = (
+    "(?:patient(?:en)?|subject|subj|participant|respondent|person|customer|client|user|student"
+    "|employee|animal|mouse|mrn|donor|speaker|proband|paciente|kunden|pid|ptid|usubjid)"
+)
+_BEING_NAME = re.compile(
+    rf"(?P<before>{_ID} (?:of )?)?(?:(?:unique|study|anon) )?"
+    rf"(?:{_BEING}|(?:household|family|member|player|account)(?= ?{_ID}))"
+    rf"(?P<after> ?(?:{_ID}|{_NUMBER}|name|nummer|#))?"
+)
 # From the surest name to the faintest. The fainter the name, the more the values must show.
 _OWN_ID = re.compile(rf"(?:{_SUBJECT} ?)?{_ID}")
 ID_NAME = re.compile(rf"(?:.* |{_SUBJECT})?{_ID}|{_SUBJECT}(?: ?{_NUMBER})+|rownames|unnamed 0")
@@ -84,3 +93,26 @@ def numbers_identify(found: Survey, values: Numbers, is_first: bool) -> bool | N
     return (
         None if is_inexact or ((is_counter or is_serial) and not _MEASURE.search(words)) else False
     )
+
+
+def names_a_being(name: str) -> bool:
+    return bool(_BEING_NAME.fullmatch(name_words(name)))
+
+
+def may_name_subjects(name: str) -> bool:
+    """By its name alone, which spares the other columns a look at their cells."""
+    words = name_words(name)
+    return any(each.fullmatch(words) for each in (_BEING_NAME, ID_NAME, _MAYBE_ID))
+
+
+def names_subjects(name: str, texts: Collection[str], size: int, distinct: int) -> bool | None:
+    """Whether rows with the same one of these values are of the same patient, customer or such."""
+    words, being = name_words(name), _BEING_NAME.fullmatch(name_words(name))
+    has_fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]0*", text) for text in texts)
+    if being and (being["before"] or being["after"]):
+        return (distinct > _FEW_VALUES and not has_fractions) or None
+    if has_fractions or _COUNTER.fullmatch(words):
+        return False
+    if being and distinct > 2:  # a subject may also be history, and an animal a cat
+        return (distinct > _FEW_VALUES and all(re.search(r"\d", text) for text in texts)) or None
+    return _by_name(words, size, distinct)

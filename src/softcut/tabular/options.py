@@ -26,6 +26,9 @@ class Options:
     header: str | int | None = None
     skip: Lines = ()
     keep: Lines = ()
+    # Only for a table that is to be split.
+    group: str | None = None
+    time: str | None = None
 
 
 def entries(given: object) -> list[str]:

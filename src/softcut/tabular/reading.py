@@ -1,7 +1,7 @@
 """Reads a user's file into a table that the estimators take."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from os import PathLike
@@ -56,17 +56,22 @@ def read_dataset(
     return labelled_rows(type_columns(raw, options), raw)
 
 
-def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -> UserTable:
-    """Every row of `raw`, typed. Without `with_target` the target is only kept out of `X`."""
+def type_columns(
+    raw: RawTable, options: Options, *, with_target: bool = True, unlearned: Collection[str] = ()
+) -> UserTable:
+    """Every row of `raw`, typed, but for the `unlearned` columns.
+
+    Without `with_target` the target is only kept out of `X`.
+    """
     finder, markers, notes = ColumnFinder(raw), Markers(options.missing), list(raw.notes)
     target = raw.target if options.target is None else finder.find(options.target, "target")
-    listing = _listing(raw, finder, options, target)
+    listing = listed_columns(raw, finder, options, target)
     if dropped := [name for name, option in listing.items() if option == "drop"]:
         notes.append(f"Left out {listed(dropped)}, as asked.")
     surveys = {
         c.name: Survey(c, raw, markers, listing.get(c.name) == "numeric")
         for c in raw.columns
-        if listing.get(c.name) != "drop"
+        if listing.get(c.name) != "drop" and c.name not in unlearned
     }
     witnesses = (
         found
@@ -84,7 +89,7 @@ def type_columns(raw: RawTable, options: Options, *, with_target: bool = True) -
     return UserTable(X, y, [*notes, *_describe(X), *reader.remarks()], reader.units)
 
 
-def _listing(
+def listed_columns(
     raw: RawTable, finder: ColumnFinder, options: Options, target: str | None
 ) -> dict[str, str]:
     """The option that lists each column."""

@@ -1,0 +1,191 @@
+"""Decides how a table's rows depend on each other, for whatever tests on some of them."""
+
+from dataclasses import dataclass, replace
+from itertools import compress
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from softcut._types import Ints
+from softcut.tabular import subjects, time_order
+from softcut.tabular.cells import RawTable
+from softcut.tabular.copies import copied_rows, target_copies
+from softcut.tabular.errors import FileProblem, counted, listed, quoted
+from softcut.tabular.formats import read_cells
+from softcut.tabular.names import ColumnFinder
+from softcut.tabular.options import Options
+from softcut.tabular.quantities import Markers, Survey
+from softcut.tabular.reading import UserTable, labelled_rows, listed_columns, type_columns
+
+_NONE, _ROWS = "none", "rows"
+
+
+@dataclass(frozen=True)
+class TableToSplit(UserTable):
+    """The rows that have a target, and what a split of them must respect."""
+
+    y: pd.Series
+    groups: Ints | None  # codes from 0; rows that share one stay on one side
+    times: Ints | None  # ranks from 0; test rows have higher ones than all training rows
+    group_columns: list[str]  # empty if only copies are grouped
+    time_column: str | None
+    reasons: list[str]  # what was decided and why, in sentences; `notes` ends with them
+    target_copies: list[str]
+    all_rows: UserTable  # with the rows that lack a target
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"Column {quoted(name)} all but copies the target, so any method can score well with "
+            "it. Unless it is known before the target is, list it in the `drop` option."
+            for name in self.target_copies
+        ]
+
+
+def read_to_split(path: str | PathLike[str], **options: Any) -> TableToSplit:
+    """As `read_dataset`, with the options `group` and `time` too. docs/files.md has the rules."""
+    given = Options(**options)
+    return type_to_split(read_cells(path, given), given)
+
+
+def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
+    finder, markers = ColumnFinder(raw), Markers(options.missing)
+    target = raw.target if options.target is None else finder.find(options.target, "target")
+    if target is None:
+        names = listed((column.name for column in raw.columns), 30)
+        raise FileProblem(f"Name the column to predict with the `target` option: {names}.")
+    listing = listed_columns(raw, finder, options, target)
+    group, group_word = _setting(finder, "group", options.group, target, [_NONE])
+    time, time_word = _setting(finder, "time", options.time, target, [_NONE, _ROWS])
+    columns = {column.name: column for column in raw.columns}
+
+    named: dict[str, Ints] = {}
+    unused: list[str] = []
+    if group:
+        named = {group: subjects.subject_codes(columns[group], markers)}
+        subjects.check_not_outline(raw, group, named[group])
+    elif not group_word:
+        named, unused = subjects.subject_columns(raw, listing, markers, {target, time})
+    unlearned = {*named, *([time] if time and time not in listing else [])}
+    all_rows = type_columns(raw, options, unlearned=unlearned)
+    table = labelled_rows(all_rows, raw)
+    assert table.y is not None
+    assert all_rows.y is not None
+    X, y, kept = table.X, table.y, all_rows.y.notna().to_numpy()
+    classes = None if options.regression else y
+    copies, copying = copied_rows(X, classes), target_copies(X, y)
+
+    reasons: list[str] = []
+    named = {name: codes[kept] for name, codes in named.items()}
+    if not named and not group_word:
+        dropped = {name: subjects.subject_codes(columns[name], markers)[kept] for name in unused}
+        subjects.check_no_hidden_subjects(X, y, dropped, copies)
+    groups = _subject_groups(named, classes, reasons, is_asked=bool(group))
+    # A few repeats do not make up for dates in order.
+    is_grouped = groups is not None and 2 * (np.bincount(groups)[groups] > 1).sum() > len(groups)
+    groups = _with_copies(groups, copies, reasons, is_wanted=not group_word)
+    if unused and not named:
+        reasons.append(subjects.unused_note(unused))
+
+    def survey(name: str) -> Survey:
+        cells, lines = list(compress(columns[name].cells, kept)), list(compress(raw.lines, kept))
+        return Survey(
+            replace(columns[name], cells=cells), replace(raw, lines=lines), markers, False
+        )
+
+    order, times = time_order.asked_order(survey(time)) if time else None, None
+    if not time and not time_word:
+        # Dates are not among the columns learned from, unless an option lists them.
+        dated = (n for n in columns if n not in X or n in listing or time_order.may_hold_times(n))
+        surveys = (survey(name) for name in dated if name != target and name not in named)
+        order = time_order.unasked_order(surveys, reasons, is_grouped=is_grouped)
+    if order:
+        reasons.append(_series_reason(order, is_asked=bool(time)))
+        time, times = order.column, order.ranks
+    elif time_word == _ROWS:
+        reasons.append("Took the rows as a series in time, the earliest first, as asked.")
+        times = np.arange(len(X))
+
+    notes = [*table.notes, *reasons]
+    return TableToSplit(
+        X, y, notes, table.units, groups, times, list(named), time, reasons, copying, all_rows
+    )
+
+
+def _setting(
+    finder: ColumnFinder, option: str, given: str | None, target: str, words: list[str]
+) -> tuple[str | None, str | None]:
+    """The column that the option names, or else the word that it is."""
+    if given is None:
+        return None, None
+    if (word := str(given).lower()) in words and finder.get(str(given)) is None:
+        return None, word
+    if (name := finder.find(given, option)) == target:
+        raise FileProblem(
+            f"The `{option}` option names the target {quoted(target)}. Name another column."
+        )
+    return name, None
+
+
+def _subject_groups(
+    named: dict[str, Ints], classes: pd.Series | None, reasons: list[str], *, is_asked: bool
+) -> Ints | None:
+    if not named:
+        return None
+    groups, names = subjects.joined(named.values()), " or ".join(map(quoted, named))
+    if fault := subjects.group_fault(groups, classes, is_asked=is_asked):
+        raise FileProblem(
+            f"Keeping rows with the same {names} together {fault}. Set the `group` option to the "
+            "column that names each row's subject, or to none if the rows are independent."
+        )
+    sizes = np.bincount(groups)
+    if sizes.max() == 1:
+        reasons.append(f"No two rows have the same {names}. It is not learned from.")
+        return None
+    why = "as asked" if is_asked else "since an identifier that repeats marks rows of one subject"
+    reason = (
+        f"Kept rows with the same {names} together, {why}: {counted(len(sizes), 'group')} of up "
+        f"to {sizes.max():,} rows. It is not learned from."
+    )
+    if gaps := int(np.any([codes < 0 for codes in named.values()], axis=0).sum()):
+        reason += f" Rows that lack it ({gaps:,}) count as one subject."
+    if not is_asked:
+        reason += " If the rows are independent, set the `group` option to none."
+    reasons.append(reason)
+    return groups
+
+
+def _with_copies(
+    groups: Ints | None, copies: Ints, reasons: list[str], *, is_wanted: bool
+) -> Ints | None:
+    merged = copies if groups is None else subjects.joined([groups, copies])
+    n_before = len(copies) if groups is None else groups.max() + 1
+    if merged.max() + 1 == n_before:
+        return groups
+    finding = (
+        f"Found {counted(len(copies) - int(copies.max()) - 1, 'copy', 'copies')} of earlier rows, "
+        "in columns too fine to repeat by chance."
+    )
+    if not is_wanted:
+        reasons.append(f"{finding} Took them as independent, as asked, which flatters any score.")
+        return groups
+    if groups is not None and np.bincount(merged).max() > max(
+        len(merged) / 2, 2 * np.bincount(groups).max()
+    ):
+        # Subjects that share many settings, as in a designed experiment, would all become one.
+        reasons.append(f"{finding} Left them in their groups, since they link most of those.")
+        return groups
+    left = "" if groups is None else f", which leaves {counted(int(merged.max()) + 1, 'group')}"
+    reasons.append(f"{finding} Kept each with its original{left}.")
+    return merged
+
+
+def _series_reason(order: time_order.TimeOrder, *, is_asked: bool) -> str:
+    why = "as asked" if is_asked else "since they are in its order"
+    return (
+        f"Took the rows as a series in time by {quoted(order.column)}, {why}: "
+        f"{counted(int(order.ranks.max()) + 1, 'different time')}.{order.remark}"
+        + ("" if is_asked else " If they are independent, set the `time` option to none.")
+    )
