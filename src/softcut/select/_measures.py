@@ -8,6 +8,8 @@ import numpy as np
 
 from softcut._types import Floats, Ints
 from softcut.partition import Memberships
+from softcut.select._group_likelihood import group_scores
+from softcut.select._groups import Groups
 from softcut.select._likelihood import dense_scores, sparse_scores
 from softcut.select._memberships import as_dense
 from softcut.select._product import full_dependencies
@@ -108,13 +110,24 @@ class FullDependency(CompactDependency):
 
 
 class AveragedLikelihood(CompactDependency):
-    """The mean log share that a row's terms give its class, with the row itself left out."""
+    """The mean log share that a row's terms give its class, with the row or its group left out."""
 
     _product = True
     # A row stays in so many terms, or the cost would double with each level.
     TERMS_PER_ROW = 16
     # Columns with up to so many sets are scored together, in blocks that stay in the cache.
     _FEW_SETS, _BLOCK_SETS, _BLOCK_CELLS = 16, 192, 5_000_000
+
+    def __init__(
+        self, cells: Memberships, classes: Memberships, budget: Budget, groups: Groups | None = None
+    ) -> None:
+        super().__init__(cells, classes, budget)
+        self.groups, self.design_effect = groups, 1.0
+        if groups:
+            # Every later term keeps the root's order of rows.
+            self.root = Node((), self.root.terms._replace(rows=groups.rows))
+            self.design_effect = groups.design_effect(classes, self._prior)
+        self.n_independent = self.n_rows / self.design_effect
 
     def _prepare(self) -> None:
         self._in_order = self.root.terms.rows[None]
@@ -128,17 +141,31 @@ class AveragedLikelihood(CompactDependency):
     def empty_score(self) -> float:
         """That of no columns."""
         labels, degrees = self.classes.sets, self.classes.degrees
-        shares = ((self._sizes + self._prior)[labels] - degrees) / self.n_rows
+        if self.groups:
+            own = self.groups.codes[self.classes.places()[1]], labels
+            others = self._sizes[labels] - self.groups.excess(self.classes, self._prior)[own]
+        else:
+            others = (self._sizes + self._prior)[labels] - degrees
+        shares = others / self.n_rows
         return float((degrees * np.log(shares.clip(1e-300))).sum() / self.n_rows)
 
     def scores(self, node: Node, columns: Ints) -> Floats:
         return self.shuffled_scores(node, columns, self._in_order)[0]
+
+    def shuffled_order(self, rng: np.random.Generator) -> Ints:
+        return self.groups.shuffled(rng) if self.groups else rng.permutation(self.n_rows)
 
     def shuffled_scores(self, node: Node, columns: Ints, orders: Ints) -> Floats:
         """Of shape (n_orders, n_columns): the scores with the candidates' rows in each order."""
         self._pay(node, columns, len(orders))
         terms, cells, target = node.terms, self.cells, (self.classes, self._prior)
         scores, n_sets = np.empty((len(orders), len(columns))), cells.n_sets[columns]
+        if self.groups:
+            for j, column in enumerate(columns):
+                scores[:, j] = group_scores(
+                    terms, cells, column, orders, *target, self.groups.codes
+                )
+            return scores
         for k in np.flatnonzero(n_sets > self._FEW_SETS):
             scores[:, k] = sparse_scores(terms, cells, columns[k], orders, *target)
         few = np.flatnonzero(n_sets <= self._FEW_SETS)

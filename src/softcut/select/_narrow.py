@@ -7,6 +7,7 @@ import numpy as np
 from softcut._types import Floats
 from softcut.inputs import Table
 from softcut.partition import Memberships, Partition
+from softcut.select._groups import Groups
 from softcut.select._measures import AveragedLikelihood, Budget
 from softcut.select._memberships import column_memberships
 from softcut.select._singles import Singles
@@ -16,7 +17,9 @@ _FEWEST_SETS, _MOST_SETS, _ROWS_PER_SET = 8, 32, 20
 _TIMES = 3
 
 
-def narrow_where_needed(wide: Partition, table: Table, classes: Memberships) -> Partition:
+def narrow_where_needed(
+    wide: Partition, table: Table, classes: Memberships, groups: Groups | None
+) -> Partition:
     """Triangles at quantiles replace a column's sets where they tell far more of the target."""
     n_sets = min(table.n_rows // _ROWS_PER_SET, _MOST_SETS)
     if n_sets < _FEWEST_SETS:
@@ -25,10 +28,16 @@ def narrow_where_needed(wide: Partition, table: Table, classes: Memberships) -> 
     narrow = _replaced(
         wide, {j: _triangles(table.values[j], n_sets) for j in np.flatnonzero(can_narrow).tolist()}
     )
+
+    def measure(partition: Partition) -> AveragedLikelihood:
+        cells = column_memberships(partition, table, shares=True)
+        return AveragedLikelihood(cells, classes, Budget(math.inf), groups)
+
+    usual = measure(wide)
     # A gain that one table of noise in a hundred would reach, in any column.
-    by_chance = math.log(100 * len(can_narrow)) / table.n_rows
-    needed = _TIMES * _gains(wide, table, classes).clip(0) + by_chance
-    sharp = np.flatnonzero(_gains(narrow, table, classes) > needed).tolist()
+    by_chance = math.log(100 * len(can_narrow)) / usual.n_independent
+    needed = _TIMES * _gains(usual).clip(0) + by_chance
+    sharp = np.flatnonzero(_gains(measure(narrow)) > needed).tolist()
     return _replaced(wide, {j: narrow.sets(j) for j in sharp}) if sharp else wide
 
 
@@ -50,7 +59,6 @@ def _replaced(partition: Partition, changes: dict[int, Floats]) -> Partition:
     return Partition(sets, names=columns.names, categories=columns.categories)
 
 
-def _gains(partition: Partition, table: Table, classes: Memberships) -> Floats:
-    cells = column_memberships(partition, table, shares=True)
-    singles = Singles(AveragedLikelihood(cells, classes, Budget(math.inf)))
+def _gains(measure: AveragedLikelihood) -> Floats:
+    singles = Singles(measure)
     return singles.scores - singles.empty_score

@@ -6,7 +6,8 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from softcut._types import Floats
-from softcut.partition import Memberships
+from softcut.select._groups import Groups
+from softcut.select._measures import AveragedLikelihood
 from softcut.select._memberships import as_dense
 from softcut.select._terms import Terms
 
@@ -20,8 +21,9 @@ _LEAST_GAIN, _LEAST_SHARE_GAINED = 2.0, 0.005
 class Pool:
     """A weighted sum of each set's evidence: the log of its leave-one-out shares over the prior."""
 
-    def __init__(self, classes: Memberships, first: Terms) -> None:
-        dense = as_dense(classes)
+    def __init__(self, measure: AveragedLikelihood, first: Terms) -> None:
+        self._groups, self._least_gain = measure.groups, _LEAST_GAIN * measure.design_effect
+        dense = as_dense(measure.classes)
         self._classes = dense[dense.any(axis=1)].T
         self._prior = self._classes.mean(axis=0)
         self._evidence, self._loss = np.zeros_like(self._classes), np.inf
@@ -29,7 +31,7 @@ class Pool:
 
     def add(self, terms: Terms) -> bool:
         """Weigh a set's evidence against that so far. Gives whether it adds to the forecast."""
-        shares = left_out_shares(terms, self._classes)
+        shares = left_out_shares(terms, self._classes, self._groups)
         both = np.stack([self._evidence, np.log(shares.clip(_LEAST_SHARE) / self._prior)])
 
         def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
@@ -40,14 +42,21 @@ class Pool:
         best = minimize(loss_and_slope, [1.0, 0.0], jac=True, bounds=[(0, None)] * 2)
         gain = self._loss - best.fun
         self._evidence, self._loss = np.tensordot(best.x, both, 1), best.fun
-        return bool(gain >= max(_LEAST_GAIN, _LEAST_SHARE_GAINED * self._loss))
+        return bool(gain >= max(self._least_gain, _LEAST_SHARE_GAINED * self._loss))
 
 
-def left_out_shares(terms: Terms, classes: Floats) -> Floats:
+def left_out_shares(terms: Terms, classes: Floats, groups: Groups | None = None) -> Floats:
     """By row and class, the share that the averaged measure takes the log of."""
     shape = len(terms.starts) - 1, len(classes)
     degrees = csr_array((terms.degrees, terms.rows, terms.starts), shape=shape)
     inverse = 1 / degrees.sum(axis=1)
-    own_part = degrees.power(2).T @ inverse
     shares = degrees.T @ (degrees @ classes * inverse[:, None])
-    return shares - own_part[:, None] * (classes - classes.mean(axis=0))
+    excess = classes - classes.mean(axis=0)
+    if groups is None:
+        return shares - (degrees.power(2).T @ inverse)[:, None] * excess
+    # Each group's part of each term.
+    term = np.repeat(np.arange(shape[0]), np.diff(terms.starts))
+    firsts = np.flatnonzero(np.diff(term * len(classes) + groups.codes[terms.rows], prepend=-1))
+    starts = np.append(firsts, len(term))
+    parts = csr_array((terms.degrees, terms.rows, starts), shape=(len(firsts), len(classes)))
+    return shares - parts.T @ (parts @ excess * inverse[term[firsts], None])

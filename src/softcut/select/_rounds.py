@@ -80,7 +80,7 @@ class RoundSearch:
         self, first: Node, left: Ints, n_tried: int, min_features: int, max_rounds: int | None
     ) -> Search:
         """`left` has the columns with signal, the best first. Finding them took `n_tried` nodes."""
-        measure, pool = self._measure, Pool(self._measure.classes, first.terms)
+        measure, pool = self._measure, Pool(self._measure, first.terms)
         on_signal = min(len(self._singles.scores) // 2, _MOST_ON_SIGNAL)
         n_kept, n_failed, is_redundant = len(first.columns), 0, False
         if len(left) == 0:

@@ -32,6 +32,7 @@ from softcut.inputs import (
     read_table,
 )
 from softcut.partition import Memberships, Partition, check_partitioner, obtain_partition
+from softcut.select._groups import Groups, read_groups
 from softcut.select._measures import (
     AveragedLikelihood,
     Budget,
@@ -184,9 +185,18 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         check_real("max_work", self.max_work, 1)
         check_verbose(self.verbose)
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Choose among the columns of X, of shape (n_rows, n_columns), for the target y."""
+    def fit(self, X: Data, y: Data, groups: Data = None, times: Data = None) -> Self:
+        """Choose among the columns of X, of shape (n_rows, n_columns), for the target y.
+
+        `groups` has a label for each row, such as its patient. "averaged" then leaves out and
+        shuffles whole groups, so a column must tell the target of groups that it has not seen.
+        `times` has a number or date for each row of a series, whose periods are then left out.
+
+        γ leaves no row out, so neither changes it. Nor do they reach the partitioner: one that
+        learns from y can fit the groups' classes, and make noise look like signal.
+        """
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
+        groups = read_groups(groups, times, len(frame))
         shares, self.target_partition_ = self.algorithm == "averaged", None
         if is_regression(y, self.task):
             target: Any = read_numbers(y, len(frame))
@@ -203,16 +213,23 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         self.columns_ = self.partition_.columns
         table = read_table(frame, self.columns_)
         if shares and self.partitioner is None:
-            self.partition_ = narrow_where_needed(self.partition_, table, classes)
+            self.partition_ = narrow_where_needed(self.partition_, table, classes, groups)
         cells = column_memberships(self.partition_, table, shares=shares)
-        levels, reason = self._follow(self._search(cells, classes, rng))
-        self._record([*levels, *self._fill_up(levels, table, target)], reason)
+        levels, reason = self._follow(self._search(cells, classes, groups, rng))
+        self._record([*levels, *self._fill_up(levels, table, target, groups)], reason)
         return self
 
-    def _search(self, cells: Memberships, classes: Memberships, rng: np.random.Generator) -> Search:
+    def _search(
+        self,
+        cells: Memberships,
+        classes: Memberships,
+        groups: Groups | None,
+        rng: np.random.Generator,
+    ) -> Search:
         budget = Budget(self.max_work)
         if self.algorithm == "averaged":
-            rounds = RoundSearch(AveragedLikelihood(cells, classes, budget), self.n_shuffles, rng)
+            averaged = AveragedLikelihood(cells, classes, budget, groups)
+            rounds = RoundSearch(averaged, self.n_shuffles, rng)
             search = rounds.levels(self.min_features, self.max_rounds)
         else:
             kind = FullDependency if self.domain == "full" else CompactDependency
@@ -240,14 +257,16 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         self.status_ = "max_features"
         return levels, "max_features is reached"
 
-    def _fill_up(self, levels: list[Level], table: Table, target: Any) -> list[Level]:
+    def _fill_up(
+        self, levels: list[Level], table: Table, target: Any, groups: Groups | None
+    ) -> list[Level]:
         """What `min_features` lacks, by the averaged measure, since γ is often 0 for all."""
         chosen = [level.column for level in levels if level.column is not None]
         if len(chosen) >= self.min_features:
             return []
         cells = column_memberships(self.partition_, table, shares=True)
         classes = self._classes(target, shares=True)
-        others = Singles(AveragedLikelihood(cells, classes, Budget(math.inf))).best_others(
+        others = Singles(AveragedLikelihood(cells, classes, Budget(math.inf), groups)).best_others(
             chosen,
             self.min_features - len(chosen),
             at_any_price=self.min_features == self.max_features,

@@ -28,13 +28,14 @@ def beats_shuffles(
     n_run, is_safe = 0, False
     for count in min(n_shuffles, _FIRST_FEW), n_shuffles - _FIRST_FEW:
         # Drawn even if unused, so that the shortcut changes no later shuffle.
-        orders = [rng.permutation(measure.n_rows) for _ in range(count)]
+        orders = [measure.shuffled_order(rng) for _ in range(count)]
         if orders and not is_safe:
             tops = measure.shuffled_scores(node, columns, np.array(orders)).max(axis=1)
             n_run += count
             if tops.max() >= best - TIE:
                 return False, n_run
-            is_safe = best - tops.max() > _SAFE_LEAD / measure.n_rows + _SAFE_SPREADS * np.ptp(tops)
+            safe_lead = _SAFE_LEAD / measure.n_independent + _SAFE_SPREADS * np.ptp(tops)
+            is_safe = best - tops.max() > safe_lead
     return True, n_run
 
 
@@ -53,7 +54,7 @@ def with_signal(
     ranked = ranked[singles.scores[ranked] > singles.empty_score + TIE]
     if n_shuffles == 0 or len(ranked) == 0:
         return ranked
-    orders = np.array([rng.permutation(measure.n_rows) for _ in range(n_shuffles)])
+    orders = np.array([measure.shuffled_order(rng) for _ in range(n_shuffles)])
     shuffled = np.sort(measure.shuffled_scores(measure.root, columns, orders), axis=None)
     as_high = len(shuffled) - np.searchsorted(shuffled, singles.scores[ranked] - TIE)
     passing = np.flatnonzero(as_high <= _FALSE_SHARE * n_shuffles * np.arange(len(ranked)))
