@@ -39,8 +39,26 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(flag, metavar=metavar, help=meaning)
 
 
+def add_dependence_options(parser: argparse.ArgumentParser) -> None:
+    """For a command that tests on some of the rows."""
+    group = parser.add_argument_group(
+        "rows that depend on each other",
+        "Identifiers that repeat, copies of rows and dates in order are found unasked.",
+    )
+    group.add_argument(
+        "--group",
+        metavar="COLUMN",
+        help="keep rows with the same value together, such as a patient's visits; or none",
+    )
+    group.add_argument(
+        "--time",
+        metavar="COLUMN",
+        help="the dates or numbers that order a series; or rows, for the file's order; or none",
+    )
+
+
 def file_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The keywords for `read_dataset(arguments.file, ...)`."""
+    """The keywords for `read_to_split(arguments.file, ...)`."""
     return {key.name: getattr(arguments, key.name, key.default) for key in fields(Options)}
 
 

@@ -1,14 +1,17 @@
 """`softcut select`."""
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import softcut
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say
-from softcut.cli.file_options import add_file_options, read_file
+from softcut.cli.file_options import add_dependence_options, add_file_options, read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
 from softcut.tabular import counted, listed, quoted
+
+if TYPE_CHECKING:
+    from softcut.tabular import TableToSplit
 
 _DESCRIPTION = """\
 Choose the columns that tell the target, by fuzzy-rough selection. Print them in
@@ -19,6 +22,7 @@ _EXAMPLES = """\
 examples:
   softcut select plants.csv --target species
   softcut select plants.csv --target species --max-features 3
+  softcut select visits.csv --target relapse --group patient
   softcut select houses.xlsx --target price --regression --output chosen.csv
   softcut select plants.csv --target species --param partitioner=mdlp"""
 
@@ -33,6 +37,7 @@ def add_parser(subparsers: Any) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_file_options(parser)
+    add_dependence_options(parser)
     parser.add_argument(
         "--regression", action="store_true", help="the target is a number, not a class"
     )
@@ -51,7 +56,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from softcut.cli.tables import replaced_columns
-    from softcut.tabular import labelled_rows, table_bytes, type_columns
+    from softcut.tabular import table_bytes, type_to_split
 
     output = arguments.output
     if arguments.max_features is not None and arguments.max_features < 1:
@@ -59,13 +64,18 @@ def run(arguments: argparse.Namespace) -> None:
     path = None if output in (None, STANDARD_OUTPUT) else table_path(output)
     check_outputs([path] if path else [], [arguments.file], arguments.force)
     raw, options = read_file(arguments, needs_target=True)
-    table = type_columns(raw, options)
-    training = labelled_rows(table, raw)
-    remark(*training.notes)
+    training = type_to_split(raw, options)
+    table = training.all_rows
+    remark(*training.notes, *(f"Warning: {warning}" for warning in training.warnings))
     task = "regression" if arguments.regression else "classification"
     selector = softcut.FuzzyRoughSelector(task=task, max_features=arguments.max_features)
     estimators.configure(selector, arguments)
-    estimators.fit(selector, training.X, training.y)
+    _check_can_keep_apart(selector, training)
+    selector.set_params(categorical_features=table.X.select_dtypes("category").columns.tolist())
+    try:
+        selector.fit(training.X, training.y, training.groups, training.times)
+    except (ValueError, OverflowError) as error:
+        raise CommandError(f"FuzzyRoughSelector cannot fit this table: {error}") from error
     chosen = table.X.columns[selector.selected_].tolist()
     report = remark if output == STANDARD_OUTPUT else say
     lines = _result(chosen, table.X.shape[1], selector)
@@ -83,6 +93,27 @@ def run(arguments: argparse.Namespace) -> None:
     report(*lines)
     if output == STANDARD_OUTPUT:
         print_table(columns)
+
+
+def _check_can_keep_apart(selector: Any, table: "TableToSplit") -> None:
+    from sklearn.utils import get_tags
+
+    if table.times is not None:
+        flag = "--time"
+    elif table.groups is not None and table.group_columns:
+        flag = "--group"
+    else:
+        return
+    if selector.algorithm != "averaged":
+        cause = f"algorithm={selector.algorithm} scores the rows that it has learned from"
+    elif selector.partitioner and get_tags(selector.partitioner).target_tags.required:
+        cause = "This partitioner learns from the target of all rows"
+    else:
+        return
+    raise CommandError(
+        f"{cause}, so among rows that depend on each other it takes noise for signal. Remove that "
+        f"--param, or add {flag} none to run it all the same."
+    )
 
 
 def _result(chosen: list[str], n_columns: int, selector: Any) -> list[str]:
