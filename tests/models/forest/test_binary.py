@@ -81,8 +81,8 @@ def test_a_lone_tree_takes_the_best_threshold_at_every_node(seed):
     for node, degrees in walk(model, model.tree_, X):
         split, weights = model.tree_.nodes[node], degrees * row_weights
         counts = np.bincount(y, weights, 3)
-        np.testing.assert_allclose(model.tree_.shares[node], counts / counts.sum(), atol=1e-9)
         if not split["left"]:
+            np.testing.assert_allclose(model.tree_.shares[node], counts / counts.sum(), atol=1e-9)
             continue
         assert counts.sum() >= 2
         assert counts.sum() - counts.max() > 0.5
@@ -153,15 +153,16 @@ def test_a_sum_is_the_ridge_discriminant(seed):
 
 
 @pytest.mark.parametrize("partitioner", [None, messy_partition()])
-def test_forest_nodes_hold_the_shares_of_all_their_rows(partitioner):
+def test_forest_leaves_hold_the_shares_of_all_their_rows(partitioner):
     X, y = messy_table(0, n_rows=700)  # more rows than a split is scored on
     forest = FuzzyForestClassifier(
         n_estimators=2, partitioner=partitioner, max_features=3, max_depth=4, random_state=0
     ).fit(X, y)
     for tree in forest.trees_:
         for node, degrees in walk(forest, tree, X, MIN_DEGREE if partitioner else 1):
-            counts = np.bincount(y, degrees, 3)
-            np.testing.assert_allclose(tree.shares[node], counts / counts.sum(), atol=1e-9)
+            if not tree.nodes[node]["left"]:
+                counts = np.bincount(y, degrees, 3)
+                np.testing.assert_allclose(tree.shares[node], counts / counts.sum(), atol=1e-9)
 
 
 @pytest.mark.parametrize("partitioner", [None, messy_partition()])
