@@ -111,6 +111,21 @@ def test_a_growing_tree_stops_when_another_thread_says_so(settings):
         grower.grow(1, True, rng)
 
 
+def test_a_cached_kernel_notices_an_edit_to_one_that_it_imports(tmp_path, monkeypatch):
+    def write(name, imports, value):
+        head = f"from softcut._kernels import kernel\n{imports}\n"
+        (tmp_path / f"{name}.py").write_text(f"{head}@kernel()\ndef {name}():\n    return {value}")
+
+    monkeypatch.syspath_prepend(tmp_path)
+    write("upper", "from lower import lower", "lower()")
+    for value, n_hits in (1, 0), (1, 1), (22, 0):
+        if not n_hits:
+            write("lower", "", value)
+        upper = import_module("upper").upper
+        assert (upper(), len(upper.stats.cache_hits)) == (value, n_hits)
+        del sys.modules["upper"], sys.modules["lower"]
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (200, 4), (30, 50)])
 def test_distinct_rows_are_those_of_numpy(shape):
     codes = np.random.default_rng(0).choice([-1, 3, 4], shape)

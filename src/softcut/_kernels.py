@@ -2,8 +2,10 @@
 
 import contextlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
@@ -21,9 +23,27 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         compiled: Any = njit(**options)(function)
         with contextlib.suppress(RuntimeError):
             compiled.enable_caching()
+            _follow_imports(compiled)
         return compiled
 
     return compile_lazily
+
+
+def _follow_imports(compiled: Any) -> None:
+    """Numba drops a cached kernel when its own file changes. Add the files of imported kernels."""
+    index, own = compiled._cache._cache_file, (compiled.__module__, __name__)
+    for other in compiled.py_func.__globals__.values():
+        if isinstance(other, type(compiled)) and other.__module__ not in own:
+            index._source_stamp = index._source_stamp, other._cache._cache_file._source_stamp
+
+
+# These kernels cannot allocate, so they need not count references to their arrays, which is slow.
+# They compile sooner without the wrappers by which C and Python would call them.
+_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+entry_kernel = partial(kernel, **_LEAN, nogil=True)
+inner_kernel = partial(kernel, **_LEAN, no_cpython_wrapper=True)
+# A literal 0 that reaches an argument makes Numba compile the callee a second time.
+ZERO: Any = np.int64(0)
 
 
 @_intrinsic
