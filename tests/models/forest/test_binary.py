@@ -1,6 +1,6 @@
 """The binary kernels, against slow and obvious versions."""
 
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,28 +9,33 @@ import reference
 from reference import messy_partition, messy_table
 
 from softcut import FuzzyForestClassifier, FuzzyNumber, FuzzyTreeClassifier, Partition
-from softcut.models.forest import _binary
-from softcut.models.forest._binary import BOUNDARY, GROUP, MIN_DEGREE, SUM
+from softcut.models.forest import _base, _splits
+from softcut.models.forest._arrays import SortSpace
+from softcut.models.forest._routing import BOUNDARY, GROUP, LEAF, MIN_DEGREE, SUM
 from softcut.models.forest._voting import COMBINERS
 
 
-def terms_of(tree, split):
-    return tree.terms[split["first_term"] : split["first_term"] + split["n_terms"]]
+def cells_of(model, X):
+    return model._reader.read(model._read_fitted(X))
+
+
+def trees_of(forest):
+    return [trees._replace(roots=[root]) for trees in forest._batches for root in trees.roots]
 
 
 def left_shares(model, tree, node, X):
-    split, cells = tree.nodes[node], model._cells(X)[0]
+    split, cells = tree.nodes[node], cells_of(model, X)
     blurs = cells.blurs if len(cells.blurs) else np.zeros_like(cells.values)
     x, blur = cells.values[split["column"]], blurs[split["column"]]
     if split["kind"] == GROUP:
-        sides = {index: share for index, share, _ in terms_of(tree, split).tolist()}
+        sides = {index: share for share, _, index in tree.terms_of(node).tolist()}
         return np.array([sides.get(code, split["missing"]) for code in x])
     if split["kind"] == BOUNDARY:
         sets = reference.by_column(model.partition_, X)[split["column"]]
         shares = sets[:, : int(split["cut"]) + 1].sum(axis=1) / sets.sum(axis=1)
         return np.nan_to_num(shares, nan=split["missing"])
     if split["kind"] == SUM:
-        terms = terms_of(tree, split).tolist()
+        terms = tree.terms_of(node)[["index", "weight", "centre"]].tolist()
         x = np.nansum([weight * (cells.values[j] - centre) for j, weight, centre in terms], axis=0)
         blur = np.linalg.norm([weight * blurs[j] for j, weight, _ in terms], axis=0)
     width = np.hypot(split["half_width"], blur)
@@ -41,15 +46,23 @@ def left_shares(model, tree, node, X):
 
 def walk(model, tree, X, min_degree=MIN_DEGREE):
     """Each node, with the degree of every row in it."""
-    waiting = [(0, np.ones(len(X)))]
+    waiting = [(tree.roots[0], np.ones(len(X)))]
     while waiting:
         node, degrees = waiting.pop()
         yield node, degrees
-        if left := tree.nodes[node]["left"]:
+        if (split := tree.nodes[node])["kind"] != LEAF:
             share = left_shares(model, tree, node, X)
             too_small = degrees * np.minimum(share, 1 - share) < min_degree
             share = np.where(too_small, share >= 0.5, share)
-            waiting += [(left, degrees * share), (left + 1, degrees * (1 - share))]
+            waiting += [(split["left"], degrees * share), (split["right"], degrees * (1 - share))]
+
+
+def leaves(model, tree, X, min_degree=MIN_DEGREE):
+    """Each leaf's class shares, with the degree of every row in it."""
+    for node, degrees in walk(model, tree, X, min_degree):
+        if tree.nodes[node]["kind"] == LEAF:
+            terms = tree.terms_of(node)
+            yield np.bincount(terms["index"], terms["weight"], len(model.classes_)), degrees
 
 
 def gini_gain(share, y, weights):
@@ -76,13 +89,15 @@ def test_a_lone_tree_takes_the_best_threshold_at_every_node(seed):
     X, y = messy_table(seed)
     X, row_weights = X[["a", "b", "c"]], np.random.default_rng(seed).uniform(0.5, 3, len(y))
     model = FuzzyTreeClassifier(random_state=seed).fit(X, y, sample_weight=row_weights)
-    values, gains = model._cells(X)[0].values, np.zeros(3)
+    values, gains = cells_of(model, X).values, np.zeros(3)
     assert len(model.tree_.nodes) > 20
+    for shares, degrees in leaves(model, model.tree_, X):
+        counts = np.bincount(y, degrees * row_weights, 3)
+        np.testing.assert_allclose(shares, counts / counts.sum(), atol=1e-9)
     for node, degrees in walk(model, model.tree_, X):
         split, weights = model.tree_.nodes[node], degrees * row_weights
         counts = np.bincount(y, weights, 3)
-        if not split["left"]:
-            np.testing.assert_allclose(model.tree_.shares[node], counts / counts.sum(), atol=1e-9)
+        if split["kind"] == LEAF:
             continue
         assert counts.sum() >= 2
         assert counts.sum() - counts.max() > 0.5
@@ -113,7 +128,7 @@ def test_the_best_group_of_categories_is_found_for_two_classes(seed):
     X, y = codes[:, None], (rng.random(200) < rng.random(7)[codes]).astype(int)
     model = FuzzyTreeClassifier(max_depth=1, categorical_features=[0]).fit(X, y)
     groups = [np.isin(codes, g) * 1.0 for size in (1, 2, 3) for g in combinations(range(7), size)]
-    found = gini_gain(left_shares(model, model.tree_, 0, X), y, np.ones(200))
+    found = gini_gain(left_shares(model, model.tree_, model.tree_.roots[0], X), y, np.ones(200))
     assert found == pytest.approx(best_gain(groups, y, np.ones(200)))
 
 
@@ -123,15 +138,15 @@ def test_with_a_partition_the_root_takes_its_best_boundary(seed):
     X, partition = X[["a", "b", "c"]], messy_partition().select([0, 1, 2])
     model = FuzzyTreeClassifier(partitioner=partition, random_state=0).fit(X, y)
     options = [left for sets in reference.by_column(partition, X) for left in sets.cumsum(1).T[:-1]]
-    found = gini_gain(left_shares(model, model.tree_, 0, X), y, np.ones(len(y)))
+    found = gini_gain(left_shares(model, model.tree_, model.tree_.roots[0], X), y, np.ones(len(y)))
     assert found == pytest.approx(best_gain(options, y, np.ones(len(y))))
-    nodes = model.tree_.nodes
-    for leaf in np.flatnonzero(nodes["left"] == 0):
-        path, node = [], leaf
-        while node:
-            node = nodes[node]["parent"]
-            path.append((nodes[node]["column"], nodes[node]["cut"]))
-        assert len(set(path)) == len(path)
+    waiting = [(model.tree_.roots[0], [])]
+    while waiting:
+        node, path = waiting.pop()
+        if (split := model.tree_.nodes[node])["kind"] != LEAF:
+            boundary = split["column"], split["cut"]
+            assert boundary not in path
+            waiting += [(split[side], [*path, boundary]) for side in ("left", "right")]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -140,13 +155,13 @@ def test_a_sum_is_the_ridge_discriminant(seed):
     X = rng.normal(size=(200, 4)) @ (np.eye(4) + 0.5) * [1, 10, 100, 1000]
     y = (X[:, 0] > X[:, 1] / 10).astype(int)
     model = FuzzyTreeClassifier(max_terms=4, max_depth=1, random_state=0).fit(X, y)
-    values = model._cells(X)[0].values.T
+    values = cells_of(model, X).values.T
     spread = np.abs(values - values.mean(axis=0)).mean(axis=0)
     first, second = (values[y == k] / spread for k in (0, 1))
     scatter = sum(np.cov(part.T, bias=True) * len(part) for part in (first, second)) / 200
     ridge = np.eye(4) * (0.02 + 0.5 * 4 / 200)
     expected = np.linalg.solve(scatter + ridge, first.mean(axis=0) - second.mean(axis=0)) / spread
-    found = np.sort(model.tree_.terms, order="index")["weight"]
+    found = np.sort(model.tree_.terms_of(model.tree_.roots[0]), order="index")["weight"]
     np.testing.assert_allclose(found / found[0], expected / expected[0], rtol=1e-7)
     assert model.score(X, y) > 0.9
     assert model.feature_importances_[:2].sum() > 0.7
@@ -158,30 +173,26 @@ def test_forest_leaves_hold_the_shares_of_all_their_rows(partitioner):
     forest = FuzzyForestClassifier(
         n_estimators=2, partitioner=partitioner, max_features=3, max_depth=4, random_state=0
     ).fit(X, y)
-    for tree in forest.trees_:
-        for node, degrees in walk(forest, tree, X, MIN_DEGREE if partitioner else 1):
-            if not tree.nodes[node]["left"]:
-                counts = np.bincount(y, degrees, 3)
-                np.testing.assert_allclose(tree.shares[node], counts / counts.sum(), atol=1e-9)
+    for tree in trees_of(forest):
+        for shares, degrees in leaves(forest, tree, X, MIN_DEGREE if partitioner else 1):
+            counts = np.bincount(y, degrees, 3)
+            np.testing.assert_allclose(shares, counts / counts.sum(), atol=1e-9)
 
 
 @pytest.mark.parametrize("partitioner", [None, messy_partition()])
 def test_combiners_match_their_definitions(partitioner, monkeypatch):
-    monkeypatch.setattr(_binary, "_BLOCK", 7)
+    monkeypatch.setattr(_base, "_BLOCK", 7)
     forest = FuzzyForestClassifier(
         n_estimators=3, partitioner=partitioner, bootstrap=True, random_state=0
     ).fit(*messy_table(0))
     X, _ = messy_table(1, n_rows=25, imprecise=True)
-    reached = [
-        [(t.shares[n], d) for n, d in walk(forest, t, X) if not t.nodes[n]["left"]]
-        for t in forest.trees_
-    ]
+    reached = [list(leaves(forest, tree, X)) for tree in trees_of(forest)]
     for name in COMBINERS:
         total, weights = 0, forest.set_params(combiner=name)._combination()[1]
-        for leaves, weight in zip(reached, weights, strict=True):
+        for found, weight in zip(reached, weights, strict=True):
             votes = sum(
                 np.outer(d, s) if name == "soft" else np.outer(d if "L" in name else d > 0, top(s))
-                for s, d in leaves
+                for s, d in found
             )
             total += weight * (top(votes) if name.endswith("1") else votes)
         expected = total / total.sum(axis=1, keepdims=True)
@@ -192,7 +203,7 @@ def test_a_sample_that_misses_the_rows_that_differ_does_not_end_the_tree():
     X, y = np.zeros((5000, 1)), np.arange(5000) % 2
     X[1] = 1
     forest = FuzzyForestClassifier(n_estimators=5, random_state=0).fit(X, y)
-    assert {len(tree.nodes) for tree in forest.trees_} == {3}
+    assert {len(list(walk(forest, tree, X))) for tree in trees_of(forest)} == {3}
 
 
 def test_a_tree_that_outgrows_its_first_room_is_whole():
@@ -200,8 +211,7 @@ def test_a_tree_that_outgrows_its_first_room_is_whole():
     X, y = rng.random((100, 3)), rng.integers(3, size=100)
     model = FuzzyTreeClassifier(random_state=0).fit(X, y, sample_weight=np.full(100, 1000))
     assert len(model.tree_.nodes) > 4 * len(y)
-    leaves = [d for n, d in walk(model, model.tree_, X) if not model.tree_.nodes[n]["left"]]
-    np.testing.assert_allclose(sum(leaves), 1)
+    np.testing.assert_allclose(sum(degrees for _, degrees in leaves(model, model.tree_, X)), 1)
 
 
 def test_imprecise_values_divide_at_a_threshold():
@@ -212,9 +222,24 @@ def test_imprecise_values_divide_at_a_threshold():
         np.testing.assert_allclose(found[:, 0], [0.25, 0.5, 0.5])
 
 
-@pytest.mark.parametrize("size", [0, 1, 2, 7, 64, 100])
-def test_the_sort_is_stable(size):
-    keys = np.random.default_rng(size).integers(9, size=size).astype(float)
-    order = np.arange(size)
-    _binary._argsort.py_func(keys, order, order.copy())
-    assert all((keys[i], i) < (keys[j], j) for i, j in pairwise(order))
+def test_a_leaf_stores_only_the_classes_that_it_holds():
+    y = np.repeat(np.arange(10), 3)
+    X = y[:, None].copy()
+    y[0] = 1
+    tree = FuzzyTreeClassifier(softness=0).fit(X, y).tree_
+    # Ten pure leaves, nine splits, and one leaf of two classes.
+    assert (len(tree.nodes), len(tree.terms)) == (20, 12)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 7, 64, 300])
+@pytest.mark.parametrize("skew", [0, 1, 30])
+def test_the_sort_is_stable_and_leaves_out_nan(size, skew):
+    rng = np.random.default_rng(size)
+    values = np.exp(skew * rng.normal(size=size).round(1))
+    values[rng.random(size) < 0.1] = np.nan
+    space = SortSpace(np.empty(size), *np.empty((2, size), np.int64))
+    n_known = _splits._sort.py_func(values, space)
+    expected = np.argsort(values, kind="stable")[: np.isfinite(values).sum()]
+    np.testing.assert_equal(
+        (space.order[:n_known], space.keys[:n_known]), (expected, values[expected])
+    )

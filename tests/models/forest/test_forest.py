@@ -42,7 +42,7 @@ def test_sums_follow_a_slanted_boundary():
 def test_threads_and_pickling_do_not_change_a_bit(bootstrap):
     X, y = messy_table(0, imprecise=True)
     one, three = (Forest(n_estimators=80, bootstrap=bootstrap, n_jobs=n).fit(X, y) for n in (1, 3))
-    assert len(three.trees_) == 80
+    assert sum(len(trees.roots) for trees in three._batches) == 80
     np.testing.assert_array_equal(one.feature_importances_, three.feature_importances_)
     for other in three, pickle.loads(pickle.dumps(one)):
         np.testing.assert_array_equal(one.predict_proba(X), other.predict_proba(X))
@@ -84,7 +84,7 @@ def test_trees_can_be_boosted():
     X, y = load_wine(return_X_y=True)
     stump = Tree(max_depth=1, softness=0)
     boosted = AdaBoostClassifier(stump, n_estimators=10).fit(X, y)
-    assert {len(tree.tree_.nodes) for tree in boosted.estimators_} == {3}
+    assert {len(tree.to_text().splitlines()) for tree in boosted.estimators_} == {2}
     assert boosted.score(X, y) > 0.9
 
 

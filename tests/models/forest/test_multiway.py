@@ -15,6 +15,10 @@ Forest = partial(FuzzyForestClassifier, splits="multiway")
 Tree = partial(FuzzyTreeClassifier, splits="multiway")
 
 
+def trees_of(forest):
+    return [(trees, root) for trees in forest._batches for root in trees.roots]
+
+
 def children(tree, node):
     """The child for each branch that has one."""
     first, count = tree.nodes[node]["first_child"], tree.nodes[node]["n_children"]
@@ -66,9 +70,9 @@ def slow_probabilities(forest, name, columns, row):
     errors = 1 - forest.tree_accuracies_
     low, high = errors.min(), errors.max()
     margin, total = (high - low) / 4, 0
-    for tree, error in zip(forest.trees_, errors, strict=True):
+    for (tree, root), error in zip(trees_of(forest), errors, strict=True):
         votes = 0
-        for shares, degree in leaves(tree, columns, row):
+        for shares, degree in leaves(tree, columns, row, root):
             votes += shares * degree if name == "soft" else top(shares) * degree ** ("L" in name)
         weight = 1 - error if "T" in name else 1
         if "F" in name and error > low + margin:
@@ -104,7 +108,7 @@ def test_threads_do_not_change_a_bit():
     one, three = (
         Forest(n_estimators=35, n_jobs=n_jobs, random_state=0).fit(X, y) for n_jobs in (1, 3)
     )
-    assert len(three.trees_) == 35
+    assert len(trees_of(three)) == 35
     np.testing.assert_array_equal(one.predict_proba(X), three.predict_proba(X))
 
 
@@ -148,8 +152,8 @@ def test_nodes_draw_from_the_columns_that_have_cuts(max_features, draws):
         max_depth=1,
         random_state=0,
     ).fit(X, X[:, 0] > 0.5)
-    assert {len(tree.nodes) for tree in forest.trees_} == {3}
-    found_the_signal = np.mean([tree.nodes[0]["column"] == 0 for tree in forest.trees_])
+    assert {len(trees.nodes) / len(trees.roots) for trees in forest._batches} == {3}
+    found_the_signal = np.mean([tree.nodes[root]["column"] == 0 for tree, root in trees_of(forest)])
     assert found_the_signal == pytest.approx(draws / 9, abs=0.04)
 
 

@@ -95,6 +95,6 @@ def test_the_gains_match_their_definition(seed):
     cells = np.array([x, x.round(1), x > 1, x.round(), rng.random(80)])
     cells[rng.random(cells.shape) < 0.1] = np.nan
     numeric, priors = np.arange(5) != 3, np.array([0.2, 0.3, 0.5])[y]
-    found = close_gains(cells, np.argsort(cells), numeric, y, counts, priors, 0.1)
+    found = close_gains(cells, numeric, y, counts, priors, 0.1)
     expected = [slow_gain(*pair, y, counts, priors) for pair in zip(cells, numeric, strict=True)]
     np.testing.assert_allclose(found, expected, atol=1e-8)

@@ -1,4 +1,4 @@
-"""The arrays of a binary tree, of the table that it reads, and of the space that it grows in."""
+"""The arrays of binary trees, of the table that they read, and of the space that they grow in."""
 
 from typing import NamedTuple
 
@@ -8,17 +8,39 @@ from numpy.typing import NDArray
 from softcut._types import Bools, Floats, Ints
 from softcut.partition import Memberships
 
-# `left` is 0 in a leaf, and the right child follows the left one. `missing` is the left share of
-# a row without a value. The `cut` of a boundary is the last set on its left.
+# `missing` is the left share of a row without a value. The `cut` of a boundary is the last set on
+# its left.
 NODE = np.dtype(
-    [(name, np.int32) for name in ("left", "parent", "kind", "column", "first_term", "n_terms")]
-    + [(name, np.float64) for name in ("cut", "half_width", "missing")]
+    [(name, np.float64) for name in ("cut", "half_width", "missing")]
+    + [("left", np.int32), ("right", np.int32), ("column", np.int32), ("kind", np.int8)]
 )
 # In a sum, weight × (column `index` − centre). In a group, category `index` and its left share.
-TERM = np.dtype([("index", np.int64), ("weight", np.float64), ("centre", np.float64)])
+# In a leaf, class `index` and its share.
+TERM = np.dtype([("weight", np.float64), ("centre", np.float64), ("index", np.int32)])
+# A node that waits for its turn. It has `size` rows from `start` on, and the stack is free from
+# `top` on once they are read. In a growing tree it does not exist yet, and has only a `parent`.
+TASK = np.dtype(
+    [(name, np.int64) for name in ("start", "size", "top", "node", "parent", "depth", "n_spent")]
+)
 
 Records = NDArray[np.void]
 Rows = NDArray[np.uint32]
+Random = NDArray[np.uint64]
+
+
+class BinaryTrees(NamedTuple):
+    """A batch of trees. Node i has the terms from `starts[i]` to `starts[i + 1]`.
+
+    Most leaves hold one class, so they are stored once: node k is every leaf of class k alone.
+    """
+
+    roots: Ints
+    nodes: Records
+    starts: NDArray[np.int32]
+    terms: Records
+
+    def terms_of(self, node: int) -> Records:
+        return self.terms[self.starts[node] : self.starts[node + 1]]
 
 
 class Cells(NamedTuple):
@@ -36,12 +58,12 @@ class Cells(NamedTuple):
 
 class Search(NamedTuple):
     n_draws: int
+    min_weight: float
+    max_depth: int
     # 0 tries every threshold.
     n_thresholds: int
     n_terms: int
     softness: float
-    min_weight: float
-    max_depth: int
     # MIN_DEGREE, or 1 to send each training row to its stronger side alone.
     min_degree: float
     # The columns whose thresholds are not blurred, as a mask and as positions.
@@ -51,12 +73,16 @@ class Search(NamedTuple):
     class_factors: Floats
 
 
-class BinaryTree(NamedTuple):
-    """Node 0 is the root. `shares` holds class weights while the tree grows, and then shares."""
+class Stack(NamedTuple):
+    """The nodes that wait, their rows, each row's degree, and its share of a left branch.
 
-    nodes: Records
-    terms: Records
-    shares: Floats
+    A right child's turn comes next, so its rows go to the bottom. Left children's pile up above.
+    """
+
+    waiting: Records
+    rows: Rows
+    degrees: Floats
+    left_shares: Floats
 
 
 class Sample(NamedTuple):
@@ -64,96 +90,97 @@ class Sample(NamedTuple):
 
     rows: Rows
     weights: Floats
+    # Each row's k, and its value in the column or sum being tried.
+    classes: Rows
+    values: Floats
     starts: Ints
+    # Class weights: in all, on the left of a split, and of the rows without a value.
     totals: Floats
-
-
-class Scratch(NamedTuple):
-    random: NDArray[np.uint64]
-    columns: Ints
-    # The cells read since the last look for Ctrl-C, and the flag by which another thread tells it.
-    n_read: Ints
-    stop: Bools
-    # The split being tried and the best so far, and the terms of each.
-    splits: Records
-    terms: Records
-    # Class weights: on the left of a split, and of the rows without a value.
     left: Floats
     absent: Floats
-    # The sample's values in the column or sum being tried.
-    line: Floats
-    # Each of a node's rows' share of the left branch.
-    left_shares: Floats
+
+
+class SortSpace(NamedTuple):
+    """The sorted keys, the position that each came from, and a counter for each bucket."""
+
+    keys: Floats
+    order: Ints
+    buckets: Ints
+
+
+class SumSpace(NamedTuple):
     # The best columns so far, which go into a sum, and their gains.
-    chosen: Ints
-    chosen_gains: Floats
+    columns: Ints
+    gains: Floats
     # For those columns: their standardised values, two classes' means, the scatter within the
     # classes and then its Cholesky factor, and each one's weight in the sum.
     standardised: Floats
     means: Floats
     scatter: Floats
     direction: Floats
-    # For sorting.
-    order: Ints
-    spare: Ints
-    classes: Ints
-    # The weights in each set or category, which are zero between uses.
+
+
+class SetSpace(NamedTuple):
+    # The weights in each set or category, by class and in all, which are zero between uses.
     histogram: Floats
-    set_weights: Floats
-    reached: Ints
-    # For each set or category: what it is sorted by, and whether it goes left.
-    set_keys: Floats
-    goes_left: Bools
+    weights: Floats
+    # What the sets that a node reaches are sorted by.
+    keys: Floats
 
 
-class Stack(NamedTuple):
-    """The nodes that wait to be split, their rows in order of class, and each row's degree."""
+class Space(NamedTuple):
+    """With a stack, all the memory that trees grow in. Most of it is never touched."""
 
-    waiting: Ints
-    rows: Rows
-    degrees: Floats
+    random: Random
+    columns: Ints
+    parents: Ints
+    # The label of each class in a node, and where it starts among the node's rows.
+    present: Ints
+    class_starts: Ints
+    # The terms of the split being tried.
+    terms: Records
+    sample: Sample
+    sorts: SortSpace
+    sums: SumSpace
+    sets: SetSpace
 
 
-def new_stack(n_parts: int) -> Stack:
-    return Stack(np.empty((n_parts, 5), np.int64), np.empty(n_parts, np.uint32), np.empty(n_parts))
+def new_stack(n_rows: int, min_degree: float, n_nodes: int) -> Stack:
+    size = n_rows + int(n_rows / min_degree) + 2
+    rows, degrees = np.empty(size, np.uint32), np.empty(size)
+    return Stack(np.empty(n_nodes + 1, TASK), rows, degrees, np.empty(n_rows))
 
 
-def workspace(
-    n_rows: int, n_columns: int, n_classes: int, most_sets: int, search: Search, stop: Bools
-) -> tuple[Stack, Sample, Scratch]:
-    """All the memory that `grow_trees` works in. Most of it is never touched."""
-    n_parts, n_terms = int(n_rows / search.min_degree) + 2, search.n_terms
+def new_space(
+    cells: Cells, n_classes: int, n_terms: int, most_sets: int, n_nodes: int, seed: np.uint64
+) -> Space:
+    n_columns, n_rows = cells.values.shape
     size = max(n_rows, most_sets) + 1
-    sample = Sample(
-        rows=np.empty(size, np.uint32),
-        weights=np.empty(size),
-        starts=np.empty(n_classes + 1, np.int64),
-        totals=np.empty(n_classes),
-    )
-    scratch = Scratch(
-        random=np.zeros(1, np.uint64),
+    return Space(
+        random=np.array([seed], np.uint64),
         columns=np.arange(n_columns),
-        n_read=np.zeros(1, np.int64),
-        stop=stop,
-        splits=np.zeros(2, NODE),
-        terms=np.zeros((2, max(n_terms, most_sets)), TERM),
-        left=np.empty(n_classes),
-        absent=np.empty(n_classes),
-        line=np.empty(size),
-        left_shares=np.empty(size),
-        chosen=np.empty(n_terms + 1, np.int64),
-        chosen_gains=np.empty(n_terms + 1),
-        standardised=np.empty((n_terms, size)),
-        means=np.empty((2, n_terms)),
-        scatter=np.empty((n_terms, n_terms)),
-        direction=np.empty(n_terms),
-        order=np.empty(size, np.int64),
-        spare=np.empty(size, np.int64),
-        classes=np.empty(size, np.int64),
-        histogram=np.zeros((most_sets, n_classes)),
-        set_weights=np.zeros(most_sets),
-        reached=np.empty(most_sets + 1, np.int64),
-        set_keys=np.empty(most_sets),
-        goes_left=np.empty(most_sets, np.bool_),
+        parents=np.empty(n_nodes, np.int64),
+        present=np.empty(n_classes, np.int64),
+        class_starts=np.empty(n_classes + 1, np.int64),
+        terms=np.zeros(max(n_terms, most_sets), TERM),
+        sample=Sample(
+            rows=np.empty(size, np.uint32),
+            weights=np.empty(size),
+            classes=np.empty(size, np.uint32),
+            values=np.empty(size),
+            starts=np.empty(n_classes + 1, np.int64),
+            totals=np.empty(n_classes),
+            left=np.empty(n_classes),
+            absent=np.empty(n_classes),
+        ),
+        sorts=SortSpace(np.empty(size), np.empty(size, np.int64), np.empty(size, np.int64)),
+        sums=SumSpace(
+            columns=np.empty(n_terms + 1, np.int64),
+            gains=np.empty(n_terms + 1),
+            standardised=np.empty((n_terms, size)),
+            means=np.empty((2, n_terms)),
+            scatter=np.empty((n_terms, n_terms)),
+            direction=np.empty(n_terms),
+        ),
+        sets=SetSpace(np.zeros((most_sets, n_classes)), np.zeros(most_sets), np.empty(size)),
     )
-    return new_stack(n_parts), sample, scratch

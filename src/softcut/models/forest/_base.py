@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from numbers import Integral, Real
 
 import numpy as np
+import pandas as pd
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
 
-from softcut._types import Data, Floats, Ints
+from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs import (
     ClassWeight,
+    Table,
     TableClassifier,
     check_choice,
     check_class_weight,
@@ -22,15 +25,20 @@ from softcut.inputs import (
     read_weights,
     weigh_classes,
 )
-from softcut.models.forest._arrays import Cells, Search
-from softcut.models.forest._binary import BOUNDARY, MIN_DEGREE, NUMBER
+from softcut.models.forest._arrays import Search
 from softcut.models.forest._default import default_partitioner
-from softcut.models.forest._growers import BinaryGrower, MultiwayGrower
+from softcut.models.forest._growers import BinaryGrower, Grower, MultiwayGrower
 from softcut.models.forest._multiway import Limits
 from softcut.models.forest._readers import BoundaryReader, NumberReader, SetReader
+from softcut.models.forest._routing import MIN_DEGREE
 from softcut.models.forest._sharpness import sharp_columns
+from softcut.models.forest._threads import in_threads
+from softcut.models.forest._voting import Trees, Voting, count_votes
 from softcut.models.forest._weights import class_factors, in_rows, observations
 from softcut.partition import Memberships, Partition, check_partitioner, obtain_partition
+
+# Rows are predicted in blocks of at most this many, which keeps their values in the cache.
+_BLOCK = 2**13
 
 
 class FuzzyTreeModel(TableClassifier):
@@ -64,66 +72,95 @@ class FuzzyTreeModel(TableClassifier):
 
     def _prepare(
         self, X: Data, y: Data, sample_weight: Data, *, alone: bool
-    ) -> tuple[BinaryGrower | MultiwayGrower, np.random.Generator]:
+    ) -> tuple[Grower, np.random.Generator]:
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
         weights = read_weights(sample_weight, len(frame))
         weights = in_rows(weigh_classes(weights, self.class_weight, self.classes_, labels))
-        counted = slice(None) if weights.all() else weights > 0
+        table = self._learn_reader(frame, labels, weights > 0, rng)
+        # The paper's forest takes copies of a row as they come.
+        seen = observations(table.values, labels, weights, merge=self.splits == "binary")
+        # Pure leaves vote alike whatever they weigh, so in a forest a class's weight acts on votes.
+        n_classes = len(self.classes_)
+        self._class_factors = (
+            np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
+        )
+        weights = weights / self._class_factors[labels]
+        cells, self.sharp_features_ = self._reader.read(table), np.empty(0, np.int64)
+        if isinstance(cells, Memberships):
+            return MultiwayGrower(
+                cells, labels, weights, n_classes, self._limits(len(cells.n_sets))
+            ), rng
+        # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
+        sharp = sharp_columns(cells, labels, weights, seen, saving=0.3 if alone else 0.05)
+        self.sharp_features_ = self._reader.usable[sharp]
+        return BinaryGrower(cells, labels, weights, n_classes, self._search(sharp, alone)), rng
+
+    def _learn_reader(
+        self, frame: pd.DataFrame, labels: Ints, counted: Bools, rng: np.random.Generator
+    ) -> Table:
+        """Learn how this kind of tree reads columns. Returns the training table."""
         if self.splits == "binary" and self.partitioner is None:
             self.partitioner_ = self.partition_ = None
             self.columns_ = learn_columns(frame, self.categorical_features)
             table = read_table(frame, self.columns_)
-            self._reader = NumberReader(table, weights > 0)
-        else:
-            given = default_partitioner() if self.partitioner is None else self.partitioner
-            self.partitioner_, partition = obtain_partition(
-                given, self.categorical_features, frame.iloc[counted], labels[counted], rng
+            self._reader = NumberReader(table, counted)
+            return table
+        given = default_partitioner() if self.partitioner is None else self.partitioner
+        rows = slice(None) if counted.all() else counted
+        self.partitioner_, partition = obtain_partition(
+            given, self.categorical_features, frame.iloc[rows], labels[rows], rng
+        )
+        self.partition_, self.columns_ = partition, partition.columns
+        self._reader = (BoundaryReader if self.splits == "binary" else SetReader)(partition)
+        return read_table(frame, self.columns_)
+
+    def _limits(self, deepest: int) -> Limits:
+        n_usable = len(self._reader.usable)
+        n_draws = min(_n_draws(self.max_features, len(self.columns_), n_usable), max(n_usable, 1))
+        depth = int(min(self.max_depth or deepest, deepest))
+        return Limits(n_draws, float(self.min_node_weight), depth)
+
+    def _search(self, is_sharp: Bools, alone: bool) -> Search:
+        return Search(
+            *self._limits(2**31),
+            n_thresholds=int(self.n_thresholds or 0),
+            n_terms=int(self.max_terms),
+            softness=float(self.softness),
+            # Dividing rows at soft thresholds helps a lone tree, and only slows a forest down.
+            min_degree=MIN_DEGREE if alone or self.partition_ is not None else 1.0,
+            is_sharp=is_sharp,
+            sharp=np.flatnonzero(is_sharp),
+            class_factors=self._class_factors,
+        )
+
+    def _probabilities(
+        self,
+        table: Table,
+        batches: Sequence[Trees],
+        voting: Voting,
+        weights: Floats,
+        n_jobs: int | None = None,
+    ) -> Floats:
+        cells, stop = self._reader.read(table), np.zeros(1, np.bool_)
+
+        def votes(rows: Ints) -> Floats:
+            spans = np.tile([0, len(rows)], (len(weights), 1))
+            return count_votes(
+                batches, weights, cells, rows, spans, voting, len(self.classes_), stop
             )
-            self.partition_, self.columns_ = partition, partition.columns
-            table = read_table(frame, self.columns_)
-            self._reader = (BoundaryReader if self.splits == "binary" else SetReader)(partition)
 
-        cells, n_usable = self._reader.read(table), len(self._reader.usable)
-        n_draws = min(_n_draws(self.max_features, frame.shape[1], n_usable), max(n_usable, 1))
-        n_classes, min_weight = len(self.classes_), float(self.min_node_weight)
-        # The paper's forest takes copies of a row as they come.
-        seen = observations(table.values, labels, weights, merge=self.splits == "binary")
-        # Pure leaves vote alike whatever they weigh, so in a forest a class's weight acts on votes.
-        self._class_factors = (
-            np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
-        )
-        weights, self.sharp_features_ = weights / self._class_factors[labels], np.empty(0, np.int64)
-        if isinstance(cells, Memberships):
-            limits = Limits(n_draws, min_weight, int(min(self.max_depth or n_usable, n_usable)))
-            return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
-        # A copy of a row would pass for a neighbour that agrees with it.
-        counts = np.zeros(len(labels))
-        counts[seen.rows] = 1.0 if seen.merged else weights[seen.rows]
-        # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
-        saving = 0.3 if alone else 0.05
-        sharp = sharp_columns(cells.values, cells.kinds == NUMBER, labels, counts, saving)
-        sharp &= cells.kinds != BOUNDARY
-        self.sharp_features_ = self._reader.usable[sharp]
-        # Dividing rows at soft thresholds helps a lone tree, and only slows a forest down.
-        divides = alone or self.partition_ is not None
-        search = Search(
-            n_draws,
-            int(self.n_thresholds or 0),
-            int(self.max_terms),
-            float(self.softness),
-            min_weight,
-            int(min(self.max_depth or 2**31, 2**31)),
-            MIN_DEGREE if divides else 1.0,
-            sharp,
-            np.flatnonzero(sharp),
-            self._class_factors,
-        )
-        return BinaryGrower(cells, labels, weights, n_classes, search), rng
+        # Threads share out the rows, not the trees, so each row's votes add up in one order.
+        n_threads = effective_n_jobs(n_jobs)
+        n_blocks = n_threads * math.ceil(table.n_rows / (n_threads * _BLOCK))
+        blocks = np.array_split(np.arange(table.n_rows), n_blocks)
+        return self._shares(np.vstack(list(in_threads(n_jobs, stop, votes, blocks))))
 
-    def _cells(self, X: Data) -> tuple[Memberships | Cells, Ints]:
-        table = self._read_fitted(X)
-        return self._reader.read(table), np.arange(table.n_rows)
+    def _shares(self, votes: Floats) -> Floats:
+        """A row without votes is NaN."""
+        votes = votes * self._class_factors
+        totals = votes.sum(axis=1, keepdims=True)
+        return votes / np.where(totals > 0, totals, np.nan)
 
     def _importances(self, gains: Floats) -> Floats:
         spread = np.zeros(len(self.columns_))

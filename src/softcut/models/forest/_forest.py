@@ -6,19 +6,16 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
 from softcut._progress import progress_bar
 from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.inputs import ClassWeight, check_choice, check_integer, check_verbose
-from softcut.models.forest._arrays import BinaryTree
 from softcut.models.forest._base import FuzzyTreeModel
 from softcut.models.forest._growers import Batch, Grower
-from softcut.models.forest._multiway import Tree
 from softcut.models.forest._threads import in_threads
-from softcut.models.forest._voting import COMBINERS, SOFT, Voting, tree_votes, tree_weights
+from softcut.models.forest._voting import COMBINERS, SOFT, Trees, Voting, count_votes, tree_weights
 from softcut.partition import Partition
 
 
@@ -143,27 +140,24 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         if self.bootstrap == "auto":
             bootstrap = self.splits == "multiway" or bool(self._needs_bootstrap())
 
-        def grow(start: int, stream: np.random.Generator) -> tuple[Batch, list[float]]:
+        def grow(start: int, stream: np.random.Generator) -> tuple[Batch, Floats]:
             n_trees = int(min(grower.batch_size, self.n_estimators - start))
             batch = grower.grow(n_trees, bootstrap, stream)
-            pairs = zip(batch.trees, batch.left_out, strict=False)
-            return batch, [_accuracy(tree, grower, np.flatnonzero(mask)) for tree, mask in pairs]
+            return batch, _accuracies(batch, grower) if bootstrap else np.empty(0)
 
         # Each batch has its own random stream, so that the trees do not depend on n_jobs.
         starts = range(0, self.n_estimators, grower.batch_size)
-        trees: list[Tree | BinaryTree] = []
-        left_out: list[Bools] = []
-        scores, gains = [], np.zeros(len(self._reader.usable))
+        batches, left_out, scores, gains = [], [], [], np.zeros(len(self._reader.usable))
         with progress_bar(self, self.n_estimators, "tree") as bar:
             streams = rng.spawn(len(starts))
             for batch, accuracies in in_threads(self.n_jobs, grower.stop, grow, starts, streams):
-                trees += batch.trees
-                left_out += batch.left_out if self.oob_score else []
-                scores += accuracies
+                batches.append(batch.trees)
+                left_out += [batch.left_out] if self.oob_score else []
+                scores.append(accuracies)
                 gains = sum(batch.gains, gains)
-                bar.update(len(batch.trees))
-        self.trees_ = trees
-        self.tree_accuracies_ = _fill_in(np.array(scores)) if bootstrap else None
+                bar.update(len(batch.left_out))
+        self._batches = batches
+        self.tree_accuracies_ = _fill_in(np.concatenate(scores)) if bootstrap else None
         self.feature_importances_ = self._importances(gains)
         for stale in "oob_score_", "oob_decision_function_":
             if hasattr(self, stale):
@@ -174,26 +168,8 @@ class FuzzyForestClassifier(FuzzyTreeModel):
 
     def predict_proba(self, X: Data) -> Floats:
         """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
-        cells, rows = self._cells(X)
-        (voting, weights), stop = self._combination(), np.zeros(1, np.bool_)
-
-        def combine(chunk: Ints) -> Floats:
-            votes = np.zeros((len(chunk), len(self.classes_)))
-            for tree, weight in zip(self.trees_, weights, strict=True):
-                if stop[0]:
-                    break
-                votes += weight * tree_votes(tree, cells, chunk, voting)
-            return votes
-
-        # Threads share out the rows, not the trees, so each row's votes add up in one order.
-        chunks = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
-        return self._shares(np.vstack(list(in_threads(self.n_jobs, stop, combine, chunks))))
-
-    def _shares(self, votes: Floats) -> Floats:
-        """A row without votes is NaN."""
-        votes = votes * self._class_factors
-        totals = votes.sum(axis=1, keepdims=True)
-        return votes / np.where(totals > 0, totals, np.nan)
+        table = self._read_fitted(X)
+        return self._probabilities(table, self._batches, *self._combination(), self.n_jobs)
 
     def _needs_bootstrap(self) -> str:
         """The setting that needs rows which a tree has not seen, or "" if none does."""
@@ -205,7 +181,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         check_choice("combiner", self.combiner, COMBINERS)
         combiner = COMBINERS[self.combiner]
         if combiner.tree_weight == "equal":
-            return combiner.voting, np.ones(len(self.trees_))
+            return combiner.voting, np.ones(sum(len(trees.roots) for trees in self._batches))
         if self.tree_accuracies_ is None:
             raise ValueError(
                 f"combiner={self.combiner!r} weighs trees by their out-of-bag accuracy, and this "
@@ -221,23 +197,39 @@ class FuzzyForestClassifier(FuzzyTreeModel):
                 stacklevel=3,
             )
         voting, weights = self._combination()
-        cells, labels = grower.cells, grower.labels
+        labels, start = grower.labels, 0
         votes = np.zeros((len(labels), len(self.classes_)))
-        for tree, weight, mask in zip(self.trees_, weights, masks, strict=True):
-            votes[mask] += weight * tree_votes(tree, cells, np.flatnonzero(mask), voting)
+        for trees, left_out in zip(self._batches, masks, strict=True):
+            own = weights[start : (start := start + len(left_out))]
+            _, rows, found = _left_out_votes(trees, left_out, grower, voting, own)
+            np.add.at(votes, rows, found)
         self.oob_decision_function_ = shares = self._shares(votes)
         row_weights = grower.weights * self._class_factors[labels] * votes.any(axis=1)
-        self.oob_score_ = _share(shares.argmax(axis=1) == labels, row_weights)
+        hits, total = shares.argmax(axis=1) == labels, row_weights.sum()
+        self.oob_score_ = float(row_weights[hits].sum() / total) if total else np.nan
 
 
-def _accuracy(tree: Tree | BinaryTree, grower: Grower, rows: Ints) -> float:
-    hits = tree_votes(tree, grower.cells, rows, SOFT).argmax(axis=1) == grower.labels[rows]
-    return _share(hits, grower.weights[rows])
+def _left_out_votes(
+    trees: Trees, left_out: Bools, grower: Grower, voting: Voting, weights: Floats
+) -> tuple[Ints, Ints, Floats]:
+    """Each pair of a tree and a row that it has not seen, and that tree's votes on that row."""
+    voters, rows = np.divmod(np.flatnonzero(left_out), left_out.shape[1])
+    spans = voters.searchsorted(np.arange(len(left_out))[:, None] + [0, 1])
+    votes = count_votes(
+        [trees], weights, grower.cells, rows, spans, voting, grower.n_classes, grower.stop
+    )
+    return voters, rows, votes
 
 
-def _share(hits: Bools, weights: Floats) -> float:
-    total = weights.sum()
-    return float(weights[hits].sum() / total) if total else np.nan
+def _accuracies(batch: Batch, grower: Grower) -> Floats:
+    """NaN for a tree that left out no row."""
+    n_trees = len(batch.left_out)
+    voters, rows, votes = _left_out_votes(
+        batch.trees, batch.left_out, grower, SOFT, np.ones(n_trees)
+    )
+    hits, weights = votes.argmax(axis=1) == grower.labels[rows], grower.weights[rows]
+    totals = np.bincount(voters, weights, n_trees)
+    return np.bincount(voters, weights * hits, n_trees) / np.where(totals > 0, totals, np.nan)
 
 
 def _fill_in(accuracies: Floats) -> Floats:

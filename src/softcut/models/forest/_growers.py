@@ -1,26 +1,35 @@
 """Grows batches of trees of either kind from one training table."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from softcut._types import Bools, Floats, Ints
 from softcut.models.forest import _binary, _multiway
-from softcut.models.forest._arrays import NODE, TERM, BinaryTree, Cells, Search, workspace
-from softcut.models.forest._multiway import Limits, Tree
+from softcut.models.forest._arrays import (
+    NODE,
+    TERM,
+    BinaryTrees,
+    Cells,
+    Records,
+    Search,
+    new_space,
+    new_stack,
+)
+from softcut.models.forest._multiway import Limits, MultiwayTrees, new_tally
+from softcut.models.forest._routing import GROUP, LEAF
+from softcut.models.forest._threads import Watch
 from softcut.partition import Memberships
 
 
 class Batch(NamedTuple):
-    trees: Sequence[Tree | BinaryTree]
-    # For each tree, a mask of the rows that its bootstrap sample left out; or no masks.
-    left_out: list[Bools]
-    # These add up to each usable column's gain.
-    gains: list[Floats]
+    trees: MultiwayTrees | BinaryTrees
+    # For each tree, a mask of the rows that it has not seen.
+    left_out: Bools
+    # Its rows add up to each usable column's gain.
+    gains: Floats
 
 
 def _flag() -> Bools:
@@ -38,17 +47,11 @@ class MultiwayGrower:
     batch_size = 10
 
     def grow(self, n_trees: int, bootstrap: bool, rng: np.random.Generator) -> Batch:
-        data = self.cells, self.labels, self.n_classes, self.weights
-        if bootstrap:
-            trees, left_out = _multiway.grow_bootstrap_trees(
-                *data, n_trees, self.limits, rng, self.stop
-            )
-        else:
-            trees = [
-                _multiway.grow_tree(*data, self.limits, rng, self.stop) for _ in range(n_trees)
-            ]
-            left_out = np.empty((0, len(self.labels)), np.bool_)
-        return Batch(trees, list(left_out), [tree.importances for tree in trees])
+        left_out = np.empty((n_trees, len(self.labels)), np.bool_)
+        gains = np.zeros((n_trees, len(self.cells.n_sets)))
+        data = self.cells, self.labels, self.weights, bootstrap, self.limits, rng
+        space = new_tally(self.cells, self.n_classes), Watch(np.zeros(1, np.int64), self.stop)
+        return Batch(_multiway.grow_trees(*data, *space, left_out, gains), left_out, gains)
 
 
 @dataclass
@@ -74,30 +77,26 @@ class BinaryGrower:
                 sample *= np.bincount(rng.choice(rows, len(rows)), minlength=n_rows)
         data = self.cells, self.labels, self._by_class, weights, self.search
         seed, room = rng.integers(2**64, dtype=np.uint64), 4 * n_rows * n_trees
-        while True:
-            space = workspace(
-                n_rows, n_columns, self.n_classes, self._most_sets, self.search, self.stop
+        watch, n_nodes = Watch(np.zeros(1, np.int64), self.stop), 0
+        while not n_nodes:
+            stack = new_stack(n_rows, self.search.min_degree, room)
+            space = new_space(
+                self.cells, self.n_classes, self.search.n_terms, self._most_sets, room, seed
             )
-            nodes, terms = np.empty(room, NODE), np.empty(2 * room, TERM)
-            shares, gains = np.empty((room, self.n_classes)), np.zeros(n_columns)
-            ends = np.zeros((n_trees + 1, 2), np.int64)
-            if _binary.grow_trees(
-                *data, seed, space, BinaryTree(nodes, terms, shares), ends, gains
-            ):
-                break
+            trees, gains = self._pure_leaves(n_trees, room), np.zeros((1, n_columns))
+            n_nodes = _binary.grow_trees(*data, stack, space, watch, trees, gains[0])
             room *= 4
-        n_nodes, n_terms = ends[-1]
-        # As bytes, since NumPy copies records field by field.
-        nodes, terms = (
-            records.view(np.uint8).copy().view(records.dtype)
-            for records in (nodes[:n_nodes], terms[:n_terms])
-        )
-        shares = shares[:n_nodes].copy()
-        trees = [
-            BinaryTree(nodes[start:end], terms[first:last], shares[start:end])
-            for (start, first), (end, last) in pairwise(ends.tolist())
-        ]
-        return Batch(trees, list(weights == 0) if bootstrap else [], [gains])
+        starts = trees.starts[: n_nodes + 1].copy()
+        nodes, terms = _copy(trees.nodes[:n_nodes]), _copy(trees.terms[: starts[-1]])
+        return Batch(BinaryTrees(trees.roots, nodes, starts, terms), weights == 0, gains)
+
+    def _pure_leaves(self, n_trees: int, room: int) -> BinaryTrees:
+        """The first nodes of a batch, and room for the others."""
+        nodes, terms = np.zeros(room, NODE), np.empty(2 * room, TERM)
+        starts, k = np.empty(room + 1, np.int32), self.n_classes
+        nodes["kind"][:k], terms[:k] = LEAF, (1.0, 0.0, 0)
+        terms["index"][:k], starts[: k + 1] = np.arange(k), np.arange(k + 1)
+        return BinaryTrees(np.empty(n_trees, np.int64), nodes, starts, terms)
 
     @cached_property
     def _by_class(self) -> Ints:
@@ -105,9 +104,14 @@ class BinaryGrower:
 
     @cached_property
     def _most_sets(self) -> int:
-        codes = self.cells.values[self.cells.kinds == _binary.GROUP]
+        codes = self.cells.values[self.cells.kinds == GROUP]
         n_categories = int(np.fmax.reduce(codes, axis=None, initial=0)) + 1
         return int(self.cells.sets.n_sets.max(initial=n_categories))
+
+
+def _copy(records: Records) -> Records:
+    """As bytes, since NumPy copies records field by field."""
+    return records.view(np.uint8).copy().view(records.dtype)
 
 
 Grower: TypeAlias = BinaryGrower | MultiwayGrower

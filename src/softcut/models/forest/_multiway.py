@@ -1,12 +1,13 @@
-"""Kernels that grow a fuzzy tree with one branch per set."""
+"""Kernels that grow fuzzy trees with one branch per set."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import ZERO, check_signals, inner_kernel, kernel
 from softcut._types import Bools, Floats, Ints
+from softcut.models.forest._threads import Watch, count_reads
 from softcut.partition import Memberships
 
 # Children are stored side by side, by ascending `branch`: the set that leads to them. A set that
@@ -17,18 +18,15 @@ _NODE, _START, _END, _DEPTH = range(4)
 # Gains that differ by less than this share of the node's weight are a tie.
 _TIE = 1e-10
 
-
-# These allocate nothing, so they need not count references to their arrays, which is slow.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True}
-_inner = kernel(forceinline=True, **_OPTIONS)
+_inner = inner_kernel(forceinline=True)
 
 
-class Tree(NamedTuple):
-    """Node 0 is the root. `importances` is each column's summed gain."""
+class MultiwayTrees(NamedTuple):
+    """A batch of trees, with the class shares of each node."""
 
+    roots: Ints
     nodes: NDArray[np.void]
     shares: Floats
-    importances: Floats
 
 
 class Limits(NamedTuple):
@@ -37,16 +35,26 @@ class Limits(NamedTuple):
     max_depth: int
 
 
-class _Tally(NamedTuple):
+class Tally(NamedTuple):
     """Scratch space for the class weights of the sets that a node's rows reach."""
 
     counts: Floats
     n_rows: Ints
     reached: Ints
     missing: Floats
+    known: Floats
+    # Where the next row of each set goes on the row stack, or -1 if its child is a leaf.
+    cursors: Ints
 
 
-@kernel()
+def new_tally(cells: Memberships, n_classes: int) -> Tally:
+    size = cells.n_sets.max(initial=0) + 1
+    n_rows, reached, cursors = np.zeros((3, size), np.int64)
+    missing, known = np.zeros((2, n_classes))
+    return Tally(np.zeros((size, n_classes)), n_rows, reached, missing, known, cursors)
+
+
+@kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True)
 def _with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
     larger = np.zeros((2 * size,) + array.shape[1:], array.dtype)  # noqa: RUF005
     source, target = array.reshape(-1), larger.reshape(-1)
@@ -62,7 +70,7 @@ def _xlogx(x: float) -> float:
 
 @_inner
 def _count(
-    cells: Memberships, column: int, labels: Ints, rows: Ints, weights: Floats, tally: _Tally
+    cells: Memberships, column: int, labels: Ints, rows: Ints, weights: Floats, tally: Tally
 ) -> tuple[int, int]:
     """Fill the tally, and return the numbers of sets reached and of rows without a value."""
     n_reached = n_missing = 0
@@ -86,9 +94,9 @@ def _count(
 
 
 @_inner
-def _take_gain(tally: _Tally, n_reached: int, known: Floats) -> float:
+def _take_gain(tally: Tally, n_reached: int) -> float:
     """The information gain among the known rows, times their weight. Empties the tally."""
-    gain = 0.0
+    gain, known = 0.0, tally.known
     known[:] = 0.0
     for position in range(n_reached):
         branch = tally.reached[position]
@@ -132,141 +140,153 @@ def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
     return n_present > 1 and weight >= limits.min_weight * (1 - _TIE) and depth < limits.max_depth
 
 
-@kernel(nogil=True)
-def grow_tree(
+@_inner
+def _best_column(
+    cells: Memberships,
+    columns: Ints,
+    labels: Ints,
+    rows: Ints,
+    weights: Floats,
+    tie: float,
+    tally: Tally,
+    watch: Watch,
+) -> tuple[int, float]:
+    """Its position among `columns`, or -1 if the rows have no value in any; and its gain."""
+    best, best_gain = -1, -np.inf
+    # Columns come in random order, so keeping the first of equals breaks ties at random.
+    for slot in range(len(columns)):
+        n_reached, _ = _count(cells, columns[slot], labels, rows, weights, tally)
+        gain = _take_gain(tally, n_reached)
+        count_reads(watch, len(rows))
+        if n_reached and gain > best_gain + tie:
+            best, best_gain = slot, gain
+    return best, best_gain
+
+
+@_inner
+def _share_out(
+    cells: Memberships,
+    column: int,
+    rows: Ints,
+    weights: Floats,
+    start: int,
+    end: int,
+    branches: Ints,
+    cursors: Ints,
+) -> None:
+    """Copy a node's rows to its children. Their weights are multiplied by their shares."""
+    starts, equal_share = cells.starts[column], 1 / cells.n_sets[column]
+    for i in range(start, end):
+        row, weight = rows[i], weights[i]
+        first, last = starts[row], starts[row + 1]
+        is_known = first < last
+        for entry in range(first, last) if is_known else range(len(branches)):
+            branch = cells.sets[entry] if is_known else branches[entry]
+            place = cursors[branch]
+            if place >= 0:
+                rows[place] = row
+                weights[place] = weight * (cells.degrees[entry] if is_known else equal_share)
+                cursors[branch] += 1
+
+
+@kernel(nogil=True, no_cfunc_wrapper=True, error_model="numpy")
+def grow_trees(
     cells: Memberships,
     labels: Ints,
-    n_classes: int,
     row_weights: Floats,
+    bootstrap: bool,
     limits: Limits,
     rng: np.random.Generator,
-    stop: Bools,
-) -> Tree:
-    """Grow depth first. A row's weight in a child is its weight in the parent times its share.
+    tally: Tally,
+    watch: Watch,
+    left_out: Bools,
+    gains: Floats,
+) -> MultiwayTrees:
+    """Grow a tree, depth first, for each row of `left_out` and of `gains`, and fill those in.
 
     `limits.max_depth` must not exceed the number of columns, since each is used once on a path.
     """
-    n_columns, most_sets = len(cells.n_sets), 1
-    for n_sets in cells.n_sets:
-        most_sets = max(most_sets, n_sets)
-    tally = _Tally(
-        np.zeros((most_sets, n_classes)),
-        np.zeros(most_sets, np.int64),
-        np.zeros(most_sets + 1, np.int64),
-        np.zeros(n_classes),
+    (n_trees, n_columns), n_classes = gains.shape, len(tally.known)
+    counted, sample = np.flatnonzero(row_weights), np.zeros(len(labels))
+    rows, weights = np.zeros(len(labels), np.int64), np.zeros(len(labels))
+    roots, nodes, counts = (
+        np.zeros(n_trees, np.int64),
+        np.zeros(16, NODE),
+        np.zeros((16, n_classes)),
     )
-    known, cursors = np.zeros(n_classes), np.zeros(most_sets, np.int64)
-    importances = np.zeros(n_columns)
     # The columns used on the path to a node of depth d are columns[:d].
-    columns = np.arange(n_columns)
+    columns, waiting, n_nodes = np.zeros(n_columns, np.int64), np.zeros((16, 4), np.int64), ZERO
+    for tree in range(n_trees):
+        for row in counted:
+            drawn = counted[int(rng.random() * len(counted))] if bootstrap else row
+            sample[drawn] += row_weights[drawn]
+        if n_nodes == len(nodes):
+            nodes, counts = _with_room(nodes, n_nodes), _with_room(counts, n_nodes)
+        end = ZERO
+        for i, weight in enumerate(sample):
+            rows[end], weights[end], left_out[tree, i] = i, weight, weight == 0
+            counts[n_nodes, labels[i]] += weight
+            end, sample[i] = end + (weight > 0), 0.0
+        for column in range(n_columns):
+            columns[column] = column
+        roots[tree] = waiting[0, _NODE] = n_nodes
+        waiting[0, _START], waiting[0, _END], waiting[0, _DEPTH] = 0, end, 0
+        n_waiting, n_nodes = int(_can_split(counts[n_nodes], ZERO, limits)), n_nodes + 1
 
-    rows = np.flatnonzero(row_weights)
-    weights = row_weights[rows]
-    nodes, counts = np.zeros(len(rows), NODE), np.zeros((len(rows), n_classes))
-    for row in rows:
-        counts[0, labels[row]] += row_weights[row]
-    waiting = np.zeros((16, 4), np.int64)
-    waiting[0, _END] = len(rows)
-    n_read, n_nodes, n_waiting = 0, 1, int(_can_split(counts[0], 0, limits))
+        while n_waiting:
+            n_waiting -= 1
+            node, start, end, depth = waiting[n_waiting]
+            node_rows, node_weights = rows[start:end], weights[start:end]
+            last, tie = min(depth + limits.n_draws, n_columns), _TIE * counts[node].sum()
+            for slot in range(depth, last):
+                drawn = slot + int(rng.random() * (n_columns - slot))
+                columns[slot], columns[drawn] = columns[drawn], columns[slot]
+            best, gain = _best_column(
+                cells, columns[depth:last], labels, node_rows, node_weights, tie, tally, watch
+            )
+            if best < 0:
+                continue
+            column = columns[depth + best]
+            columns[depth + best], columns[depth] = columns[depth], column
+            if gain > tie:
+                gains[tree, column] += gain
 
-    while n_waiting:
-        n_waiting -= 1
-        node, start, end, depth = waiting[n_waiting]
-        node_rows, node_weights = rows[start:end], weights[start:end]
-        best, best_gain, tie = -1, -np.inf, _TIE * counts[node].sum()
-        # Columns come in random order, so keeping the first of equals breaks ties at random.
-        for slot in range(depth, min(depth + limits.n_draws, n_columns)):
-            drawn = slot + int(rng.random() * (n_columns - slot))
-            columns[slot], columns[drawn] = columns[drawn], columns[slot]
-            n_reached, _ = _count(cells, columns[slot], labels, node_rows, node_weights, tally)
-            gain = _take_gain(tally, n_reached, known)
-            n_read += end - start
-            if n_read > 2**20:
-                n_read = 0
-                check_signals()
-                if stop[0]:
-                    raise InterruptedError
-            if n_reached and gain > best_gain + tie:
-                best, best_gain = slot, gain
-        if best < 0:
-            continue
-        column = columns[best]
-        columns[best], columns[depth] = columns[depth], column
-        if best_gain > tie:
-            importances[column] += best_gain
+            n_reached, n_missing = _count(cells, column, labels, node_rows, node_weights, tally)
+            branches = tally.reached[:n_reached]
+            _sort(branches)
+            if n_nodes + n_reached > len(nodes):
+                nodes = _with_room(nodes, n_nodes + n_reached)
+                counts = _with_room(counts, n_nodes + n_reached)
+            if n_waiting + n_reached > len(waiting):
+                waiting = _with_room(waiting, n_waiting + n_reached)
+            nodes[node]["column"], nodes[node]["first_child"] = column, n_nodes
+            nodes[node]["n_children"] = n_reached
+            # Everything above `end` on the row stack belongs to finished nodes.
+            equal_share, top = 1 / cells.n_sets[column], end
+            for branch in branches:
+                nodes[n_nodes]["branch"] = branch
+                for label in range(n_classes):
+                    missing = tally.missing[label] * equal_share
+                    counts[n_nodes, label] = tally.counts[branch, label] + missing
+                    tally.counts[branch, label] = 0.0
+                tally.cursors[branch] = -1
+                if _can_split(counts[n_nodes], depth + 1, limits):
+                    tally.cursors[branch] = top
+                    waiting[n_waiting, _NODE], waiting[n_waiting, _START] = n_nodes, top
+                    top += tally.n_rows[branch] + n_missing
+                    waiting[n_waiting, _END], waiting[n_waiting, _DEPTH] = top, depth + 1
+                    n_waiting += 1
+                tally.n_rows[branch] = 0
+                n_nodes += 1
+            if top > len(rows):
+                rows, weights = _with_room(rows, top), _with_room(weights, top)
+            if top > end:
+                _share_out(cells, column, rows, weights, start, end, branches, tally.cursors)
 
-        n_reached, n_missing = _count(cells, column, labels, node_rows, node_weights, tally)
-        branches = tally.reached[:n_reached]
-        _sort(branches)
-        if n_nodes + n_reached > len(nodes):
-            nodes = _with_room(nodes, n_nodes + n_reached)
-            counts = _with_room(counts, n_nodes + n_reached)
-        if n_waiting + n_reached > len(waiting):
-            waiting = _with_room(waiting, n_waiting + n_reached)
-        nodes[node]["column"], nodes[node]["first_child"] = column, n_nodes
-        nodes[node]["n_children"] = n_reached
-        equal_share, top, first_waiting = 1 / cells.n_sets[column], end, n_waiting
-        for branch in branches:
-            nodes[n_nodes]["branch"] = branch
-            for label in range(n_classes):
-                missing = tally.missing[label] * equal_share
-                counts[n_nodes, label] = tally.counts[branch, label] + missing
-                tally.counts[branch, label] = 0.0
-            cursors[branch] = -1
-            if _can_split(counts[n_nodes], depth + 1, limits):
-                cursors[branch] = top
-                waiting[n_waiting, _NODE], waiting[n_waiting, _START] = n_nodes, top
-                top += tally.n_rows[branch] + n_missing
-                waiting[n_waiting, _END], waiting[n_waiting, _DEPTH] = top, depth + 1
-                n_waiting += 1
-            tally.n_rows[branch] = 0
-            n_nodes += 1
-
-        # Everything above `end` on the row stack belongs to finished nodes.
-        if top > len(rows):
-            rows, weights = _with_room(rows, top), _with_room(weights, top)
-        for i in range(start, end):
-            row = rows[i]
-            first, last = cells.starts[column, row], cells.starts[column, row + 1]
-            for entry in range(first, last):
-                place = cursors[cells.sets[entry]]
-                if place >= 0:
-                    rows[place], weights[place] = row, weights[i] * cells.degrees[entry]
-                    cursors[cells.sets[entry]] += 1
-            if first == last:
-                for child in range(first_waiting, n_waiting):
-                    branch = nodes[waiting[child, _NODE]]["branch"]
-                    rows[cursors[branch]], weights[cursors[branch]] = row, weights[i] * equal_share
-                    cursors[branch] += 1
-
-    shares = np.empty((n_nodes, n_classes))
+    shares = np.zeros((n_nodes, n_classes))
     for node in range(n_nodes):
         total = counts[node].sum()
         for label in range(n_classes):
             shares[node, label] = counts[node, label] / total
-    return Tree(nodes[:n_nodes].copy(), shares, importances)
-
-
-@kernel(nogil=True)
-def grow_bootstrap_trees(
-    cells: Memberships,
-    labels: Ints,
-    n_classes: int,
-    row_weights: Floats,
-    n_trees: int,
-    limits: Limits,
-    rng: np.random.Generator,
-    stop: Bools,
-) -> tuple[list[Tree], NDArray[np.bool_]]:
-    """The trees, and for each a mask of the rows that its sample left out."""
-    trees, left_out = [], np.ones((n_trees, len(labels)), np.bool_)
-    rows = np.flatnonzero(row_weights)
-    for tree in range(n_trees):
-        weights = np.zeros(len(labels))
-        for _ in range(len(rows)):
-            row = rows[int(rng.random() * len(rows))]
-            weights[row] += row_weights[row]
-            left_out[tree, row] = False
-        trees.append(grow_tree(cells, labels, n_classes, weights, limits, rng, stop))
     check_signals()
-    return trees, left_out
+    return MultiwayTrees(roots, nodes[:n_nodes].copy(), shares)

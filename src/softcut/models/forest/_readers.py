@@ -5,7 +5,7 @@ import numpy as np
 from softcut._types import Bools, Ints
 from softcut.inputs import Table
 from softcut.models.forest._arrays import Cells
-from softcut.models.forest._binary import BOUNDARY, GROUP, NUMBER
+from softcut.models.forest._routing import BOUNDARY, GROUP, NUMBER
 from softcut.partition import Memberships, Partition, branch_shares
 
 _NO_SETS = Memberships(

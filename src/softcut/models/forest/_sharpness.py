@@ -9,8 +9,11 @@ import math
 
 import numpy as np
 
-from softcut._kernels import kernel
+from softcut._kernels import entry_kernel, inner_kernel
 from softcut._types import Bools, Floats, Ints
+from softcut.models.forest._arrays import Cells
+from softcut.models.forest._routing import BOUNDARY, NUMBER
+from softcut.models.forest._weights import Observations
 
 # How far the windows reach to each side: in mean absolute deviations, and in distinct values.
 _WIDE, _CLOSE = 0.75, (0.0, 1.0, 4.0, 16.0)
@@ -24,30 +27,53 @@ _BLOCK = 2**20
 
 
 def sharp_columns(
-    values: Floats, numeric: Bools, labels: Ints, counts: Floats, saving: float
+    cells: Cells, labels: Ints, weights: Floats, seen: Observations, saving: float
 ) -> Bools:
-    """Row i counts `counts[i]` times.
-
-    A close window must save the share `saving` of the loss: in a long table it always saves some.
+    """A close window must save the share `saving` of the loss: in a long table it always saves
+    some. A partition's boundaries are used as they are, so their columns are never sharp.
     """
-    rows, gains = np.flatnonzero(counts), np.zeros(len(values))
-    labels, counts = labels[rows], counts[rows]
+    # A copy of a row would pass for a neighbour that agrees with it.
+    rows, gains = np.sort(seen.rows), np.zeros(len(cells.kinds))
+    labels, counts = labels[rows], np.ones(len(rows)) if seen.merged else weights[rows]
     priors = (np.bincount(labels, counts) / counts.sum())[labels]
-    for block in np.array_split(np.arange(len(values)), values.size // _BLOCK + 1):
-        cells = np.ascontiguousarray(values[np.ix_(block, rows)])
-        orders = np.argsort(cells)
-        gains[block] = close_gains(cells, orders, numeric[block], labels, counts, priors, saving)
+    columns, width = np.flatnonzero(cells.kinds != BOUNDARY), 1 + _BLOCK // len(rows)
+    for first in range(0, len(columns), width):
+        block = columns[first : first + width]
+        values, numeric = cells.values[np.ix_(block, rows)], cells.kinds[block] == NUMBER
+        gains[block] = close_gains(values, numeric, labels, counts, priors, saving)
     return gains > _MARGIN + math.log(len(gains) or 1)
 
 
-@kernel(error_model="numpy")
+def close_gains(
+    values: Floats, numeric: Bools, labels: Ints, counts: Floats, priors: Floats, saving: float
+) -> Floats:
+    """For each column, by how much the best close window's loss is below what is asked of it.
+
+    Row i counts `counts[i]` times. Missing values are left out.
+    """
+    orders, gains = np.argsort(values), np.zeros(len(values))
+    by_value = np.take_along_axis(values, orders, 1), labels[orders], counts[orders], priors[orders]
+    near, (ranks, blurred, shares) = np.empty(labels.max() + 1), np.empty((3, len(labels)))
+    _sorted_gains(*by_value, numeric, saving, near, ranks, blurred, shares, gains)
+    return gains
+
+
+@inner_kernel()
 def _window_loss(
-    places: Floats, reach: float, labels: Ints, counts: Floats, priors: Floats, shares: Floats
+    places: Floats,
+    reach: float,
+    labels: Ints,
+    counts: Floats,
+    priors: Floats,
+    shares: Floats,
+    near: Floats,
 ) -> float:
     """−Σ count × log(share). A row's share is that of its class among the other rows within
     `reach` of its place, and one more row that divides as its prior does.
     """
-    near, total, start, end, loss = np.zeros(labels.max() + 1), 0.0, 0, 0, 0.0
+    total, start, end, loss = 0.0, 0, 0, 0.0
+    for k in range(len(near)):
+        near[k] = 0.0
     for i in range(len(places)):
         while end < len(places) and places[end] <= places[i] + reach:
             near[labels[end]] += counts[end]
@@ -55,51 +81,48 @@ def _window_loss(
         while places[start] < places[i] - reach:
             near[labels[start]] -= counts[start]
             total, start = total - counts[start], start + 1
-        own = min(counts[i], 1.0)
-        shares[i] = (max(near[labels[i]] - own, 0.0) + priors[i]) / (max(total - own, 0.0) + 1)
+        own = counts[i] if counts[i] < 1 else 1.0
+        alike, others = near[labels[i]] - own, total - own
+        shares[i] = (alike * (alike > 0) + priors[i]) / (others * (others > 0) + 1)
         loss -= counts[i] * np.log(shares[i])
     return loss
 
 
-@kernel(nogil=True, error_model="numpy")
-def close_gains(
-    cells: Floats,
-    orders: Ints,
-    numeric: Bools,
+@entry_kernel()
+def _sorted_gains(
+    values: Floats,
     labels: Ints,
     counts: Floats,
     priors: Floats,
+    numeric: Bools,
     saving: float,
-) -> Floats:
-    """For each column, by how much the best close window's loss is below what is asked of it.
-
-    The wide window's shares are the priors of the close ones. Missing values are left out.
-    """
-    gains, n_rows = np.zeros(len(cells)), len(labels)
-    x, ranks, y, n = np.empty(n_rows), np.empty(n_rows), np.empty_like(labels), np.empty(n_rows)
-    blurred, shares = np.empty(n_rows), np.empty(n_rows)
-    for column in range(len(cells)):
+    near: Floats,
+    ranks: Floats,
+    blurred: Floats,
+    shares: Floats,
+    gains: Floats,
+) -> None:
+    """Each column has its rows in order of value. The wide window gives the close ones' priors."""
+    for column in range(len(values)):
+        x, y, n, prior = values[column], labels[column], counts[column], priors[column]
         size, total, moment, blind = 0, 0.0, 0.0, 0.0
-        for row in orders[column]:
-            if not np.isnan(cells[column, row]):
-                x[size], y[size], n[size] = cells[column, row], labels[row], counts[row]
-                shares[size] = priors[row]
-                blind -= n[size] * np.log(shares[size])
-                size, total, moment = size + 1, total + n[size], moment + n[size] * x[size]
-        if size == 0:
-            continue
-        width, least_gap = 0.0, np.inf
+        while size < len(x) and x[size] == x[size]:
+            blind -= n[size] * np.log(prior[size])
+            size, total, moment = size + 1, total + n[size], moment + n[size] * x[size]
+        width, least_gap, rank = 0.0, np.inf, 0.0
         for i in range(size):
             width += _WIDE * n[i] * abs(x[i] - moment / total) / total
             gap = x[i] - x[i - 1] if i else 0.0
-            ranks[i] = ranks[i - 1] + (gap > 0) if i else 0.0
-            least_gap = min(least_gap, gap) if gap > 0 else least_gap
-        if numeric[column] and width >= least_gap:
-            wide, close = _window_loss(x[:size], width, y[:size], n, shares, blurred), np.inf
+            if gap > 0:
+                rank, least_gap = rank + 1, gap if gap < least_gap else least_gap
+            ranks[i] = rank
+        is_blurred = numeric[column] and width >= least_gap
+        loss = _window_loss(x[:size], width * is_blurred, y, n, prior, blurred, near)
+        if is_blurred:
+            asked, loss = (1 - saving) * (loss if loss < blind else blind), np.inf
             for reach in _CLOSE:
-                close = min(close, _window_loss(ranks[:size], reach, y[:size], n, blurred, shares))
-            gains[column] = (1 - saving) * min(wide, blind) - close
+                close = _window_loss(ranks[:size], reach, y, n, blurred, shares, near)
+                loss = close if close < loss else loss
         else:
-            close = _window_loss(x[:size], 0.0, y[:size], n, shares, blurred)
-            gains[column] = _DECISIVE * blind - close
-    return gains
+            asked = _DECISIVE * blind
+        gains[column] = asked - loss

@@ -7,19 +7,18 @@ import numpy as np
 
 from softcut._decimals import cuts_between, exact_text
 from softcut.inputs import Columns
-from softcut.models.forest._arrays import BinaryTree, Cells
-from softcut.models.forest._binary import BOUNDARY, GROUP, NUMBER, SUM
-from softcut.models.forest._multiway import Tree
+from softcut.models.forest._arrays import BinaryTrees, Cells
+from softcut.models.forest._multiway import MultiwayTrees
 from softcut.models.forest._readers import BoundaryReader, NumberReader, SetReader
+from softcut.models.forest._routing import BOUNDARY, GROUP, LEAF, NUMBER, SUM
 
 Reader = SetReader | BoundaryReader | NumberReader
 
 
-def shorten_crisp_cuts(tree: BinaryTree, cells: Cells, reader: NumberReader) -> None:
+def shorten_crisp_cuts(tree: BinaryTrees, cells: Cells, reader: NumberReader) -> None:
     """Round cuts such as 1.2999999999999998, moving none past a training value."""
     nodes = tree.nodes
-    crisp = (nodes["left"] > 0) & (nodes["kind"] == NUMBER) & (nodes["half_width"] == 0)
-    crisp &= np.isfinite(nodes["cut"])
+    crisp = (nodes["kind"] == NUMBER) & (nodes["half_width"] == 0) & np.isfinite(nodes["cut"])
     for column in np.unique(nodes["column"][crisp]):
         chosen, exponent = crisp & (nodes["column"] == column), reader.exponents[column]
         values = np.sort(np.ldexp(cells.values[column], exponent))
@@ -30,27 +29,34 @@ def shorten_crisp_cuts(tree: BinaryTree, cells: Cells, reader: NumberReader) -> 
 
 
 def tree_text(
-    tree: Tree | BinaryTree, reader: Reader, columns: Columns, classes: Sequence[object]
+    tree: MultiwayTrees | BinaryTrees, reader: Reader, columns: Columns, classes: Sequence[object]
 ) -> str:
     # Not recursive, since a tree may be deeper than Python's stack.
-    lines, waiting = [], [(0, "", -1)]
+    lines, waiting = [], [(int(tree.roots[0]), "", -1)]
     while waiting:
         node, test, depth = waiting.pop()
-        if isinstance(tree, BinaryTree):
+        if isinstance(tree, BinaryTrees):
             branches = _binary_branches(tree, node, reader, columns)
         else:
             branches = _multiway_branches(tree, node, reader, columns)
         if not branches:
-            top = int(tree.shares[node].argmax())
-            test += f"{': ' if node else ''}{classes[top]} ({tree.shares[node, top]:.0%})"
+            top, share = _top_class(tree, node)
+            test += f"{': ' if test else ''}{classes[top]} ({share:.0%})"
         if test:
             lines.append("|   " * depth + test)
         waiting += [(child, text, depth + 1) for child, text in reversed(branches)]
     return "\n".join(lines)
 
 
+def _top_class(tree: MultiwayTrees | BinaryTrees, leaf: int) -> tuple[int, float]:
+    if isinstance(tree, MultiwayTrees):
+        return int(tree.shares[leaf].argmax()), tree.shares[leaf].max()
+    terms = tree.terms_of(leaf)
+    return terms["index"][terms["weight"].argmax()], terms["weight"].max()
+
+
 def _multiway_branches(
-    tree: Tree, node: int, reader: Reader, columns: Columns
+    tree: MultiwayTrees, node: int, reader: Reader, columns: Columns
 ) -> list[tuple[int, str]]:
     assert isinstance(reader, SetReader)
     first, n_children = int(tree.nodes[node]["first_child"]), int(tree.nodes[node]["n_children"])
@@ -65,12 +71,12 @@ def _multiway_branches(
 
 
 def _binary_branches(
-    tree: BinaryTree, node: int, reader: Reader, columns: Columns
+    tree: BinaryTrees, node: int, reader: Reader, columns: Columns
 ) -> list[tuple[int, str]]:
     split = tree.nodes[node]
-    if not split["left"]:
+    if split["kind"] == LEAF:
         return []
-    terms = tree.terms[split["first_term"] : split["first_term"] + split["n_terms"]]
+    terms, children = tree.terms_of(node), (int(split["left"]), int(split["right"]))
     column = int(reader.usable[split["column"]])
     name, cut, half_width = columns.name(column), split["cut"], split["half_width"]
     if split["kind"] == GROUP:
@@ -83,7 +89,7 @@ def _binary_branches(
         start, end = min(lower[2], upper[0]), max(lower[3], upper[1])
         tests = _threshold(name, start / 2 + end / 2, end / 2 - start / 2)
     elif np.isinf(cut):
-        return [(split["left"], f"{name} is known"), (split["left"] + 1, f"{name} is missing")]
+        return [(children[0], f"{name} is known"), (children[1], f"{name} is missing")]
     else:
         assert isinstance(reader, NumberReader)
         exponents = reader.exponents.ravel()
@@ -91,7 +97,7 @@ def _binary_branches(
             name = " + ".join(
                 f"{np.ldexp(weight, -exponents[i]):.4g} × ({columns.name(reader.usable[i])} - "
                 f"{_number(*np.ldexp([centre, 1 / abs(weight)], exponents[i]))})"
-                for i, weight, centre in terms[terms["weight"] != 0].tolist()
+                for weight, centre, i in terms[terms["weight"] != 0].tolist()
             )
             name = name.replace("+ -", "- ").replace("- -", "+ ")
         else:
@@ -99,7 +105,7 @@ def _binary_branches(
         tests = _threshold(name, cut, half_width)
     if split["missing"] in (0, 1):
         tests[1 - int(split["missing"])] += " or missing"
-    return list(enumerate(tests, start=int(split["left"])))
+    return list(zip(children, tests, strict=True))
 
 
 def _threshold(name: str, cut: float, half_width: float) -> list[str]:

@@ -2,13 +2,31 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from joblib import effective_n_jobs
 
-from softcut._types import Bools
+from softcut._kernels import check_signals, inner_kernel
+from softcut._types import Bools, Ints
 
 Result = TypeVar("Result")
+
+
+class Watch(NamedTuple):
+    """The cells read since the last look for Ctrl-C, and a flag by which another thread tells."""
+
+    n_read: Ints
+    stop: Bools
+
+
+@inner_kernel()
+def count_reads(watch: Watch, n_cells: int) -> None:
+    watch.n_read[0] += n_cells
+    if watch.n_read[0] > 2**20:
+        watch.n_read[0] = 0
+        check_signals()
+        if watch.stop[0]:
+            raise InterruptedError
 
 
 def in_threads(

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Self
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from softcut._types import Data, Floats, Seed
 from softcut.inputs import ClassWeight
-from softcut.models.forest._arrays import BinaryTree
+from softcut.models.forest._arrays import BinaryTrees
 from softcut.models.forest._base import FuzzyTreeModel
 from softcut.models.forest._growers import BinaryGrower
 from softcut.models.forest._readers import NumberReader
 from softcut.models.forest._text import shorten_crisp_cuts, tree_text
-from softcut.models.forest._voting import SOFT, tree_votes
+from softcut.models.forest._voting import SOFT
 from softcut.partition import Partition
 
 
@@ -111,18 +112,16 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
         """
         grower, rng = self._prepare(X, y, sample_weight, alone=True)
         batch = grower.grow(1, False, rng)
-        self.tree_ = batch.trees[0]
+        self.tree_ = batch.trees
         if isinstance(self._reader, NumberReader) and isinstance(grower, BinaryGrower):
-            assert isinstance(self.tree_, BinaryTree)
+            assert isinstance(self.tree_, BinaryTrees)
             shorten_crisp_cuts(self.tree_, grower.cells, self._reader)
         self.feature_importances_ = self._importances(batch.gains[0])
         return self
 
     def predict_proba(self, X: Data) -> Floats:
         """Class probabilities, of shape (n_rows, n_classes)."""
-        cells, rows = self._cells(X)
-        votes = tree_votes(self.tree_, cells, rows, SOFT)
-        return votes / votes.sum(axis=1, keepdims=True)
+        return self._probabilities(self._read_fitted(X), [self.tree_], SOFT, np.ones(1))
 
     def to_text(self) -> str:
         """A line for each branch. A leaf shows its top class and that class's share.

@@ -1,15 +1,21 @@
 """Sends rows down fuzzy trees, and combines the leaves that they reach."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from softcut._kernels import check_signals_at, kernel
-from softcut._types import Floats, Ints
-from softcut.models.forest._arrays import BinaryTree, Cells
-from softcut.models.forest._binary import binary_votes
-from softcut.models.forest._multiway import Tree
+from softcut._kernels import ZERO, entry_kernel, inner_kernel
+from softcut._types import Bools, Floats, Ints
+from softcut.models.forest._arrays import BinaryTrees, Cells, Rows, Stack, new_stack
+from softcut.models.forest._multiway import MultiwayTrees
+from softcut.models.forest._routing import LEAF, MIN_DEGREE, divide, find_left_shares
+from softcut.models.forest._threads import Watch, count_reads
 from softcut.partition import Memberships
+
+Trees: TypeAlias = BinaryTrees | MultiwayTrees
+# Scores that are at least this share of the top one tie with it.
+_NEARLY = 1 - 1e-12
 
 
 class Voting(NamedTuple):
@@ -54,94 +60,196 @@ def tree_weights(combiner: Combiner, accuracies: Floats) -> Floats:
     return np.minimum(1, (high + margin - errors) / (high - low))
 
 
-def tree_votes(
-    tree: Tree | BinaryTree, cells: Memberships | Cells, rows: Ints, voting: Voting
+def count_votes(
+    batches: Sequence[Trees],
+    weights: Floats,
+    cells: Memberships | Cells,
+    rows: Ints,
+    spans: Ints,
+    voting: Voting,
+    n_classes: int,
+    stop: Bools,
 ) -> Floats:
-    """One tree's votes for each of `rows` and each class."""
-    if isinstance(tree, BinaryTree):
-        assert isinstance(cells, Cells)
-        votes = binary_votes(tree, cells, rows, voting.top_class, voting.by_degree)
+    """The weighted votes for each of `rows` and each class.
+
+    Tree t votes on the rows from `spans[t, 0]` to `spans[t, 1]`.
+    """
+    totals, watch = np.zeros((len(rows), n_classes)), Watch(np.zeros(1, np.int64), stop)
+    if not len(rows):
+        return totals
+    # One tree's votes, which are zero between uses, for the rows of the table from `first` on.
+    ballots, first = np.zeros((np.ptp(rows) + 1, n_classes)), rows.min()
+    n_nodes, start = max(len(trees.nodes) for trees in batches), 0
+    kernel: Any
+    stack: Any
+    if isinstance(cells, Cells):
+        kernel, stack = _binary_votes, new_stack(np.diff(spans).max(), MIN_DEGREE, n_nodes)
     else:
-        assert isinstance(cells, Memberships)
-        votes = _multiway_votes(tree, cells, rows, voting)
-    # Called either way, so that one prediction compiles what every combiner needs.
-    return _decide(votes, voting.tree_decides)
+        kernel, stack = _multiway_votes, (np.empty(n_nodes, np.uint32), np.empty(n_nodes))
+    for trees in batches:
+        own = slice(start, start := start + len(trees.roots))
+        kernel(
+            trees,
+            weights[own],
+            cells,
+            rows,
+            spans[own],
+            voting,
+            stack,
+            watch,
+            ballots,
+            first,
+            totals,
+        )
+    return totals
 
 
-@kernel(inline="always")
-def _vote(
-    scores: Floats, source: int, top_class: bool, weight: float, votes: Floats, row: int
-) -> None:
-    """Add `scores[source]` to `votes[row]`, or one vote shared among its top classes."""
-    n_classes = scores.shape[1]
-    if not top_class:
-        for label in range(n_classes):
-            votes[row, label] += weight * scores[source, label]
-        return
+@inner_kernel(forceinline=True)
+def _top(scores: Floats) -> tuple[float, int]:
+    """The least score that ties with the top one, and how many reach it."""
     top, n_top = 0.0, 0
-    for label in range(n_classes):
-        top = max(top, scores[source, label])
-    top *= 1 - 1e-12
-    for label in range(n_classes):
-        n_top += scores[source, label] >= top
-    for label in range(n_classes):
-        if scores[source, label] >= top:
-            votes[row, label] += weight / n_top
+    for score in scores:
+        top = score if score > top else top
+    for score in scores:
+        n_top += score >= top * _NEARLY
+    return top * _NEARLY, n_top
 
 
-@kernel(nogil=True)
-def _multiway_votes(tree: Tree, cells: Memberships, rows: Ints, voting: Voting) -> Floats:
-    """The votes of the leaves that each row reaches.
+@inner_kernel()
+def _cast(
+    ballots: Floats, rows: Ints, first: int, tree_decides: bool, weight: float, totals: Floats
+) -> None:
+    """Move a tree's votes to the totals, or one vote shared among its top classes."""
+    for i in range(len(rows)):
+        votes, total = ballots[rows[i] - first], totals[i]
+        if tree_decides:
+            top, n_top = _top(votes)
+            for k in range(len(votes)):
+                votes[k] = (votes[k] >= top) / n_top
+        for k in range(len(votes)):
+            total[k], votes[k] = total[k] + weight * votes[k], 0.0
 
-    A missing value goes down every branch with an equal share. A branch that has no node is a
+
+@entry_kernel()
+def _binary_votes(
+    trees: BinaryTrees,
+    weights: Floats,
+    cells: Cells,
+    rows: Ints,
+    spans: Ints,
+    voting: Voting,
+    stack: Stack,
+    watch: Watch,
+    ballots: Floats,
+    first: int,
+    totals: Floats,
+) -> None:
+    (roots, nodes, starts, all_terms), (waiting, parts, degrees, left_shares) = trees, stack
+    for tree in range(len(roots)):
+        own, task, n_waiting = rows[spans[tree, 0] : spans[tree, 1]], waiting[0], ZERO + 1
+        for i in range(len(own)):
+            parts[i], degrees[i] = own[i], 1.0
+        task.node, task.start, task.size, task.top = roots[tree], 0, len(own), len(own)
+        while n_waiting:
+            n_waiting -= 1
+            task = waiting[n_waiting]
+            start, end, node = task.start, task.start + task.size, nodes[task.node]
+            terms = all_terms[starts[task.node] : starts[task.node + 1]]
+            if start == end:
+                continue
+            if node.kind != LEAF:
+                count_reads(watch, task.size)
+                find_left_shares(node, terms, cells, parts[start:end], left_shares)
+                divide(stack, n_waiting, MIN_DEGREE)
+                task.node, waiting[n_waiting + 1].node = node.left, node.right
+                n_waiting += 2
+                continue
+            top, n_top = _top(terms["weight"]) if voting.top_class else (0.0, ZERO)
+            for term in terms:
+                vote, k = (term.weight >= top) / n_top if n_top else term.weight, term.index
+                for i in range(np.uint64(start), np.uint64(end)):
+                    degree = degrees[i] if voting.by_degree else 1.0
+                    ballots[np.uint64(parts[i] - first), np.uint64(k)] += vote * degree
+        _cast(ballots, own, first, voting.tree_decides, weights[tree], totals[spans[tree, 0] :])
+
+
+@entry_kernel()
+def _multiway_votes(
+    trees: MultiwayTrees,
+    weights: Floats,
+    cells: Memberships,
+    rows: Ints,
+    spans: Ints,
+    voting: Voting,
+    stack: tuple[Rows, Floats],
+    watch: Watch,
+    ballots: Floats,
+    first: int,
+    totals: Floats,
+) -> None:
+    for tree in range(len(trees.roots)):
+        own = rows[spans[tree, 0] : spans[tree, 1]]
+        for row in own:
+            count_reads(watch, ZERO + 64)
+            _vote_on_row(trees, trees.roots[tree], cells, row, voting, stack, ballots[row - first])
+        _cast(ballots, own, first, voting.tree_decides, weights[tree], totals[spans[tree, 0] :])
+
+
+@inner_kernel(inline="always")
+def _vote_on_row(
+    trees: MultiwayTrees,
+    root: int,
+    cells: Memberships,
+    row: int,
+    voting: Voting,
+    stack: tuple[Rows, Floats],
+    votes: Floats,
+) -> None:
+    """A missing value goes down every branch with an equal share. A branch that has no node is a
     leaf with its parent's class shares.
     """
-    nodes, shares = tree.nodes, tree.shares
-    votes = np.zeros((len(rows), shares.shape[1]))
-    stack, degrees = np.empty(len(nodes), np.int64), np.empty(len(nodes))
-    for i, row in enumerate(rows):
-        check_signals_at(i, 16)
-        stack[0], degrees[0], height = 0, 1.0, 1
-        while height:
-            height -= 1
-            node, degree = stack[height], degrees[height]
-            child, n_children = np.int64(nodes[node]["first_child"]), nodes[node]["n_children"]
-            # What stays at this node: as a number of leaves, and as a share of the row.
-            n_leaves, share = 1, 1.0
-            if n_children:
-                column, end = nodes[node]["column"], child + n_children
-                first, last = cells.starts[column, row], cells.starts[column, row + 1]
-                n_leaves, share = 0, 0.0
-                if first == last:
-                    n_sets = cells.n_sets[column]
-                    n_leaves = n_sets - n_children
-                    share = n_leaves / n_sets
-                    for each in range(child, end):
-                        stack[height], degrees[height] = each, degree / n_sets
-                        height += 1
-                for entry in range(first, last):
-                    size = end - child
-                    while size > 1:
-                        half = size >> 1
-                        child += half * (nodes[child + half]["branch"] <= cells.sets[entry])
-                        size -= half
-                    if nodes[child]["branch"] == cells.sets[entry]:
-                        stack[height], degrees[height] = child, degree * cells.degrees[entry]
-                        height += 1
-                    else:
-                        n_leaves += 1
-                        share += cells.degrees[entry]
-            if n_leaves:
-                weight = degree * share if voting.by_degree else n_leaves
-                _vote(shares, node, voting.top_class, weight, votes, i)
-    return votes
-
-
-@kernel(nogil=True)
-def _decide(votes: Floats, tree_decides: bool) -> Floats:
-    if not tree_decides:
-        return votes
-    decisions = np.zeros_like(votes)
-    for i in range(len(votes)):
-        _vote(votes, i, True, 1.0, decisions, i)
-    return decisions
+    # Unsigned positions spare the test for a negative index.
+    nodes, (waiting, degrees), one = trees.nodes, stack, np.uint64(1)
+    waiting[0], degrees[0], height, place = root, 1.0, one, np.uint64(row)
+    while height:
+        height -= one
+        index, degree = waiting[height], degrees[height]
+        node = nodes[index]
+        # What stays at this node: as a number of leaves, and as a share of the row.
+        n_leaves, share = 1, 1.0
+        if node.n_children:
+            column = np.uint64(node.column)
+            start, end = cells.starts[column, place], cells.starts[column, place + one]
+            n_leaves, share = 0, 0.0
+            if start == end:
+                n_sets = cells.n_sets[column]
+                n_leaves = n_sets - node.n_children
+                share = n_leaves / n_sets
+                for each in range(node.n_children):
+                    waiting[height], degrees[height] = node.first_child + each, degree / n_sets
+                    height += one
+            for entry in range(np.uint64(start), np.uint64(end)):
+                branch, child, size = (
+                    cells.sets[entry],
+                    np.uint64(node.first_child),
+                    np.uint64(node.n_children),
+                )
+                while size > one:
+                    half = size >> one
+                    child += half * np.uint64(nodes[child + half].branch <= branch)
+                    size -= half
+                if nodes[child].branch == branch:
+                    waiting[height], degrees[height] = child, degree * cells.degrees[entry]
+                    height += one
+                else:
+                    n_leaves += 1
+                    share += cells.degrees[entry]
+        if n_leaves:
+            shares, weight = trees.shares[index], degree * share if voting.by_degree else n_leaves
+            if voting.top_class:
+                top, n_top = _top(shares)
+                for k in range(len(votes)):
+                    votes[k] += weight / n_top * (shares[k] >= top)
+            else:
+                for k in range(len(votes)):
+                    votes[k] += weight * shares[k]
