@@ -27,12 +27,14 @@ TRANSFORMERS = [
     softcut.ChiMergeDiscretizer(),
     softcut.DSMDiscretizer(),
     softcut.EqualFrequencyDiscretizer(),
+    softcut.EqualWidthDiscretizer(),
     softcut.FCMFuzzifier(),
     softcut.FORDADiscretizer(n_trees=5, patience=5, random_state=0),
     softcut.FuzzyRoughSelector(),
     softcut.KMeansDiscretizer(),
     softcut.MDLPDiscretizer(),
     softcut.ModifiedChi2Discretizer(),
+    softcut.OptimalDiscretizer(),
     softcut.PartitionTransformer(),
     softcut.SMDDiscretizer(),
     softcut.TSDDiscretizer(),
@@ -49,6 +51,7 @@ ESTIMATORS = TRANSFORMERS + MODELS
 VARIANTS = [
     OFPDiscretizer(crisp=True),
     softcut.FORDADiscretizer(objective="product", n_trees=5, patience=5),
+    softcut.OptimalDiscretizer(3, min_bin_share=0.1),
     softcut.FuzzyRoughSelector(algorithm="bhatt"),
     FuzzyForestClassifier(n_estimators=10, splits="multiway", partitioner=OFPDiscretizer(**QUICK)),
 ]

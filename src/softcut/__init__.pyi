@@ -2,10 +2,12 @@ from .discretize import CAIMDiscretizer as CAIMDiscretizer
 from .discretize import ChiMergeDiscretizer as ChiMergeDiscretizer
 from .discretize import DSMDiscretizer as DSMDiscretizer
 from .discretize import EqualFrequencyDiscretizer as EqualFrequencyDiscretizer
+from .discretize import EqualWidthDiscretizer as EqualWidthDiscretizer
 from .discretize import FORDADiscretizer as FORDADiscretizer
 from .discretize import KMeansDiscretizer as KMeansDiscretizer
 from .discretize import MDLPDiscretizer as MDLPDiscretizer
 from .discretize import ModifiedChi2Discretizer as ModifiedChi2Discretizer
+from .discretize import OptimalDiscretizer as OptimalDiscretizer
 from .discretize import SMDDiscretizer as SMDDiscretizer
 from .discretize import TSDDiscretizer as TSDDiscretizer
 from .fuzzify import BagOFPDiscretizer as BagOFPDiscretizer

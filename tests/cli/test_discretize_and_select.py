@@ -40,6 +40,28 @@ def test_rows_without_a_target_are_transformed_too(softcut, plants):
     assert softcut(DISCRETIZE, "--output", "-").out.endswith("\n41,1,0,0,\n")
 
 
+def test_optimal_bins_and_woe_apply_again_from_the_saved_partition(softcut):
+    rows = [f"{'abcd'[i % 4]},{i % 5 or ''},{'yes' if i % 2 else 'no'}\n" for i in range(80)]
+    Path("loans.csv").write_text("".join(["town,debts,bad\n", *rows]))
+    learn = "discretize loans.csv --target bad --method optimal --param monotone=auto --encode woe"
+    _, out, err = softcut(learn)
+    assert "favours the class 'yes'" in err
+    assert out.split()[:5] == ["column", "sets", "missing", "iv", "cuts"]
+    table = pd.read_csv("loans.discretized.csv")
+    assert (table["town"] > 0).equals(table["bad"] == "yes")
+    apply = "discretize loans.csv --partition loans.partition.json --output - --encode"
+    assert pd.read_csv(io.StringIO(softcut(apply, "woe").out)).equals(table)
+    names = pd.read_csv(io.StringIO(softcut(apply, "onehot").out)).columns.tolist()
+    assert names == ["town_{a, c}", "town_{b, d}", "debts_(-inf, inf)", "debts_missing", "bad"]
+
+
+def test_optimal_bins_for_a_quantity_and_equal_widths_for_none(softcut):
+    for options in "--target length --method optimal --regression", "--method equalwidth":
+        assert softcut(f"discretize plants.csv {options} --force").status == 0
+    again = softcut("discretize plants.csv --partition plants.partition.json --encode woe --force")
+    assert "no weight of evidence" in again.err
+
+
 def test_select_prints_the_columns_and_the_trace(softcut):
     status, out, _ = softcut(SELECT, "--output", "chosen.xlsx")
     assert status == 0
@@ -89,6 +111,8 @@ class TestBoth:
         ("discretize plants.csv --target speceis", "Did you mean 'species'"),
         ("discretize plants.csv --target length", "looks continuous"),
         ("discretize plants.csv --partition plants.csv", "a file that softcut wrote"),
+        (f"{DISCRETIZE} --method fcm --encode woe", "learns from classes"),
+        ("discretize plants.csv --target length --regression", "add --method optimal"),
         (f"{DISCRETIZE} --method mdpl", "Did you mean 'mdlp'"),
         (f"{DISCRETIZE} --method fcm --param n_set=3", "Did you mean 'n_sets'"),
         (f"{DISCRETIZE} --method fcm --param n_sets=many", "n_sets"),

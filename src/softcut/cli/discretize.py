@@ -16,6 +16,7 @@ examples:
   softcut discretize plants.csv --target species
   softcut discretize plants.csv --target species --encode labels --output bins.xlsx
   softcut discretize plants.csv --target species --method fcm --param n_sets=4
+  softcut discretize loans.csv --target bad --method optimal --param max_bins=5 --encode woe
   softcut discretize new.csv --partition plants.partition.json"""
 
 
@@ -32,8 +33,11 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--method",
         metavar="NAME",
-        help=f"one of {', '.join(sorted(METHODS))} (default: mdlp); equalfrequency, fcm and "
-        "kmeans need no target",
+        help=f"one of {', '.join(sorted(METHODS))} (default: mdlp); equalfrequency, "
+        "equalwidth, fcm and kmeans need no target",
+    )
+    parser.add_argument(
+        "--regression", action="store_true", help="for --method optimal: the target is a number"
     )
     add_estimator_options(parser, "n_sets=4 for fcm")
     parser.add_argument(
@@ -50,10 +54,11 @@ def add_parser(subparsers: Any) -> None:
         "--encode",
         metavar="FORM",
         type=str.lower,
-        choices=("auto", "ordinal", "labels", "onehot", "memberships"),
+        choices=("auto", "ordinal", "labels", "onehot", "memberships", "woe"),
         default="auto",
         help="ordinal (0, 1, ...), labels (ranges as text), onehot or memberships (a column for "
-        "each set); the default, auto, is ordinal for intervals and memberships for fuzzy sets",
+        "each set), or woe (weight of evidence, for two classes); the default, auto, is ordinal "
+        "for intervals and memberships for fuzzy sets",
     )
     parser.add_argument(
         "--output",

@@ -15,7 +15,7 @@ from softcut.cli.file_options import read_file
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
 from softcut.cli.saved_partition import check_units, load_partition, matching_columns, relabelled
 from softcut.cli.tables import replaced_columns
-from softcut.partition import Partition
+from softcut.partition import Partition, n_bins
 from softcut.tabular import (
     ContinuousTarget,
     RawTable,
@@ -78,7 +78,7 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
         if arguments.same_unit:
             raise CommandError("--same-unit is for a saved partition. Add --partition.")
         return table, Path(arguments.save_partition) if arguments.save_partition else partition
-    for name in ("method", "param", "save_partition"):
+    for name in ("method", "param", "regression", "save_partition"):
         if getattr(arguments, name):
             flag = name.replace("_", "-")
             raise CommandError(f"--partition applies a partition as it is. Remove it or --{flag}.")
@@ -88,17 +88,29 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
 def _learn(arguments: Namespace) -> _Outcome:
     estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
     supervised = get_tags(estimator).target_tags.required
+    if arguments.encode == "woe":
+        if not supervised:
+            raise CommandError(
+                "--encode woe needs a method that learns from classes, like optimal."
+            )
+        estimator.set_params(encode="woe")
+    if "task" in estimator.get_params():
+        estimator.set_params(task="regression" if arguments.regression else "classification")
+    elif arguments.regression and supervised:
+        raise CommandError("This method needs classes. With --regression, add --method optimal.")
     raw, options = read_file(arguments, needs_target=supervised)
     try:
         table = type_columns(raw, options, with_target=supervised)
     except ContinuousTarget as problem:
         raise CommandError(
-            f"{problem.finding} This method needs classes. Choose --method equalfrequency, fcm "
-            "or kmeans, or list the target in --nominal if these are classes."
+            f"{problem.finding} For a quantity, use --method optimal --regression, or a method "
+            "that needs no target. If these are classes, list the target in --nominal."
         ) from None
     training = labelled_rows(table, raw)
     remark(*training.notes)
     partition = estimators.fit(estimator, training.X, training.y).partition_
+    if arguments.encode == "woe" and partition.woe:
+        remark(f"A positive weight of evidence favours the class {quoted(partition.woe.event)}.")
     if not any(map(len, partition.cuts)):
         remark("Warning: No column was cut. Another --method or more rows may find cuts.")
     names = table.X.columns.tolist()
@@ -108,6 +120,11 @@ def _learn(arguments: Namespace) -> _Outcome:
 
 def _apply(arguments: Namespace) -> _Outcome:
     partition = load_partition(arguments.partition)
+    if arguments.encode == "woe" and partition.woe is None:
+        raise CommandError(
+            "This partition has no weight of evidence. Learn it again from two classes, or "
+            "choose another --encode."
+        )
     raw, options = read_file(arguments, partition.columns.names or (), needs_target=False)
     names = matching_columns(partition, raw, arguments)
     categories = dict(zip(names, partition.columns.categories, strict=True))
@@ -125,7 +142,7 @@ def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, li
     values = pd.DataFrame(transformer.transform(X)).to_numpy().T
     names = transformer.get_feature_names_out().tolist()
     columns = iter(pd.Series(cells, name=name) for name, cells in zip(names, values, strict=True))
-    counts = [1] * X.shape[1] if names == X.columns.tolist() else partition.n_sets
+    counts = [1] * X.shape[1] if names == X.columns.tolist() else n_bins(partition)
     return {name: [next(columns) for _ in range(n)] for name, n in zip(X, counts, strict=True)}
 
 
@@ -133,7 +150,8 @@ def _summary(columns: pd.DataFrame, X: pd.DataFrame) -> list[str]:
     shown = columns.head(_SHOWN_COLUMNS)
     cuts = [listed(map(exact_text, c.cuts), 8, quote=False) or c.reason for c in shown.itertuples()]
     missing = X[shown.index].isna().sum()
-    report = {"column": shown.index, "sets": shown["sets"], "missing": missing, "cuts": cuts}
+    iv = {"iv": shown["iv"].map("{:.3f}".format)} if "iv" in shown else {}
+    report = {"column": shown.index, "sets": shown["sets"], "missing": missing, **iv, "cuts": cuts}
     if not missing.any():
         del report["missing"]
     rows = list(zip(*report.values(), strict=True))

@@ -67,9 +67,10 @@ def check_units(
 
 
 def relabelled(partition: Partition, names: list[str], units: Sequence[str] | None) -> Partition:
-    categories = partition.columns.categories
-    sets = [partition.sets(j) if known is None else None for j, known in enumerate(categories)]
-    return Partition(sets, names=names, categories=categories, units=units)
+    groups = [partition.groups(column) for column in range(len(names))]
+    sets = [partition.sets(j) if known is None else None for j, known in enumerate(groups)]
+    bins, woe = partition.missing_bins, partition.woe
+    return Partition(sets, names=names, categories=groups, units=units, missing_bins=bins, woe=woe)
 
 
 def _by_position(

@@ -2,8 +2,10 @@ from .crisp._caim import CAIMDiscretizer
 from .crisp._chimerge import ChiMergeDiscretizer
 from .crisp._dsm import DSMDiscretizer
 from .crisp._equal_frequency import EqualFrequencyDiscretizer
+from .crisp._equal_width import EqualWidthDiscretizer
 from .crisp._kmeans import KMeansDiscretizer
 from .crisp._mdlp import MDLPDiscretizer
+from .crisp._optimal import OptimalDiscretizer
 from .rough._forda import FORDADiscretizer
 from .rough._modified_chi2 import ModifiedChi2Discretizer
 from .rough._smd import SMDDiscretizer
@@ -14,10 +16,12 @@ __all__ = [
     "ChiMergeDiscretizer",
     "DSMDiscretizer",
     "EqualFrequencyDiscretizer",
+    "EqualWidthDiscretizer",
     "FORDADiscretizer",
     "KMeansDiscretizer",
     "MDLPDiscretizer",
     "ModifiedChi2Discretizer",
+    "OptimalDiscretizer",
     "SMDDiscretizer",
     "TSDDiscretizer",
 ]

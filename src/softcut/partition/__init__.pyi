@@ -1,10 +1,14 @@
 from ._consumer import check_partitioner, obtain_partition
+from ._counts import as_rows, with_woe
+from ._encodings import n_bins
 from ._memberships import Memberships
 from ._partition import Partition, branch_shares, set_codes, sparse_memberships
 from ._partitioner import Partitioner
 from ._plot import wide_fonts
+from ._queries import sql_memberships
 from ._sets import WHOLE_LINE, around_cuts
 from ._transformer import PartitionTransformer
+from ._woe import check_two_classes, woe_and_iv
 
 __all__ = [
     "WHOLE_LINE",
@@ -13,10 +17,16 @@ __all__ = [
     "PartitionTransformer",
     "Partitioner",
     "around_cuts",
+    "as_rows",
     "branch_shares",
     "check_partitioner",
+    "check_two_classes",
+    "n_bins",
     "obtain_partition",
     "set_codes",
     "sparse_memberships",
+    "sql_memberships",
     "wide_fonts",
+    "with_woe",
+    "woe_and_iv",
 ]

@@ -8,18 +8,30 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn import get_config
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
+from softcut import _sql
 from softcut._names import distinct
-from softcut._types import Data, Floats
-from softcut.inputs import Table, TableEstimator, check_choice
-from softcut.partition._partition import Partition, dense_memberships, onehot_codes, set_codes
+from softcut._types import Data, Floats, Ints
+from softcut.inputs import Table, TableEstimator, as_frame, check_choice
+from softcut.partition._counts import count_bins, with_woe
+from softcut.partition._encodings import encode_memberships, encode_onehot, encode_woe
+from softcut.partition._partition import Partition, bin_codes, bin_labels, bin_names, is_grouped
+from softcut.partition._queries import sql_outputs
 from softcut.partition._summary import describe_columns
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ENCODINGS = ("auto", "memberships", "ordinal", "onehot", "labels")
+ENCODINGS = ("auto", "memberships", "ordinal", "onehot", "labels", "woe")
+_ENCODERS = {
+    "memberships": encode_memberships,
+    "ordinal": bin_codes,
+    "onehot": encode_onehot,
+    "labels": bin_codes,
+    "woe": encode_woe,
+}
 
 
 class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
@@ -31,6 +43,22 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     def check_parameters(self) -> None:
         super().check_parameters()
         check_choice("encode", self.encode, ENCODINGS)
+        if self.encode == "woe" and not self._may_have_woe():
+            raise ValueError(
+                f"encode='woe' needs a supervised partitioner, and {type(self).__name__} ignores "
+                "y. Partition.with_woe(X, y) adds weight of evidence to any partition."
+            )
+
+    def _may_have_woe(self) -> bool:
+        return bool(get_tags(self).target_tags.required)
+
+    def _learn_woe(
+        self, frame: pd.DataFrame, table: Table, classes: NDArray[Any], labels: Ints
+    ) -> None:
+        """For two classes even if unasked, since `encode` may change after `fit`."""
+        if len(classes) == 2 or self.encode == "woe":
+            counts = count_bins(self.partition_, frame, table, labels, np.ones(len(labels)))
+            self.partition_ = with_woe(self.partition_, classes, counts)
 
     def _note_training(self, table: Table) -> None:
         """Remember which columns are empty or constant, for `summary`."""
@@ -57,20 +85,33 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         return self.partition_.cuts
 
     def transform(self, X: Data) -> NDArray[Any]:
-        """Encode X as `encode` says. A missing value or an unknown category stays NaN."""
+        """Encode X as `encode` says.
+
+        A missing value without a bin, or an unseen category, is NaN in codes and labels, and 0 in
+        all its one-hot or membership columns.
+        """
         table, encoding = self._read_fitted(X), self._encoding()
-        if encoding == "memberships":
-            return dense_memberships(self.partition_, table)
-        if encoding == "onehot":
-            return onehot_codes(self.partition_, table)
-        codes = set_codes(self.partition_, table)
-        return codes if encoding == "ordinal" else self._labels(codes)
+        result = _ENCODERS[encoding](self.partition_, as_frame(X), table)
+        return self._labels(result) if encoding == "labels" else result
+
+    def to_sql(self, table: str | Sequence[str]) -> str:
+        """One SELECT that gives `transform` of a table, with NULL for NaN.
+
+        `table` is one name, whatever it holds, or a tuple such as (schema, name). Its columns have
+        the fitted names, or else x0, x1 and so on.
+
+        >>> from softcut import MDLPDiscretizer
+        >>> print(MDLPDiscretizer().fit([[1], [2]] * 9, ["no", "yes"] * 9).to_sql("loans"))
+        SELECT
+          CASE WHEN t."x0" <= 1.5e0 THEN 0 WHEN t."x0" > 1.5e0 THEN 1 END AS "x0"
+        FROM "loans" AS t
+        """
+        names = super().get_feature_names_out().tolist()
+        outputs = sql_outputs(self.partition_, self._encoding(), names)
+        return _sql.select(zip(self.get_feature_names_out(), outputs, strict=True), table)
 
     def _labels(self, codes: Floats) -> Any:
-        names = [
-            self.partition_.labels(column) if categories is None else categories
-            for column, categories in enumerate(self.partition_.columns.categories)
-        ]
+        names = [bin_names(self.partition_, column) for column in range(codes.shape[1])]
         # A missing value picks the last entry.
         columns = zip(names, np.nan_to_num(codes.T, nan=-1).astype(np.int64), strict=True)
         chosen = getattr(self, "_sklearn_output_config", {})
@@ -82,18 +123,26 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         return np.column_stack([np.array([*n, np.nan], dtype=object)[at] for n, at in columns])
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[Any]:
-        """The input names for ordinal codes and labels; otherwise `name_label` for each set."""
+        """`name_label` for each bin if one-hot or memberships; otherwise the input names."""
         names = super().get_feature_names_out(input_features)
-        if self._encoding() in ("ordinal", "labels"):
+        if self._encoding() not in ("onehot", "memberships"):
             return names
-        labels = self.partition_.labels
-        joined = [f"{name}_{label}" for j, name in enumerate(names) for label in labels(j)]
+        labels = (bin_labels(self.partition_, column) for column in range(len(names)))
+        joined = [f"{name}_{label}" for name in names for label in next(labels)]
         return np.array(distinct(joined), dtype=object)
 
-    def summary(self) -> pd.DataFrame:
-        """A row for each column: its type, number of sets and cuts, or why it has no cut."""
+    def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> pd.DataFrame:
+        """A row for each column: its type, number of sets and cuts, or why it has no cut.
+
+        With `encode="woe"` it has the information value on the training rows too. With X it has
+        a row for each bin instead, as in `Partition.summary`.
+        """
         check_is_fitted(self, "partition_")
-        summary = describe_columns(self.partition_)
+        if X is not None or y is not None:
+            return self.partition_.summary(X, y, sample_weight)
+        summary, grouped = describe_columns(self.partition_), is_grouped(self.partition_)
+        if self.encode == "woe" and self.partition_.woe:
+            summary["iv"] = self.partition_.woe.information_values
         unknown = np.zeros(len(summary), bool)
         is_empty, is_constant = (getattr(self, n, unknown) for n in ("_is_empty", "_is_constant"))
 
@@ -102,6 +151,8 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
                 return ""
             if is_empty[column] or n_sets == 0:
                 return "all values are missing"
+            if grouped[column]:
+                return f"nominal: {len(self.columns_.categories[column] or ())} categories, grouped"
             if kind == "nominal":
                 return "nominal: each category is a set"
             return "constant" if is_constant[column] else self._no_cut_reason(column)

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +15,8 @@ from matplotlib.patches import Patch
 
 from softcut._types import Data, Floats, Ints
 from softcut.inputs import as_frame, code_classes, read_table
-from softcut.partition._partition import Partition
+from softcut.partition._partition import Partition, is_grouped, set_codes
+from softcut.partition._summary import is_quantity
 
 DEFAULT_PANELS = 12
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
@@ -48,9 +50,12 @@ def plot_partition(
     chosen, n_available = _choose(partition, columns)
     values = np.empty((len(partition.columns), 0))
     if X is not None:
-        values = read_table(as_frame(X), partition.columns).values
+        table = read_table(as_frame(X), partition.columns)
+        values = np.where(
+            partition.columns.is_numeric, table.values.T, set_codes(partition, table)
+        ).T
     labels, legend = np.zeros(values.shape[1], np.int64), dict[str, str]()
-    if y is not None:
+    if y is not None and not is_quantity(y):
         labels, legend = _colour_classes(y, len(labels))
 
     across = min(len(chosen), 2)
@@ -59,10 +64,18 @@ def plot_partition(
     figure, text = NotebookFigure(figsize=(4.8 * across, height), layout="constrained"), _plain()
     for panel, column in enumerate(chosen):
         axes, sets = figure.add_subplot(down, across, panel + 1), partition.sets(column)
-        low, high = _limits(sets, values[column, ~np.isnan(values[column])])
-        _draw_sets(axes, sets, low, high, is_filled=X is None)
+        known = values[column, ~np.isnan(values[column])]
+        if partition.columns.categories[column] is None:
+            low, high = _limits(sets, known)
+            edges = _bar_edges(np.unique(known), (high - low) / BARS)
+            _draw_sets(axes, sets, low, high, is_filled=X is None)
+        else:
+            edges = np.arange(len(sets) + 1) - 0.5
+            low, high, sets = -0.55, edges[-1] + 0.05, np.add.outer(edges[:-1], [0, 0, 1, 1])
+            _draw_sets(axes, sets, low, high, is_filled=X is None)
+            _name_sets(axes, partition.labels(column), text)
         if X is not None:
-            _draw_rows(axes, values[column], labels, list(legend.values()) or [GREY], low, high)
+            _draw_rows(axes, values[column], labels, list(legend.values()) or [GREY], edges)
         axes.set_xlabel(partition.columns.name(column), **text)
         if panel % across == 0:
             axes.set_ylabel("Membership")
@@ -83,13 +96,14 @@ def _choose(partition: Partition, columns: Sequence[int | str] | None) -> tuple[
     numeric = np.flatnonzero(partition.columns.is_numeric).tolist()
     if columns is None:
         n_sets = partition.n_sets
-        available = [j for j in numeric if n_sets[j] > 1] or numeric
+        is_divided = partition.columns.is_numeric & (n_sets > 1) | is_grouped(partition)
+        available = np.flatnonzero(is_divided).tolist() or numeric or list(range(len(n_sets)))
         chosen = available[:DEFAULT_PANELS]
     else:
         listed = [columns] if isinstance(columns, str | int) else columns
         available = chosen = [partition.columns.position(column) for column in listed]
-    if not chosen or not set(chosen) <= set(numeric):
-        raise ValueError("Only numeric columns have sets to draw; choose at least one of them.")
+    if not chosen:
+        raise ValueError("Choose at least one column to draw.")
     return chosen, len(available)
 
 
@@ -131,13 +145,19 @@ def _draw_sets(axes: Axes, sets: Floats, low: float, high: float, *, is_filled: 
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _draw_rows(
-    axes: Axes, cells: Floats, labels: Ints, colours: list[str], low: float, high: float
-) -> None:
+def _name_sets(axes: Axes, names: list[str], text: dict[str, Any]) -> None:
+    """The categories below their sets, as far as there is room."""
+    step = 1 + len(names) // 12
+    width = max(52 * step // max(len(names), 1), 4)
+    shown = [textwrap.fill(name, width, max_lines=3, placeholder="…") for name in names[::step]]
+    axes.set_xticks(range(0, len(names), step), shown, fontsize=7, **text)
+
+
+def _draw_rows(axes: Axes, cells: Floats, labels: Ints, colours: list[str], edges: Floats) -> None:
     """Stacked histograms behind the sets, with their own scale on the right."""
+    limits = axes.get_xlim()
     behind, is_known, tallest = axes.twinx(), ~np.isnan(cells), 0.0
     if is_known.any():
-        edges = _bar_edges(np.unique(cells[is_known]), (high - low) / BARS)
         bottom = np.zeros(len(edges) - 1)
         for label, colour in enumerate(colours):
             top = bottom + np.histogram(cells[is_known & (labels == label)], edges)[0]
@@ -146,7 +166,7 @@ def _draw_rows(
         tallest = bottom.max()
     if n_missing := int(np.count_nonzero(~is_known)):
         _draw_missing(behind, labels[~is_known], colours)
-    behind.set(xlim=(low, high), ylim=(0, 1.15 * max(tallest, n_missing)), ylabel="Rows")
+    behind.set(xlim=limits, ylim=(0, 1.15 * max(tallest, n_missing)), ylabel="Rows")
     behind.locator_params(axis="y", nbins=3, integer=True)
     behind.spines["top"].set_visible(False)
     axes.set_zorder(behind.get_zorder() + 1)
@@ -166,6 +186,8 @@ def _draw_missing(behind: Axes, labels: Ints, colours: list[str]) -> None:
 
 def _bar_edges(distinct: Floats, width: float) -> Floats:
     """Bars span whole steps of rounded data. Otherwise some would hold more values than others."""
+    if not len(distinct):
+        return distinct
     step = float(np.diff(distinct).min()) if len(distinct) > 1 else width
     step = max(step, width / 1000)
     width = step * math.ceil(width / step)

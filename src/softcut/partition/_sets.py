@@ -1,7 +1,8 @@
 """The geometry of one column's sets: an array with a row (a, b, c, d) for each."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,20 +10,33 @@ from numpy.typing import ArrayLike
 from softcut._decimals import exact_text, shortened
 from softcut._names import distinct
 from softcut._types import Floats, Ints
-from softcut.inputs import Columns
+from softcut.inputs import Category, Columns
 
 WHOLE_LINE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
+_GROUPS = list, tuple, np.ndarray
 
 
-def as_corners(sets: ArrayLike | None, columns: Columns, column: int) -> Floats:
-    """A column's corners. The set of a category is the single point at its code."""
+def flattened(given: Sequence[Any]) -> tuple[tuple[Category, ...], list[int]]:
+    """The categories among some categories and groups of them, and how many each set has."""
+    groups = [
+        np.array(each, dtype=object).tolist() if isinstance(each, _GROUPS) else [each]
+        for each in np.array(given, dtype=object).tolist()
+    ]
+    return tuple(chain.from_iterable(groups)), list(map(len, groups))
+
+
+def as_corners(sets: ArrayLike | None, columns: Columns, column: int, sizes: list[int]) -> Floats:
+    """A column's corners. A nominal column's sets span the codes of so many categories each."""
     if (categories := columns.categories[column]) is not None:
         name = columns.name(column)
         if sets is not None:
             raise ValueError(f"Column {name!r} is nominal, so it cannot also have sets or cuts.")
         if len(set(categories)) < len(categories):
             raise ValueError(f"Column {name!r} lists a category twice.")
-        return np.repeat(np.arange(len(categories), dtype=float), 4).reshape(-1, 4)
+        if not all(sizes):
+            raise ValueError(f"Column {name!r} has an empty group of categories.")
+        ends = np.cumsum(sizes, dtype=float)
+        return np.column_stack([ends - sizes, ends - sizes, ends - 1, ends - 1])
     if sets is None:
         return WHOLE_LINE
     try:

@@ -7,9 +7,18 @@ import pandas as pd
 
 from softcut._decimals import distinct_texts
 from softcut._names import distinct
-from softcut._types import Data, Ints
-from softcut.inputs import as_frame, code_classes, read_table
-from softcut.partition._partition import Partition, branch_shares
+from softcut._types import Data
+from softcut.inputs import (
+    as_frame,
+    code_classes,
+    is_regression,
+    read_numbers,
+    read_table,
+    read_weights,
+)
+from softcut.partition._counts import as_rows, bin_columns, count_bins
+from softcut.partition._partition import Partition
+from softcut.partition._woe import woe_and_iv
 
 CORNERS = list("abcd")
 # The `set` of the rows that count missing values, and values that lie in no set.
@@ -52,47 +61,52 @@ def describe_columns(partition: Partition) -> pd.DataFrame:
     )
 
 
-def describe_sets(partition: Partition, X: Data, y: Data) -> pd.DataFrame:
-    columns, n_sets = partition.columns, partition.n_sets
-    # Each column has a line for each set, then one for missing values and one for those outside.
-    starts = partition.offsets + 2 * np.arange(len(columns) + 1)
-    owners = np.repeat(np.arange(len(columns)), n_sets + 2)
-    sets = np.arange(len(owners)) - starts[owners]
-    sets[starts[1:] - 2], sets[starts[1:] - 1] = MISSING, OUTSIDE
+def describe_sets(partition: Partition, X: Data, y: Data, sample_weight: Data) -> pd.DataFrame:
+    columns, owners = partition.columns, bin_columns(partition)
+    sets = np.arange(len(owners)) - partition.offsets[owners]
+    sets[len(partition.corners) :] = np.repeat([MISSING, OUTSIDE], len(columns))
     corners = np.full((len(sets), 4), np.nan)
     corners[sets >= 0] = partition.corners
     corners[~columns.is_numeric[owners]] = np.nan
+    counts = {} if X is None else _count_rows(partition, X, y, sample_weight)
+    is_bin = (sets >= 0) | ((sets == MISSING) & np.isin(owners, partition.missing_bins))
+    is_shown = is_bin | (counts.get("rows", 0) > 0)
     labels = []
     for column, categories in enumerate(columns.categories):
         outside = "in no set" if categories is None else "unseen category"
         labels += distinct([*partition.labels(column), "missing", outside])
-    counts = {} if X is None else _count_rows(partition, starts, X, y)
+    order = owners.argsort(kind="stable")
     summary = Summary(
-        {"label": labels, **dict(zip(CORNERS, corners.T, strict=True)), **counts},
+        {**dict(zip(CORNERS, corners.T, strict=True)), **counts},
         index=pd.MultiIndex.from_arrays(
             [[columns.name(j) for j in owners.tolist()], sets], names=["column", "set"]
         ),
-    )
-    return summary[(sets >= 0) | (counts.get("rows", 0) > 0)]
+    ).take(order)
+    summary.insert(0, "label", labels)
+    return summary[is_shown[order]]
 
 
-def _count_rows(partition: Partition, starts: Ints, X: Data, y: Data) -> dict[str, Any]:
+def is_quantity(y: Data) -> bool:
+    """Whole numbers that may be either are shown as classes."""
+    return np.asarray(y).dtype.kind == "f" and is_regression(y, "auto")
+
+
+def _count_rows(partition: Partition, X: Data, y: Data, sample_weight: Data) -> dict[str, Any]:
     frame = as_frame(X)
-    table = read_table(frame, partition.columns)
-    cells = branch_shares(partition, table, np.arange(len(table.values)))
-    columns, rows = cells.places()
-    other_columns, other_rows = np.nonzero(np.diff(cells.starts) == 0)
-    is_missing = frame.isna().to_numpy()[other_rows, other_columns]
-    is_missing |= partition.columns.is_numeric[other_columns] & np.isnan(
-        table.values[other_columns, other_rows]
-    )
-    lines = np.append(starts[columns] + cells.sets, starts[other_columns + 1] - 1 - is_missing)
-    shares = np.append(cells.degrees, np.ones(len(other_rows)))
-    counts = {"rows": np.bincount(lines, shares, starts[-1])}
-    if y is not None:
-        classes, labels = code_classes(y, table.n_rows)
-        labels = labels[np.append(rows, other_rows)]
-        for position, name in enumerate(classes):
-            counts[f"class {name}"] = np.bincount(lines, shares * (labels == position), starts[-1])
-    kind = np.int64 if (shares == 1).all() else np.float64
-    return {name: each.astype(kind) for name, each in counts.items()}
+    table, weights = read_table(frame, partition.columns), read_weights(sample_weight, len(frame))
+    has_classes = y is not None and not is_quantity(y)
+    classes, labels = code_classes(y if has_classes else np.zeros(len(frame), int), len(frame))
+    counts = count_bins(partition, frame, table, labels, weights)
+    rows = counts.sum(axis=0)
+    kind = np.int64 if (counts == counts.round()).all() and rows.max() < 2**53 else np.float64
+    found: dict[str, Any] = {"rows": rows.astype(kind)}
+    divisors = np.where(rows > 0, rows, np.nan)
+    if has_classes:
+        found |= {f"class {name}": counts[k].astype(kind) for k, name in enumerate(classes)}
+    elif y is not None:
+        amounts = weights * read_numbers(y, len(frame))
+        found["mean"] = count_bins(partition, frame, table, labels, amounts)[0] / divisors
+    if len(classes) == 2 and (totals := np.bincount(labels, as_rows(weights))).all():
+        woe, iv = woe_and_iv(counts * (totals.sum() / weights.sum()), totals)
+        found |= {"event rate": counts[1] / divisors, "woe": woe, "iv": iv}
+    return found

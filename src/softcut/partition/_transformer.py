@@ -20,9 +20,9 @@ class PartitionTransformer(Partitioner):
     ----------
     partition : Partition, optional
         Without one, `fit` is needed: it learns the categories, and leaves numeric columns whole.
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns. "auto" is memberships if any set has a slope, and otherwise
-        ordinal codes.
+        ordinal codes. "woe" needs a partition that has learned it.
 
     Attributes
     ----------
@@ -95,6 +95,9 @@ class PartitionTransformer(Partitioner):
         tags = super().__sklearn_tags__()
         tags.requires_fit = self.partition is None
         return tags
+
+    def _may_have_woe(self) -> bool:
+        return self.partition is not None
 
     def _is_fuzzy(self) -> bool:
         a, b, c, d = self.partition_.corners.T

@@ -27,9 +27,9 @@ class CrispDiscretizer(Partitioner):
         self.columns_ = learn_columns(frame, self.categorical_features)
         table = read_table(frame, self.columns_)
         self._note_training(table)
-        labels = np.zeros(table.n_rows, np.int64)
+        classes, labels = np.zeros(1), np.zeros(table.n_rows, np.int64)
         if get_tags(self).target_tags.required:
-            _, labels = read_classes(y, table.n_rows)
+            classes, labels = read_classes(y, table.n_rows)
         numeric = self.columns_.is_numeric
         problem = Problem(
             table.values if numeric.all() else table.values[numeric],
@@ -37,6 +37,7 @@ class CrispDiscretizer(Partitioner):
             labels,
         )
         self.partition_ = self._as_partition(self._find_cuts(problem))
+        self._learn_woe(frame, table, classes, labels)
         return self
 
     def _as_partition(self, numeric_cuts: Sequence[Floats]) -> Partition:

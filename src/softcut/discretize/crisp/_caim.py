@@ -74,7 +74,7 @@ class CAIMDiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.

@@ -20,7 +20,7 @@ class ChiMergeDiscretizer(CrispDiscretizer):
     alpha : float, default=0.05
         The significance level, with one degree of freedom fewer than there are classes. The test
         is repeated for every pair, so a long column keeps many cuts by chance; lower it for fewer.
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.

@@ -16,6 +16,7 @@ from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
 from softcut.discretize.crisp._columns import Problem, SortedColumn
 from softcut.discretize.crisp._equal_frequency import quantile_gaps
+from softcut.discretize.crisp._equal_width import equal_widths
 from softcut.inputs import check_choice, check_integer, check_real
 
 
@@ -56,14 +57,6 @@ def _g(binning: _Binning | None) -> float:
     return binning.g if binning else 0.0
 
 
-def _equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
-    width = (span[-1] - span[0]) / n_bins
-    cuts = span[0] + width * np.arange(1, n_bins)
-    # A value on a cut goes below it, even if rounding has put the cut just short of it.
-    ends = values.searchsorted(cuts + 1e-9 * width, side="right").clip(1, len(values) - 1)
-    return np.unique(cuts_between(values[ends - 1], values[ends], cuts))
-
-
 def _equal_frequencies(column: SortedColumn, n_bins: int) -> Floats:
     gaps = quantile_gaps(column, n_bins)
     return cuts_between(column.values[gaps], column.values[gaps + 1])
@@ -85,7 +78,7 @@ class DSMDiscretizer(CrispDiscretizer):
     robust : bool, default=True
         Also try the range without a few far values, such as -999. Where bins of equal frequency
         carry over twice the information, as on a skewed column, take those. This is ours.
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -140,11 +133,11 @@ class DSMDiscretizer(CrispDiscretizer):
                     return _Binning(g, cuts, column.codes(ends - 1))
             return None
 
-        best = fewest(partial(_equal_widths, column.values, column.values))
+        best = fewest(partial(equal_widths, column.values, column.values))
         if not self.robust:
             return best
         if (tame := column.without_wild_values()) is not column:
-            best = max(best, fewest(partial(_equal_widths, column.values, tame.values)), key=_g)
+            best = max(best, fewest(partial(equal_widths, column.values, tame.values)), key=_g)
         by_rank = fewest(partial(_equal_frequencies, column))
         return by_rank if _g(by_rank) > 2 * _g(best) else best
 

@@ -11,13 +11,18 @@ from softcut.discretize.crisp._columns import Problem, SortedColumn
 from softcut.inputs import check_integer
 
 
-def quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
-    if len(column.values) <= n_bins:
-        return column.gaps
+def gaps_by_weight(weights: Floats | Ints, n_bins: int) -> Ints:
+    """The gaps nearest to the quantiles, among ordered values of these weights."""
+    if len(weights) <= n_bins:
+        return np.arange(max(len(weights) - 1, 0))
     # Counts are multiplied by n_bins, so that the quantiles are whole numbers.
-    rows = np.bincount(column.ranks[column.ranks >= 0]).cumsum()
+    rows = weights.cumsum()
     below, wanted = rows[:-1] * n_bins, rows[-1] * np.arange(1, n_bins)
     return np.unique(np.searchsorted(below[:-1] + below[1:], 2 * wanted))
+
+
+def quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
+    return gaps_by_weight(np.bincount(column.ranks[column.ranks >= 0]), n_bins)
 
 
 class EqualFrequencyDiscretizer(CrispDiscretizer):

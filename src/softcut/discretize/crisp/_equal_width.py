@@ -1,0 +1,82 @@
+"""Bins of equal width."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.utils import Tags
+
+from softcut._decimals import cuts_between
+from softcut._types import Floats
+from softcut.discretize.crisp._base import CrispDiscretizer
+from softcut.discretize.crisp._columns import Problem, SortedColumn
+from softcut.inputs import check_choice, check_integer
+
+
+def equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
+    """Cuts among the ascending `values`, at equal steps from the first of `span` to its last."""
+    width = (span[-1] - span[0]) / n_bins
+    cuts = span[0] + width * np.arange(1, n_bins)
+    # A value on a cut goes below it, even if rounding has put the cut just short of it.
+    ends = values.searchsorted(cuts + 1e-9 * width, side="right").clip(1, len(values) - 1)
+    return np.unique(cuts_between(values[ends - 1], values[ends], cuts))
+
+
+class EqualWidthDiscretizer(CrispDiscretizer):
+    """Cut each column's range into bins of equal width. It ignores y.
+
+    Bins may be empty. A column with only two distinct values gets two bins.
+
+    Parameters
+    ----------
+    n_bins : int, default=5
+    robust : bool, default=True
+        Take the range without a few far values, such as -999, which would leave all the others in
+        one bin. They go to the outermost bins. This is ours.
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+        What `transform` returns; "auto" is ordinal codes.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+
+    Attributes
+    ----------
+    partition_ : Partition
+    cuts_ : list of ndarray
+        The ascending cuts of each column.
+
+    Examples
+    --------
+    >>> EqualWidthDiscretizer(n_bins=3).fit([[x, x % 2] for x in range(61)]).cuts_
+    [array([20., 40.]), array([0.5])]
+    """
+
+    def __init__(
+        self,
+        n_bins: int = 5,
+        *,
+        robust: bool = True,
+        encode: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+    ) -> None:
+        self.n_bins = n_bins
+        self.robust = robust
+        self.encode = encode
+        self.categorical_features = categorical_features
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("n_bins", self.n_bins, 2, 1_000_000)
+        check_choice("robust", self.robust, (False, True))
+
+    def _cuts(self, column: SortedColumn) -> Floats:
+        values = (column.without_wild_values() if self.robust else column).values
+        if len(values) < 2:
+            return np.empty(0)
+        return equal_widths(values, values, int(self.n_bins) if len(values) > 2 else 2)
+
+    def _find_cuts(self, problem: Problem) -> list[Floats]:
+        return list(map(self._cuts, problem.numeric))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = False
+        return tags

@@ -1,0 +1,89 @@
+"""Shares out a table's rows among the bins of a partition.
+
+The bins are all sets, then each column's missing values, then each column's values in no set.
+"""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from softcut._types import Bools, Floats, Ints
+from softcut.inputs import Table
+from softcut.partition._partition import Partition, branch_shares, missing_cells, set_codes
+from softcut.partition._woe import Woe, check_two_classes, woe_and_iv
+
+_BLOCK_CELLS = 2**18
+
+
+def bin_columns(partition: Partition) -> Ints:
+    """The column of each bin."""
+    columns = np.arange(len(partition.columns))
+    return np.concatenate([np.repeat(columns, partition.n_sets), columns, columns])
+
+
+def are_intervals(partition: Partition) -> bool:
+    """Whether the sets of every numeric column are intervals that cover the whole line."""
+    is_numeric = partition.columns.is_numeric
+    a, b, c, d = partition.corners[np.repeat(is_numeric, partition.n_sets)].T
+    starts = np.roll(np.where(d == np.inf, -np.inf, d), 1)
+    are_chained = ((a == b) & (c == d) & (a == starts)).all()
+    return bool(are_chained and np.count_nonzero(a == -np.inf) == is_numeric.sum())
+
+
+def bin_shares(
+    partition: Partition, frame: pd.DataFrame, table: Table
+) -> Iterator[tuple[Ints, Ints, Floats | float]]:
+    """(bins, rows, shares) that broadcast together, for some rows at a time."""
+    n_columns, is_missing = len(table.values), missing_cells(frame, table)
+    is_crisp = not table.shapes and are_intervals(partition)
+    step = max(_BLOCK_CELLS // n_columns, 16)
+    for first in range(0, table.n_rows, step):
+        block = slice(first, first + step)
+        shapes = {column: corners[block] for column, corners in table.shapes.items()}
+        part = Table(table.columns, table.values[:, block], shapes)
+        is_left: Bools
+        if is_crisp:
+            bins = set_codes(partition, part).T + partition.offsets[:-1, None]
+            if not (is_left := np.isnan(bins)).any():
+                yield bins.astype(np.int64), first + np.arange(part.n_rows), 1.0
+                continue
+            yield bins[~is_left].astype(np.int64), first + np.nonzero(~is_left)[1], 1.0
+        else:
+            cells = branch_shares(partition, part, np.arange(n_columns))
+            (columns, rows), is_left = cells.places(), np.diff(cells.starts) == 0
+            yield partition.offsets[columns] + cells.sets, first + rows, cells.degrees
+        columns, rows = np.nonzero(is_left)
+        is_outside = ~is_missing[columns, first + rows]
+        yield len(partition.corners) + columns + n_columns * is_outside, first + rows, 1.0
+
+
+def count_bins(
+    partition: Partition, frame: pd.DataFrame, table: Table, labels: Ints, weights: Floats
+) -> Floats:
+    """The weight of each class in each bin, of shape (n_classes, n_bins)."""
+    n_bins = len(partition.corners) + 2 * len(partition.columns)
+    counts = np.zeros((labels.max() + 1) * n_bins)
+    for bins, rows, shares in bin_shares(partition, frame, table):
+        amounts = np.broadcast_to(weights[rows] * shares, bins.shape)
+        counts += np.bincount((bins + n_bins * labels[rows]).ravel(), amounts.ravel(), len(counts))
+    return counts.reshape(-1, n_bins)
+
+
+def as_rows(weights: Floats) -> Floats:
+    """A weight counts as so many rows. Weights that sum to 1 must not make the table one row."""
+    return weights / min(weights[weights > 0].mean(), 1)
+
+
+def with_woe(partition: Partition, classes: NDArray[Any], counts: Floats) -> Partition:
+    """A copy with the weight of evidence of these `count_bins`."""
+    check_two_classes(np.count_nonzero(counts.any(axis=1)) if len(classes) == 2 else len(classes))
+    columns = bin_columns(partition)
+    woe, iv = woe_and_iv(counts, counts[:, columns == 0].sum(axis=1))
+    sets, missing, _ = np.split(woe, [len(partition.corners), -len(partition.columns)])
+    result = copy.copy(partition)
+    result.woe = Woe(str(classes[1]), sets, missing, np.bincount(columns, iv))
+    return result

@@ -1,0 +1,184 @@
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from reference import as_lists, bins, entropy, midpoints
+
+import softcut
+from softcut import OptimalDiscretizer, Partition
+
+
+def worth(codes, y, weights, task):
+    """The objective of these bins, from its definition."""
+    parts = [(y[codes == code], weights[codes == code]) for code in np.unique(codes)]
+    if task == "quantity":
+        return -sum(w @ (part - np.average(part, weights=w)) ** 2 for part, w in parts)
+    counts = [np.bincount(part, w, y.max() + 1) for part, w in parts]
+    if task == "several":
+        return -sum(each.sum() * entropy(each) for each in counts)
+    all_others, all_events = sum(counts)
+    total = 0
+    for others, events in counts:
+        gap = events / all_events - others / all_others
+        expected = others * all_events / all_others if others else events * all_others / all_events
+        others, events = (count or expected / (1 + 2 * expected) for count in (others, events))
+        total += gap * np.log(events / all_events / (others / all_others))
+    return total
+
+
+def is_allowed(codes, y, weights, max_bins, min_bin_share, monotone):
+    parts = [codes == code for code in range(codes.max() + 1)]
+    sizes = np.array([weights[part].sum() for part in parts])
+    if len(parts) == 1:
+        return True
+    if len(parts) > max_bins or sizes.min() < max(min_bin_share * weights.sum() - 1e-9, 1e-9):
+        return False
+    steps = np.diff([np.average(y[part], weights=weights[part]) for part in parts])
+    rises, falls = (steps >= 0).all(), (steps <= 0).all()
+    return {None: True, "increasing": rises, "decreasing": falls, "auto": rises or falls}[monotone]
+
+
+def random_column(rng, task, n_values):
+    x = rng.integers(n_values, size=60)
+    signal = rng.normal(size=n_values)[x] + rng.normal(size=60)
+    y = {"two": (signal > np.quantile(signal, 0.7)) * 1, "quantity": signal}
+    y = y.get(task, signal.argsort().argsort() % 45 // 15)
+    return np.where(rng.random(60) < 0.1, np.nan, x), y, rng.integers(1, 4, 60)
+
+
+@pytest.mark.parametrize("task", ["two", "several", "quantity"])
+@pytest.mark.parametrize("seed", range(16))
+def test_no_allowed_choice_of_cuts_is_better(seed, task):
+    rng = np.random.default_rng(seed)
+    x, y, weights = random_column(rng, task, 8)
+    trend = None if task == "several" else [None, "increasing", "decreasing", "auto"][seed % 4]
+    limits = {"max_bins": 2 + seed % 5, "min_bin_share": seed % 3 / 12, "monotone": trend}
+    given = {"candidates": [-1, 0, 2, 2.2, 3.5, 4, 6, 99]} if seed % 7 > 4 else {}
+    fitted = OptimalDiscretizer(**limits, **given).fit(x[:, None], y, weights)
+    candidates, (cuts,) = given.get("candidates", midpoints(x)), fitted.cuts_
+    assert as_lists(fitted.candidate_cuts_) == [candidates]
+    choices = (bins(x, c) for k in range(limits["max_bins"]) for c in combinations(candidates, k))
+    best = max(worth(c, y, weights, task) for c in choices if is_allowed(c, y, weights, **limits))
+    assert set(cuts) <= set(candidates)
+    assert is_allowed(bins(x, cuts), y, weights, **limits)
+    assert worth(bins(x, cuts), y, weights, task) == pytest.approx(best, rel=1e-9)
+    if task == "two":
+        assert fitted.partition_.woe.information_values[0] == pytest.approx(best)
+        steps = np.diff(fitted.partition_.woe.sets)
+        assert trend is None or (steps > 0).all() or (steps < 0).all()
+
+
+@pytest.mark.parametrize("task", ["two", "quantity"])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_grouping_of_categories_is_better(seed, task):
+    x, y, weights = random_column(np.random.default_rng(seed), task, 5)
+    if task == "two":  # with a pure category, the best groups need not follow the event rate
+        x, y, weights = np.r_[x, :5, :5], np.r_[y, [0] * 5, [1] * 5], np.r_[weights, [1] * 10]
+    fitted = OptimalDiscretizer(3, categorical_features=[0]).fit(x[:, None], y, weights)
+    codes = np.nan_to_num(x, nan=-1).astype(int)
+    groupings = (np.array([0, *rest, -1])[codes] for rest in product(range(3), repeat=4))
+    best = max(worth(each, y, weights, task) for each in groupings)
+    assert worth(fitted.transform(x[:, None])[:, 0], y, weights, task) == pytest.approx(best)
+
+
+def towns(n_classes=2):
+    """The class follows the town, in an order that is not the alphabet's."""
+    codes = np.arange(360) % 6
+    return pd.DataFrame({"town": np.array([*"abcdef"])[codes]}), codes % n_classes
+
+
+def test_categories_of_several_classes_are_grouped():
+    groups = OptimalDiscretizer().fit(*towns(3)).partition_.groups("town")
+    assert sorted(groups) == [("a", "d"), ("b", "e"), ("c", "f")]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        softcut.C45Classifier(),
+        softcut.FuzzyTreeClassifier(),
+        softcut.FuzzyForestClassifier(n_estimators=3),
+        softcut.FuzzyForestClassifier(n_estimators=3, splits="multiway"),
+        softcut.FuzzyRuleClassifier(),
+        softcut.WangMendelRegressor(),
+        softcut.FuzzyRoughSelector(),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_models_take_groups_and_missing_bins(model):
+    X, y = towns()
+    X["noise"], X.loc[:5, "town"] = np.where(np.arange(360) % 7, 1, np.nan), None
+    stored = Partition.from_json(OptimalDiscretizer().fit(X, y).partition_.to_json())
+    for partitioner in OptimalDiscretizer(), stored:
+        fitted = model.set_params(partitioner=partitioner).fit(X, y)
+        assert fitted.partition_.labels("town") == ["{a, c, e}", "{b, d, f}"]
+        if hasattr(fitted, "predict"):
+            np.testing.assert_array_equal(fitted.predict(X).round()[6:], y[6:])
+        else:
+            assert fitted.get_feature_names_out().tolist() == ["town"]
+
+
+@pytest.mark.parametrize("target", ["even", "rare", "several", "normal", "skewed", "mostly zero"])
+def test_by_default_noise_is_seldom_cut_or_grouped(target):
+    rng = np.random.default_rng(0)
+    y = {
+        "even": rng.random(1000) < 0.5,
+        "rare": rng.random(1000) < 0.02,
+        "several": rng.integers(6, size=1000),
+        "normal": rng.normal(size=1000),
+        "skewed": rng.lognormal(0, 3, 1000),
+        "mostly zero": rng.lognormal(size=1000) * (rng.random(1000) < 0.02),
+    }[target]
+    X = np.hstack(
+        [rng.normal(size=(1000, 20)), rng.integers([3, 10, 50, 300] * 5, size=(1000, 20))]
+    )
+    fitted = OptimalDiscretizer(categorical_features=range(20, 40)).fit(X, y)
+    assert np.count_nonzero(fitted.partition_.n_sets > 1) <= 2
+
+
+def test_by_default_sharp_patterns_and_rare_flags_are_found():
+    rng = np.random.default_rng(0)
+    hour, x = rng.integers(24, size=(2000, 1)), rng.normal(size=(2000, 1))
+    for y in np.isin(hour, [8, 17]), np.isin(hour, [8, 17]) * 5 + x:
+        assert OptimalDiscretizer().fit(hour, y.ravel()).cuts_[0].tolist() == [7.5, 8.5, 16.5, 17.5]
+    y = (abs(x - 0.3) < 0.06).ravel()
+    assert (OptimalDiscretizer(encode="woe").fit_transform(x, y)[y] > 0).all()
+    flag = np.arange(2000) < 6
+    assert OptimalDiscretizer().fit(flag[:, None] * 1, flag).cuts_[0].tolist() == [0.5]
+
+
+@pytest.mark.parametrize("task", ["two", "several", "quantity"])
+def test_a_weight_is_so_many_rows_and_small_weights_are_scaled_up(task):
+    rng = np.random.default_rng(0)
+    x, y, weights = random_column(rng, task, 40)
+    X, weights = pd.DataFrame({"x": x, "kind": rng.choice([*"abcde"], 60)}), weights - 1
+    X.loc[weights == 0] = [5000, "unweighted"]
+    copies, method = np.repeat(np.arange(60), weights), OptimalDiscretizer(3, candidates=9)
+    expected = method.fit(X.iloc[copies], y[copies]).partition_
+    assert method.fit(X, y, weights).partition_ == expected
+    assert OptimalDiscretizer().fit(np.c_[:60], np.r_[:60] > 29, 1 / 60).cuts_[0].tolist() == [29.5]
+
+
+def test_single_columns_take_their_own_trend_and_candidates():
+    X = pd.DataFrame({name: np.arange(60) for name in "abc"})
+    method = OptimalDiscretizer(monotone={"a": "decreasing", 1: 1}, candidates={"c": [28, 50]})
+    assert as_lists(method.fit(X, X["a"] >= 30).cuts_) == [[], [29.5], [28]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"monotone": "auto"}, "y has 3 classes"),
+        ({"monotone": {"town": "auto"}}, "'town' is nominal"),
+        ({"monotone": [1, 0]}, "monotone must be"),
+        ({"candidates": {"z": [1]}}, "candidates: There is no column 'z'"),
+        ({"candidates": [np.inf]}, "finite cuts"),
+        ({"candidates": 360, "max_bins": 0}, "max_bins"),
+        ({"candidates": 3000}, "Lower candidates"),
+    ],
+)
+def test_a_bad_setting_names_its_fault(settings, message):
+    X = pd.DataFrame({"x": np.arange(3000), "town": "a"})
+    with pytest.raises(ValueError, match=message):
+        OptimalDiscretizer(**settings).fit(X, X["x"] % 3)

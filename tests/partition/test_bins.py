@@ -1,0 +1,138 @@
+"""Groups of categories, bins for missing values, and weight of evidence."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from reference import by_column, messy_partition, messy_table
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+import softcut
+from softcut import MDLPDiscretizer, OptimalDiscretizer, Partition, PartitionTransformer
+from softcut.partition import _counts
+
+NAN = np.nan
+TABLE = pd.DataFrame({"age": [10, 40, None, 10], "town": ["c", "b", None, "new"]})
+PARTITION = Partition.from_cuts(
+    [[18], []], names=TABLE.columns, categories=[None, ["b", ["a", "c"]]], missing_bins=["town"]
+)
+BINS = ["age_(-inf, 18]", "age_(18, inf)", "town_b", "town_{a, c}", "town_missing"]
+ONEHOT = [[1, 0, 0, 1, 0], [0, 1, 1, 0, 0], [0, 0, 0, 0, 1], [1, 0, 0, 0, 0]]
+LABELS = [["(-inf, 18]", "{a, c}"], ["(18, inf)", "b"], [NAN, "missing"], ["(-inf, 18]", NAN]]
+
+
+@pytest.mark.parametrize(
+    ("encode", "names", "rows"),
+    [
+        ("ordinal", ["age", "town"], [[0, 1], [1, 0], [NAN, 2], [0, NAN]]),
+        ("labels", ["age", "town"], LABELS),
+        ("onehot", BINS, ONEHOT),
+        ("memberships", BINS, ONEHOT),
+    ],
+)
+def test_each_encoding_of_groups_and_a_missing_bin(encode, names, rows):
+    found = PartitionTransformer(PARTITION, encode).set_output(transform="pandas").transform(TABLE)
+    pd.testing.assert_frame_equal(found, pd.DataFrame(rows, columns=names), check_dtype=False)
+
+
+def test_only_groups_and_missing_bins_need_format_version_2():
+    grouped = Partition([None], categories=[[["a", "b"], ["c", "d"]]])
+    for partition in grouped, Partition([None], missing_bins=[0]), PARTITION:
+        assert partition.to_dict()["version"] == 2
+        assert Partition.from_json(partition.to_json()) == partition
+    assert PARTITION.select(["age"]).to_dict()["version"] == 1
+    assert PARTITION.select(["town"]).groups(0) == [("b",), ("a", "c")]
+    assert PARTITION.select(["town"]).missing_bins == (0,)
+    assert Partition([None], missing_bins=[0]) != Partition([None])
+    for categories, message in ([["a"], []], "empty group"), ([["a", "b"], "a"], "twice"):
+        with pytest.raises(ValueError, match=message):
+            Partition([None], categories=[categories])
+
+
+def test_the_summary_and_the_plot_show_groups_and_the_missing_bin():
+    assert PARTITION.summary().loc["town", "label"].tolist() == ["b", "{a, c}", "missing"]
+    means = PARTITION.summary(TABLE, [0.5, 1.5, 2.5, 3.5], [1, 1, 1, 2])["mean"]
+    assert means.tolist() == [2.5, 1.5, 2.5, 1.5, 0.5, 2.5, 3.5]
+    figure = PARTITION.plot(TABLE, [0.5, 1.5, 2.5, 3.5])
+    assert [label.get_text() for label in figure.axes[2].get_xticklabels()] == ["b", "{a, c}"]
+    assert figure.axes[3].patches[0].get_data().values.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("encode", ["onehot", "memberships", "woe"])
+@pytest.mark.parametrize("method", [MDLPDiscretizer, OptimalDiscretizer])
+def test_logistic_regression_takes_missing_values_at_fit_or_only_later(method, encode):
+    X, y = messy_table(0, n_rows=300)
+    for rows in X.index, X.dropna().index:
+        model = make_pipeline(method(encode=encode), LogisticRegression())
+        assert model.fit(X.loc[rows], y[rows] > 0).score(X.replace("red", "pink"), y > 0) > 0.7
+
+
+@pytest.mark.parametrize("method", [MDLPDiscretizer, OptimalDiscretizer])
+def test_woe_is_the_log_ratio_of_the_shares_on_the_training_rows(method, tmp_path):
+    X = pd.DataFrame({"x": np.repeat([1, 2, NAN], 100), "kind": np.repeat(["a", "b", None], 100)})
+    events = np.array([10, 80, 30])
+    y = np.where((np.arange(100) < events[:, None]).ravel(), "yes", "no")
+    woe = np.log(events / 120 / ((100 - events) / 180))
+    iv = woe * (events / 120 - (100 - events) / 180)
+
+    fitted = method().fit(X, y).set_params(encode="woe")
+    fitted.partition_.save(tmp_path / "bins.json")
+    new = pd.DataFrame({"x": [-5, 9, NAN, 1], "kind": ["a", "b", None, "new"]})
+    for each in fitted, PartitionTransformer.load(tmp_path / "bins.json", "woe"):
+        np.testing.assert_allclose(each.transform(new).T, [[*woe, woe[0]], [*woe, 0]])
+        np.testing.assert_allclose(each.summary()["iv"], iv.sum())
+    summary = fitted.summary(X, y).loc["x"]
+    assert summary.index.tolist() == [0, 1, -1]
+    expected = np.column_stack([[100] * 3, 100 - events, events, events / 100, woe, iv])
+    np.testing.assert_allclose(summary.loc[:, "rows":"iv"], expected)
+    alone = PartitionTransformer(fitted.partition_.select(["kind"]), "woe")
+    np.testing.assert_allclose(alone.transform(new[["kind"]])[:, 0], [*woe, 0])
+
+
+def test_a_pure_bin_has_a_finite_woe_of_the_right_sign_and_an_empty_one_has_none():
+    x = np.repeat([0, 1, 2, 3], [3, 500, 490, 2])
+    y = np.arange(len(x)) >= len(x) - 10
+    partition = Partition.from_cuts([[0, 1, 2, 3]])
+    woe = partition.with_woe(x[:, None], y).woe
+    assert -3 < woe.sets[1] < woe.sets[0] < 0 < woe.sets[2] < woe.sets[3] < 7
+    assert woe.sets[4] == woe.missing[0] == 0
+    np.testing.assert_allclose(partition.with_woe(x[:, None], y, 1e-3).woe.sets, woe.sets)
+
+
+def test_fuzzy_woe_is_the_mean_by_membership_in_blocks_of_any_size(monkeypatch):
+    monkeypatch.setattr(_counts, "_BLOCK_CELLS", 1)
+    X, y = messy_table(0, imprecise=True)
+    partition = messy_partition().with_woe(X, y > 0)
+    found, summary = (
+        PartitionTransformer(partition, "woe").transform(X),
+        partition.summary(X, y > 0),
+    )
+    for name, column, degrees in zip(X, found.T, by_column(partition, X), strict=True):
+        woe = summary.loc[name, "woe"]
+        expected = np.nan_to_num(degrees @ woe.drop(-1).to_numpy(), nan=woe[-1])
+        np.testing.assert_allclose(column, expected)
+
+
+def test_woe_without_two_classes_says_why():
+    X, y = messy_table(0)
+    for method, target, message in [
+        (MDLPDiscretizer, y, "two classes, and y has 3"),
+        (OptimalDiscretizer, y, "two classes, and y has 3"),
+        (OptimalDiscretizer, y + 0.5, "y is a quantity"),
+        (softcut.FCMFuzzifier, y > 0, "needs a supervised partitioner"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            method(encode="woe").fit(X, target)
+    with pytest.raises(ValueError, match="no weight of evidence"):
+        MDLPDiscretizer().fit(X, y).set_params(encode="woe").transform(X)
+
+
+def test_stored_woe_must_fit_the_sets():
+    document = json.loads(PARTITION.with_woe(TABLE, [0, 1, 0, 1]).to_json())
+    with pytest.raises(ValueError, match="needs an event"):
+        Partition.from_dict(document | {"woe": []})
+    del document["columns"][0]["sets"]
+    with pytest.raises(ValueError, match="If the sets have changed"):
+        Partition.from_dict(document)
