@@ -27,6 +27,7 @@ SUPERVISED_CRISP = {
     "mdlp": softcut.MDLPDiscretizer(),
     "modified_chi2": softcut.ModifiedChi2Discretizer(),
     "ofp_crisp": softcut.OFPDiscretizer(crisp=True, random_state=0),
+    "optimal": softcut.OptimalDiscretizer(task="classification"),
     "smd": softcut.SMDDiscretizer(),
     "tsd": softcut.TSDDiscretizer(),
 }
@@ -36,6 +37,7 @@ SUPERVISED = SUPERVISED_CRISP | {
 }
 PARTITIONERS = SUPERVISED | {
     "equal_frequency": softcut.EqualFrequencyDiscretizer(),
+    "equal_width": softcut.EqualWidthDiscretizer(),
     "fcm": softcut.FCMFuzzifier(),
     "kmeans": softcut.KMeansDiscretizer(),
 }
@@ -131,7 +133,7 @@ def test_missing_rows_in_front_leave_the_cut_alone(name, labels):
     fitted = make(name).fit(GAPS_FIRST, np.append(labels, Y))
     np.testing.assert_allclose(fitted.cuts_, make(name).fit(X, Y).cuts_)
     codes = fitted.transform(GAPS_FIRST)
-    assert np.isnan(codes[:20]).all()
+    np.testing.assert_array_equal(codes[:20], 2 if name == "optimal" else np.nan)
     np.testing.assert_array_equal(codes[20:], fitted.transform(X))
 
 
@@ -140,8 +142,14 @@ def test_missing_rows_in_front_leave_the_cut_alone(name, labels):
 def test_an_empty_column_and_a_new_gap_stay_missing(name, encode):
     table = np.column_stack([X, np.full(60, np.nan), np.full(60, 7)])
     fitted = make(name, encode).fit(table, Y)
-    assert pd.isna(fitted.transform([[np.nan] * 3])).all()
-    assert pd.isna(fitted.transform(table)).sum(axis=1).tolist() == [1] * 60
+    gaps, known = fitted.transform([[np.nan] * 3]), fitted.transform(table)
+    n_missing_bins = name == "optimal"
+    if encode in ("onehot", "memberships"):
+        assert gaps.sum() == n_missing_bins
+        np.testing.assert_allclose(known.sum(axis=1), 2 + n_missing_bins)
+    else:
+        assert pd.notna(gaps).sum() == n_missing_bins
+        assert pd.notna(known).sum(axis=1).tolist() == [2 + n_missing_bins] * 60
     assert fitted.summary()["reason"].tolist() == ["", "all values are missing", "constant"]
 
 
@@ -259,6 +267,7 @@ def test_a_weak_column_gets_no_cut_and_the_summary_says_why(name):
         "forda": "no cut paid for itself",
         "mdlp": "no cut paid for itself",
         "modified_chi2": "as consistent",
+        "optimal": "no allowed cut paid",
         "smd": "positive region",
         "tsd": "positive region",
     }
@@ -408,7 +417,8 @@ def test_noisy_levels_of_several_classes_keep_their_cuts_unless_the_paper_is_ask
     assert as_lists(paper.fit(levels[:, None], y).cuts_) == [[]]
 
 
-@each(PARTITIONERS, but=["fcm"])
+# The middle one of five equal widths straddles the boundary, with or without wild values.
+@each(PARTITIONERS, but=["equal_width", "fcm"])
 def test_wild_values_and_skew_leave_the_deciding_column_its_cut(name):
     temperature = np.random.default_rng(0).normal(37, 1, 300)
     y = temperature > 37

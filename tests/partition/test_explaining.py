@@ -28,8 +28,8 @@ NAN = np.nan
     [
         ("auto", ["age", "grade"], [[0, 1], [1, NAN], [NAN, 0]]),
         ("labels", ["age", "grade"], [["(-inf, 18]", 2], ["(18, inf)", NAN], [NAN, 1]]),
-        ("onehot", SETS, [[1, 0, 0, 1], [0, 1, NAN, NAN], [NAN, NAN, 1, 0]]),
-        ("memberships", SETS, [[1, 0, 0, 1], [0, 1, NAN, NAN], [NAN, NAN, 1, 0]]),
+        ("onehot", SETS, [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0]]),
+        ("memberships", SETS, [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0]]),
     ],
 )
 def test_each_encoding_as_a_dataframe(encode, names, rows):

@@ -98,7 +98,7 @@ def test_format_version_1_opens():
     ("change", "message"),
     [
         ({"format": "other"}, "not a partition"),
-        ({"version": 2}, "format version 2"),
+        ({"version": 3}, "format version 3"),
         ({"columns": [{"Sets": []}]}, "unknown key"),
         ({"columns": [{"sets": [[1, 2]]}]}, "four numbers"),
     ],
