@@ -55,10 +55,11 @@ def read_chapter(name: str, study: dict[str, Any]) -> Chapter:
         claims = [row for row in csv.DictReader(file) if row["study"] == name]
     pictures = []
     for figure in study["figures"]:
-        title, *notes = read_caption(name, f"figure_{figure}")
+        caption = read_caption(name, f"figure_{figure}")
         path = Path(paths.REPORT_FIGURE[0].format(study=name, name=figure))
-        pictures.append(Picture(path, title, notes))
+        pictures += [Picture(path, caption[0], caption[1:])] if caption else []
     tables = {key: call(entry) for key, entry in study["tables"].items()}
+    tables = {key: table for key, table in tables.items() if table.on_page}
     advice = call(study["advice"]) if study["advice"] else []
     title = study["title"] or name
     return Chapter(name, title, study["paper"], results, claims, tables, pictures, advice)

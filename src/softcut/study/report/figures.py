@@ -48,8 +48,10 @@ def new_figure(title: str, height: float, notes: list[str]) -> tuple[Figure, Sub
 
 
 def blank_figure(title: str, reasons: list[str]) -> Figure:
-    """Stands in for a figure that has no data."""
-    return new_figure(title, 0.4, reasons)[0]
+    """Stands in for a figure that has no data. It is left off the page."""
+    figure, _ = new_figure(title, 0.4, reasons)
+    figure.set_gid("blank")
+    return figure
 
 
 def write_figures(*, study: str, calls: dict[str, dict[str, Any]], sources: dict[str, Any]) -> None:
@@ -64,4 +66,5 @@ def write_figures(*, study: str, calls: dict[str, dict[str, Any]], sources: dict
                 output, content = Path(pattern.format(study=study, name=name)), io.BytesIO()
                 figure.savefig(content, format=output.suffix[1:], dpi=300, metadata=metadata)
                 write_atomically(output, content.getvalue())
-        write_caption(study, f"figure_{name}", (figure.get_label() or name).split("\n"))
+        caption = (figure.get_label() or name).split("\n")
+        write_caption(study, f"figure_{name}", caption, is_blank=figure.get_gid() == "blank")

@@ -12,7 +12,14 @@ import yaml
 from softcut.study.claims.finding import VERDICTS
 from softcut.study.files import write_atomically
 from softcut.study.report.contents import read_chapter, warnings
-from softcut.study.report.tables import markdown_text, shown
+from softcut.study.report.tables import Table, markdown_text, shown
+
+
+def _cells(table: Table) -> tuple[list[str], list[Any], list[str]]:
+    columns = shown(table)
+    rows = zip(*([cell.text for cell in column.cells] for column in columns), strict=True)
+    sides = ["left" if column.is_text else "right" for column in columns]
+    return [column.header for column in columns], list(rows), sides
 
 
 def write_report(
@@ -51,7 +58,7 @@ def write_report(
     )
     templates.filters |= {
         "base64": lambda path: base64.b64encode(path.read_bytes()).decode(),
-        "cells": lambda table: shown(table, str),
+        "cells": _cells,
         "md": markdown_text,
     }
     for output, name in (page, "report.html"), (summary, "summary.md"):

@@ -15,21 +15,10 @@ from softcut.study import paths
 from softcut.study.files import write_atomically
 from softcut.study.importing import resolve
 from softcut.study.report.captions import write_caption
+from softcut.study.report.latex import floats
+from softcut.study.report.layout import Cell, ShownColumn
 from softcut.study.results import Results
 from softcut.tabular import guarded
-
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"${character}$" for character in "<>|"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "≥": r"$\geq$", "·": r"$\cdot$"}
-    | {"†": r"\dag{}", "λ": r"$\lambda$", "η": r"$\eta$", "γ": r"$\gamma$", "χ": r"$\chi$"}
-    | {"²": r"\textsuperscript{2}", "→": r"$\rightarrow$", "α": r"$\alpha$"}
-    | {"Σ": r"$\Sigma$", "ŷ": r"\^y"}
-    | {"δ": r"$\delta$", "β": r"$\beta$", "√": r"$\surd$", "×": r"$\times$", "−": "$-$", "–": "--"}
-)
-# A float cannot break across pages.
-_LATEX_ROWS = 45
 
 
 @dataclass(frozen=True)
@@ -45,10 +34,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
+    """A row may list some of its keys under `bold`. With no rows, it is left off the page."""
+
     title: str
     columns: list[Column]
     rows: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
+    # False keeps it to its files.
+    on_page: bool = True
 
 
 DATASET = [Column("dataset", None), Column("title", "Dataset")]
@@ -75,6 +68,13 @@ def p_value(value: float) -> str:
     return f"{value:.4f}" if value >= 1e-4 else f"{value:.1e}"
 
 
+def best(row: dict[str, Any], columns: list[Column], *, lowest: bool = False) -> list[str]:
+    """The key of the row's best figure, and of each that looks the same once it is rounded."""
+    filled = [column for column in columns if not pd.isna(row.get(column.key))]
+    top = (min if lowest else max)((row[column.key] for column in filled), default=0)
+    return [c.key for c in filled if c.show and c.show(row[c.key]) == c.show(top)]
+
+
 def write_tables(*, study: str, calls: dict[str, dict[str, Any]], sources: dict[str, Any]) -> None:
     results = Results(**sources)
     for name, call in calls.items():
@@ -99,47 +99,32 @@ def to_csv(table: Table) -> str:
 
 
 def to_markdown(table: Table) -> str:
-    headers, rows, sides = shown(table, markdown_text)
-    grid = tabulate(rows, headers, "pipe", disable_numparse=True, colalign=sides if rows else None)
+    columns = shown(table)
+    grid = tabulate(
+        zip(*(map(_markdown_cell, column.cells) for column in columns), strict=True),
+        [markdown_text(column.header) for column in columns],
+        "pipe",
+        disable_numparse=True,
+        colalign=["left" if c.is_text else "right" for c in columns] if table.rows else None,
+    )
     title = f"**{markdown_text(table.title)}**"
     return "\n\n".join([title, grid, *map(markdown_text, table.notes)]) + "\n"
 
 
 def to_latex(table: Table) -> str:
-    headers, rows, sides = shown(table, _latex_text)
-    lines = [r"% Needs \usepackage{booktabs, graphicx}, and XeLaTeX for text that is not Latin."]
-    for start in range(0, len(rows) or 1, _LATEX_ROWS):
-        end = start + _LATEX_ROWS
-        lines += [
-            *([r"\clearpage\addtocounter{table}{-1}"] if start else []),
-            r"\begin{table}[htbp]",
-            r"\centering\small",
-            rf"\caption{{{_latex_text(table.title)}{' (continued)' if start else ''}}}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{''.join(side[0] for side in sides)}}}",
-            r"\toprule",
-            " & ".join(headers) + r" \\",
-            r"\midrule",
-            *(" & ".join(row) + r" \\" for row in rows[start:end]),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\par\smallskip\raggedright\footnotesize",
-            *(rf"{_latex_text(note)}\par" for note in table.notes if end >= len(rows)),
-            r"\end{table}",
-        ]
-    return "\n".join(lines) + "\n"
+    return floats(table.title, shown(table), table.notes)
 
 
-def shown(
-    table: Table, escape: Callable[[str], str]
-) -> tuple[list[str], list[list[str]], list[str]]:
-    """The headers, the cells as text, and the side to which each column is aligned."""
-    columns = [column for column in table.columns if column.header is not None]
-    return (
-        [escape(column.header or "") for column in columns],
-        [[escape(_text(row, column)) for column in columns] for row in table.rows],
-        ["left" if column.show is None else "right" for column in columns],
-    )
+def shown(table: Table) -> list[ShownColumn]:
+    return [
+        ShownColumn(
+            column.header,
+            [Cell(_text(row, column), column.key in row.get("bold", ())) for row in table.rows],
+            is_text=column.show is None,
+        )
+        for column in table.columns
+        if column.header is not None
+    ]
 
 
 def _text(row: dict[str, Any], column: Column) -> str:
@@ -147,7 +132,7 @@ def _text(row: dict[str, Any], column: Column) -> str:
     if value is None or pd.isna(value):
         return ""
     if column.show is None:
-        return str(value)
+        return " ".join(str(value).split())
     return column.show(value) + (
         "" if spread is None or pd.isna(spread) else f" ± {column.show(spread)}"
     )
@@ -163,5 +148,7 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
 
 
-def _latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(_LATEX)
+def _markdown_cell(cell: Cell) -> str:
+    return (
+        f"**{markdown_text(cell.text)}**" if cell.bold and cell.text else markdown_text(cell.text)
+    )
