@@ -5,15 +5,27 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import ValidationError
 
-from softcut.study.config.schema import Block, Config, GeneratedDataset, Method, OwnDataset, Study
+from softcut.study.config.schema import (
+    Block,
+    Call,
+    Config,
+    Estimator,
+    GeneratedDataset,
+    Method,
+    Override,
+    OwnDataset,
+    Section,
+    Study,
+)
 from softcut.study.importing import accepts, resolve
 from softcut.tabular import near_matches
 
+_Section = TypeVar("_Section", bound=Section)
 # What each stage calls on its estimator.
 _STAGE_METHOD = {"partitioner": "fit", "selector": "get_support", "model": "predict"}
 # A study is a target and a folder, so it cannot share its name with a rule or another folder.
@@ -35,38 +47,30 @@ def blaming(key: str, *errors: type[Exception], prefix: str = "") -> Iterator[No
         raise ConfigError(key, f"{prefix}{error}") from None
 
 
-def load_config(content: Mapping[str, Any]) -> Config:
+def validated(model: type[_Section], content: Any, prefix: str = "") -> _Section:
     try:
-        config = Config.model_validate(content)
+        return model.model_validate(content)
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] not in ("value_error", "missing"):
             problem += f", got {first['input']!r}"
         parts = [str(part) for part in first["loc"] if not str(part).startswith("(")]
-        raise ConfigError(".".join(parts), problem) from None
+        raise ConfigError(prefix + ".".join(parts), problem) from None
 
+
+def load_config(content: Mapping[str, Any]) -> Config:
+    config = validated(Config, content)
     for name, dataset in config.datasets.items():
         _check_nominal(f"datasets.{name}.nominal", config, name, dataset.nominal)
         if isinstance(dataset, GeneratedDataset):
             _resolve(f"datasets.{name}.generator", dataset.generator.path)
     for name, plan in config.plans.items():
-        _check_class(f"plans.{name}", plan.path, "split")
-        _check_params(f"plans.{name}.params", plan.path, plan.params)
-        # Splitters check most of their parameters only when they split.
-        with blaming(f"plans.{name}.params", TypeError, ValueError):
-            labels = np.arange(100_000) % 2
-            next(resolve(plan.path)(**plan.params).split(labels, labels))
+        check_plan(f"plans.{name}", plan)
     for name, estimator in config.estimators.items():
-        _check_class(f"estimators.{name}", estimator.path, "fit")
-        _check_params(f"estimators.{name}.params", estimator.path, estimator.params)
-        for label, params in estimator.rescore.items():
-            key = f"estimators.{name}.rescore.{label}"
-            changeable = getattr(resolve(estimator.path), "prediction_params", ())
-            _check_known(key, params, changeable, "prediction parameter")
-            _check_params(key, estimator.path, estimator.params | params)
+        check_estimator(f"estimators.{name}", estimator)
     for name, method in config.methods.items():
-        _check_method(f"methods.{name}", config, method)
+        check_method(f"methods.{name}", config, method)
     for name, study in config.studies.items():
         if name in _RESERVED_NAMES:
             raise ConfigError(f"studies.{name}", "this name is taken by the workflow.")
@@ -74,7 +78,30 @@ def load_config(content: Mapping[str, Any]) -> Config:
     return config
 
 
-def _check_known(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
+def check_plan(key: str, plan: Call) -> None:
+    _check_class(key, plan.path, "split")
+    check_params(f"{key}.params", plan.path, plan.params)
+    # Splitters check most of their parameters only when they split.
+    with blaming(f"{key}.params", TypeError, ValueError):
+        labels = np.arange(100_000) % 2
+        next(resolve(plan.path)(**plan.params).split(labels, labels))
+
+
+def check_estimator(key: str, estimator: Estimator) -> None:
+    _check_class(key, estimator.path, "fit")
+    check_params(f"{key}.params", estimator.path, estimator.params)
+    for label, params in estimator.rescore.items():
+        changeable = getattr(resolve(estimator.path), "prediction_params", ())
+        check_known(f"{key}.rescore.{label}", params, changeable, "prediction parameter")
+        check_params(f"{key}.rescore.{label}", estimator.path, estimator.params | params)
+    for at, probe in enumerate(estimator.probes):
+        with blaming(f"{key}.probes.{at}.params", TypeError):
+            inspect.signature(_resolve(f"{key}.probes.{at}", probe.path)).bind_partial(
+                **probe.params
+            )
+
+
+def check_known(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
     for name in names:
         if name not in known:
             raise ConfigError(key, f"unknown {kind} {name!r}. {near_matches(name, known)}")
@@ -99,11 +126,11 @@ def _check_class(key: str, path: str, needed: str) -> None:
         raise ConfigError(key, f"{path} is not a class with a {needed} method.")
 
 
-def _check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
+def check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
     cls = resolve(path)
     accepted = inspect.signature(cls).parameters
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        _check_known(key, params, accepted, "parameter")
+        check_known(key, params, accepted, "parameter")
     with blaming(key, TypeError, ValueError):
         instance = cls(**params)
         if hasattr(instance, "check_parameters"):
@@ -113,60 +140,65 @@ def _check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
 
 
 def _check_changes(key: str, config: Config, changes: Mapping[str, dict[str, Any]]) -> None:
-    _check_known(key, changes, config.estimators, "estimator")
+    check_known(key, changes, config.estimators, "estimator")
     for name, params in changes.items():
         estimator = config.estimators[name]
-        _check_params(f"{key}.{name}", estimator.path, estimator.params | params)
+        check_params(f"{key}.{name}", estimator.path, estimator.params | params)
 
 
-def _check_method(key: str, config: Config, method: Method) -> None:
+def check_method(key: str, config: Config, method: Method) -> None:
     for stage, name in method.stages.items():
-        _check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
+        check_known(f"{key}.{stage}", [name], config.estimators, "estimator")
         _check_class(f"{key}.{stage}", config.estimators[name].path, _STAGE_METHOD[stage])
     model = config.estimators[method.model]
     if model.raw and method.partitioner:
         raise ConfigError(f"{key}.partitioner", f"{method.model} is raw, so it would go unused.")
     if model.time_ratio and accepts(model.path, "partitioner"):
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
-    _check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
+    check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
     _check_changes(f"{key}.params", config, method.params)
 
 
-def _check_block(key: str, config: Config, study: Study, block: Block) -> None:
-    _check_known(f"{key}.datasets", block.datasets or [], config.datasets, "dataset")
-    _check_known(f"{key}.methods", block.methods, [*config.methods, *config.grids], "method")
-    _check_known(f"{key}.plan", [block.plan or study.plan or ""], config.plans, "plan")
+def check_block(key: str, config: Config, study: Study, block: Block) -> None:
+    check_known(f"{key}.datasets", block.datasets or [], config.datasets, "dataset")
+    check_known(f"{key}.methods", block.methods, [*config.methods, *config.grids], "method")
+    check_known(f"{key}.plan", [block.plan or study.plan or ""], config.plans, "plan")
     for name, method in config.methods_of(block).items():
-        _check_method(f"{key}.grid", config, method)
+        check_method(f"{key}.grid", config, method)
         used = method.stages.values()
-        _check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {name!r}:")
+        check_known(f"{key}.sweep", block.sweep, used, f"estimator of method {name!r}:")
     for name, points in block.sweep.items():
         estimator = config.estimators[name]
         for at, params in enumerate(points):
-            _check_params(f"{key}.sweep.{name}.{at}", estimator.path, estimator.params | params)
+            check_params(f"{key}.sweep.{name}.{at}", estimator.path, estimator.params | params)
+
+
+def check_override(key: str, config: Config, override: Override, dataset: str | None) -> None:
+    check_known(f"{key}.plan", filter(None, [override.plan]), config.plans, "plan")
+    if dataset:
+        _check_nominal(f"{key}.nominal", config, dataset, override.nominal or [])
+    swapped = [*override.replace, *override.replace.values()]
+    check_known(f"{key}.replace", swapped, config.estimators, "estimator")
+    check_known(f"{key}.bins", override.bins, config.estimators, "estimator")
+    _check_changes(f"{key}.params", config, override.params)
 
 
 def _check_study(key: str, config: Config, study: Study) -> None:
-    _check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
-    _check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
-    _check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
+    check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
+    check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
+    check_known(f"{key}.budgets", study.budgets, config.estimators, "estimator")
     _check_changes(f"{key}.params", config, study.params)
     methods = set(config.methods)
     for name, block in study.blocks.items():
-        _check_block(f"{key}.blocks.{name}", config, study, block)
+        check_block(f"{key}.blocks.{name}", config, study, block)
         methods |= set(config.methods_of(block))
-    _check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
+    check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
     for dataset, override in study.overrides.items():
-        here = f"{key}.overrides.{dataset}"
-        _check_known(f"{here}.plan", filter(None, [override.plan]), config.plans, "plan")
-        _check_nominal(f"{here}.nominal", config, dataset, override.nominal or [])
-        swapped = [*override.replace, *override.replace.values()]
-        _check_known(f"{here}.replace", swapped, config.estimators, "estimator")
-        _check_changes(f"{here}.params", config, override.params)
+        check_override(f"{key}.overrides.{dataset}", config, override, dataset)
     for name in chain(*study.comparisons):
         # A grid's method may be absent, so that a smaller grid needs no other list of pairs.
         if not set(name.split("+")) <= set(config.estimators):
-            _check_known(f"{key}.comparisons", [name], methods, "method")
+            check_known(f"{key}.comparisons", [name], methods, "method")
     if study.advice:
         _resolve(f"{key}.advice", study.advice.path)
     for kind, calls in ("tables", study.tables), ("figures", study.figures):
@@ -174,7 +206,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
             here = f"{key}.{kind}.{name}"
             with blaming(here, TypeError):
                 signature = inspect.signature(_resolve(here, call.path))
-                _check_known(f"{here}.params", call.params, signature.parameters, "parameter")
+                check_known(f"{here}.params", call.params, signature.parameters, "parameter")
                 signature.bind(None, **call.params)
             for parameter, value in call.params.items():
                 wanted = signature.parameters[parameter].annotation
@@ -182,4 +214,4 @@ def _check_study(key: str, config: Config, study: Study) -> None:
                     problem = f"expected a value of type {wanted.__name__}, got {value!r}."
                     raise ConfigError(f"{here}.params.{parameter}", problem)
             if "dataset" in call.params:
-                _check_known(f"{here}.params", [call.params["dataset"]], config.datasets, "dataset")
+                check_known(f"{here}.params", [call.params["dataset"]], config.datasets, "dataset")

@@ -34,7 +34,7 @@ def _typed(value: Any) -> Any:
         return value
 
 
-def _drop_nulls(entries: Any) -> Any:
+def drop_nulls(entries: Any) -> Any:
     """Mappings merge, so null is the way for a later config file to remove an entry."""
     if not isinstance(entries, dict):
         return entries
@@ -45,6 +45,8 @@ def _drop_nulls(entries: Any) -> Any:
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
 Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
+Bins = Literal["ordinal", "onehot"]
+MOST_READINGS = 500
 
 
 class Section(BaseModel):
@@ -168,17 +170,19 @@ Dataset = Annotated[
 class Estimator(Call):
     title: str | None = None
     rescore: dict[Name, Params] = {}
-    bins: Literal["ordinal", "onehot"] = "ordinal"
+    bins: Bins = "ordinal"
     raw: bool = False
     time_ratio: bool = False
     first_splits: PositiveInt | None = None
+    probes: list[Call] = []
 
     @property
     def evaluation(self) -> dict[str, Any]:
-        """How a model is run. What only one paper measures is a probe in that paper's package."""
+        """How a model is run. `rescore` and `time_ratio` are short for two probes."""
         probes = [("cadenas2013.probes.rescore", {"variants": self.rescore})] * bool(self.rescore)
         probes += [("xu2020.probes.time_ratio", {})] * self.time_ratio
         calls = [{"path": f"softcut.study.{path}", "params": params} for path, params in probes]
+        calls += [probe.model_dump() for probe in self.probes]
         encoding = "raw" if self.raw else self.bins
         return {"encoding": encoding, "n_splits": self.first_splits, "probes": calls}
 
@@ -226,6 +230,7 @@ class Override(Section):
     plan: Name | None = None
     replace: dict[Name, Name] = {}
     params: dict[Name, Params] = {}
+    bins: dict[Name, Bins] = {}
 
 
 class Block(Section):
@@ -247,6 +252,7 @@ class Budget(Section):
 class Study(Section):
     title: str | None = None
     published: str | None = None
+    readings: str | None = None
     datasets: list[Name] = []
     plan: Name | None = None
     blocks: dict[Name, Block]
@@ -260,7 +266,15 @@ class Study(Section):
     figures: dict[Name, Call] = {}
     advice: Call | None = None
 
-    _without_nulls = field_validator("blocks", "tables", "figures", mode="before")(_drop_nulls)
+    _without_nulls = field_validator("blocks", "tables", "figures", mode="before")(drop_nulls)
+
+
+class Sampling(Section):
+    """Which of the papers' readings a run has."""
+
+    count: Annotated[int, Field(ge=0, le=MOST_READINGS)] | None = None
+    size: Name | None = None
+    alone: bool = False
 
 
 class Config(Section):
@@ -268,6 +282,7 @@ class Config(Section):
     strict: bool
     sources: list[Literal["mirror", "url", "installed", "wheel"]]
     claims: str | None = None
+    readings: Sampling = Sampling()
     datasets: dict[Name, Dataset]
     plans: dict[Name, Call]
     estimators: dict[Name, Estimator]
@@ -275,7 +290,7 @@ class Config(Section):
     methods: dict[Name, Method]
     studies: dict[Name, Study]
 
-    _without_nulls = field_validator("studies", mode="before")(_drop_nulls)
+    _without_nulls = field_validator("studies", mode="before")(drop_nulls)
 
     @field_validator("methods", mode="before")
     @classmethod
@@ -302,6 +317,9 @@ class Config(Section):
             for key, value in Call(path="", params=entry.get("params", {})).params.items()
             if calls[name].params.get(key) != value
         ]
+        sampling = self.readings.model_dump(exclude_defaults=True)
+        if any(study.readings for study in self.studies.values()):
+            changed += [f"readings.{key} = {value}" for key, value in sampling.items()]
         for name, study in self.studies.items():
             listed = set((usual["studies"].get(name) or {}).get("datasets", []))
             if (kept := listed & set(study.datasets)) and kept != listed and not study.published:

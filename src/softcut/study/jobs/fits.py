@@ -21,7 +21,7 @@ _FUNCTIONS = {
 def seeded(config: Config, trial: Trial, call: Call) -> dict[str, Any]:
     # Seeds come from names, not from settings, so that runs which differ in one setting share
     # their random numbers, and no seed depends on code or on the order of jobs.
-    stream = [config.seed, trial.dataset, trial.plan.model_dump()]
+    stream = [config.seed, trial.dataset, trial.plan.model_dump(), *filter(None, [trial.reading])]
     seed = int(digest([stream, resolve(call.path).__name__]), 16)
     return {"path": call.path, "params": call.params, "seed": seed, "nominal": trial.nominal}
 
@@ -30,21 +30,24 @@ def fits_by_rule(config: Config, study: Study, trials: list[Trial]) -> dict[str,
     """Methods that begin with the same stages share their fits. The trials have one dataset."""
     found: dict[str, dict[tuple[str, ...], Any]] = defaultdict(dict)
     for trial in trials:
-        chain: tuple[str, ...] = ()
+        chain: tuple[str, ...] = (trial.reading,)
         for stage, call in trial.stages.items():
             settings, instance = seeded(config, trial, call), resolve(call.path)(**call.params)
             unused = _unused(call, instance, "partitioner" in trial.stages)
             code = [fingerprint(_FUNCTIONS[stage]), fingerprint(call.path, unused)]
+            settings["reading"] = trial.reading
             if stage == "model":
                 settings |= call.evaluation
-                code += [fingerprint(probe["path"]) for probe in settings["probes"]]
+            else:
+                settings |= call.model_dump(include={"probes"}) | {"leak": trial.sees_test_rows}
+            code += [fingerprint(probe["path"]) for probe in settings["probes"]]
             budget = study.budgets.get(trial.used[stage])
             fit = {"function": _FUNCTIONS[stage], "code": digest(code), "settings": settings}
             fit["budget"] = budget.model_dump(exclude_none=True) if budget else {}
             chain += (digest(fit),)
             listed = found[_rule(stage, instance)].setdefault(chain, fit | {"methods": []})
-            listed["methods"].append(trial.method)
-    # Sorted, so that the fits which read the same partitions follow one another.
+            listed["methods"].append(trial.key)
+    # Sorted, so that the fits which read the same splits and partitions follow one another.
     return {rule: [fits[chain] for chain in sorted(fits)] for rule, fits in found.items()}
 
 

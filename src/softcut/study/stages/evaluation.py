@@ -50,11 +50,12 @@ def fit_models(
     encoding: str,
     probes: list[dict[str, Any]],
     n_splits: int | None,
+    reading: str = "",
     partitions: Earlier | None = None,
     selection: Earlier | None = None,
 ) -> Fitted:
     metrics, parts = [], []
-    for fold in islice(load_folds(table, nominal, splits), n_splits):
+    for fold in islice(load_folds(table, nominal, splits, reading), n_splits):
         given = read_partitions(partitions)[fold.number] if partitions else Stored()
         if selection:
             kept = selection.stored["columns"][fold.number]
@@ -81,7 +82,8 @@ def fit_models(
 
 def _fit_and_predict(evaluation: Evaluation) -> None:
     model, fold = evaluation.model, evaluation.encoded
-    evaluation.metrics["fit_seconds"] = timed_fit(model, fold.X_train, fold.y_train)
+    seconds = timed_fit(model, fold.X_train, fold.y_train, repeat=fold.is_timed)
+    evaluation.metrics["fit_seconds"] = seconds
     if hasattr(model, "n_rules_"):
         evaluation.metrics["n_rules"] = model.n_rules_
     evaluation.predictions["train", ""] = model.predict(fold.X_train)

@@ -25,6 +25,11 @@ class Earlier:
     file: str = field(compare=False)
 
 
+def by_reading(drawn: dict[str, Any]) -> dict[str, Any]:
+    """The splits in a file of splits. Those of the study's own blocks have the empty name."""
+    return {"": drawn["splits"], **drawn.get("readings", {})}
+
+
 def write_fits(*, result: str, **job: Any) -> None:
     write_json(result, [stored for stored, *_ in _run_fits(**job)])
 
@@ -62,7 +67,8 @@ def _run_fits(
 ) -> Iterator[tuple[dict[str, Any], bytes, dict[str, Earlier]]]:
     """For each fit: what to store, its predictions, and the earlier stages that it read."""
     drawn, described = read_json(splits), read_json(Path(table).with_suffix(".json"))
-    data = digest([file_sha256(table), described | {"notes": None}, drawn["splits"]])
+    content = [file_sha256(table), described | {"notes": None}]
+    data = {reading: digest([*content, each]) for reading, each in by_reading(drawn).items()}
     stages = {"partitions": _by_method(partitions), "selection": _by_method(selections)}
     for fit in fits:
         method, settings = fit["methods"][0], fit["settings"]
@@ -77,7 +83,8 @@ def _run_fits(
         stored = {"methods": fit["methods"], "path": settings["path"], "params": settings["params"]}
         rows = b""
         if not reasons:
-            key = digest([fit["code"], settings, data, [each.digest for each in earlier.values()]])
+            inputs = data[settings.get("reading", "")], [each.digest for each in earlier.values()]
+            key = digest([fit["code"], settings, *inputs])
             work = partial(_fit, fit, table=table, splits=splits, **earlier)
             try:
                 document, rows = cached(Path(cache, f"{name}-{key}.gz"), work)

@@ -1,5 +1,6 @@
 """Fits a partitioner on the training rows of each split, and stores the partitions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -12,7 +13,7 @@ from softcut.partition import Partition, Partitioner
 from softcut.study.importing import accepts
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import build, load_folds
+from softcut.study.stages.folds import build, load_folds, probed
 from softcut.study.stages.foreign import ForeignPartitioner
 from softcut.study.stages.timing import timed_fit
 
@@ -32,24 +33,25 @@ class Stored:
 
 def fit_partitions(
     *,
-    table: str,
-    nominal: list[str],
-    splits: str,
     path: str,
     params: dict[str, Any],
     seed: int,
+    probes: Sequence[dict[str, Any]] = (),
+    **rows: Any,
 ) -> Fitted:
     partitions, targets, metrics = [], [], []
-    for fold in load_folds(table, nominal, splits):
+    for fold in load_folds(**rows):
         fitted = build(path, params, seed, fold.number)
         if not isinstance(fitted, Partitioner):
             fitted = ForeignPartitioner(fitted)
-        seconds = timed_fit(fitted, fold.X_train, fold.y_train)
+        seconds = timed_fit(fitted, fold.X_train, fold.y_train, repeat=fold.is_timed)
         if fold.is_regression:
             y = pd.DataFrame({"y": fold.y_train})
             targets.append(clone(fitted).fit(y, fold.y_train).partition_.to_dict())
         partitions.append(fitted.partition_.to_dict())
-        metrics.append({**_describe(fitted), "partition_seconds": seconds})
+        metrics.append(
+            {**_describe(fitted), "partition_seconds": seconds, **probed(probes, fitted, fold)}
+        )
     return {"metrics": metrics, "partitions": partitions, "targets": targets}, b""
 
 

@@ -1,5 +1,6 @@
 """Fits a selector on the training rows of each split, and stores the columns that it keeps."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ from softcut.study.importing import accepts
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import build, load_folds
+from softcut.study.stages.folds import Fold, build, load_folds, probed
 from softcut.study.stages.partitions import Stored, read_partitions
 from softcut.study.stages.timing import timed_fit
 
@@ -19,16 +20,15 @@ _SHORT_SECONDS = 0.003
 
 def fit_selections(
     *,
-    table: str,
-    nominal: list[str],
-    splits: str,
     path: str,
     params: dict[str, Any],
     seed: int,
+    probes: Sequence[dict[str, Any]] = (),
     partitions: Earlier | None = None,
+    **rows: Any,
 ) -> Fitted:
     kept, metrics = [], []
-    for fold in load_folds(table, nominal, splits):
+    for fold in load_folds(**rows):
         given = read_partitions(partitions)[fold.number] if partitions else Stored()
         task = {"task": "regression" if fold.is_regression else "classification"}
         known = task if path.startswith("softcut.") and accepts(path, "task") else {}
@@ -42,15 +42,17 @@ def fit_selections(
         order = kept[-1]
         if isinstance(getattr(selector, "trace_", None), pd.DataFrame):
             order = selector.trace_["column"].dropna().tolist()
-            figures |= _search_metrics(selector, X, fold.y_train)
+            figures |= _search_metrics(selector, X, fold)
+        figures |= probed(probes, selector, fold)
         metrics.append(figures | {f"selected:{name}": k for k, name in enumerate(order, 1)})
     return {"columns": kept, "metrics": metrics}, b""
 
 
-def _search_metrics(selector: Any, X: pd.DataFrame, y: Any) -> dict[str, float]:
+def _search_metrics(selector: Any, X: pd.DataFrame, fold: Fold) -> dict[str, float]:
     trace = selector.trace_.assign(rejected=selector.trace_["rejected"].map(len))
-    for _ in range(2 if trace["seconds"].sum() < _SHORT_SECONDS else 0):
-        trace["seconds"] = trace["seconds"].clip(upper=clone(selector).fit(X, y).trace_["seconds"])
+    for _ in range(2 if fold.is_timed and trace["seconds"].sum() < _SHORT_SECONDS else 0):
+        again = clone(selector).fit(X, fold.y_train).trace_
+        trace["seconds"] = trace["seconds"].clip(upper=again["seconds"])
     metrics: dict[str, float] = {"search_levels": len(trace)}
     metrics["selection_finished"] = int(selector.status_ != "budget")
     for name in "nodes", "rejected", "work", "seconds":
