@@ -14,6 +14,12 @@ sources: [mirror, url, installed, wheel]
 # The papers' claims, with the rules that decide them.
 claims: data/claims.yaml
 
+# Verdicts rest on readings: ways to settle what a paper leaves open, listed in data/readings/.
+readings:
+  count: null  # for each paper; null is its file's own count, and 0 switches readings off
+  size: null  # one of the files' `sizes`, such as smoke
+  alone: false  # true runs only the readings and their controls, without the papers' tables
+
 # Resampling plans: any scikit-learn splitter.
 plans:
   cv3x5:
@@ -205,6 +211,7 @@ studies:
   cadenas2013:
     title: Cadenas 2013
     published: data/published/cadenas2013.yaml
+    readings: data/readings/cadenas2013.yaml
     blocks:
       main:
         datasets:
@@ -257,7 +264,10 @@ studies:
       table3: {path: softcut.study.cadenas2013.tables.accuracy, params: {enough_rows: false}}
       readings: {path: softcut.study.cadenas2013.tables.readings}
       sweep: {path: softcut.study.cadenas2013.tables.sweep}
+      choices: {path: softcut.study.readings.tables.choices}
+      controls: {path: softcut.study.readings.tables.controls}
     figures:
+      readings: {path: softcut.study.readings.figure.curve}
       figure2: {path: softcut.study.cadenas2013.figures.sweep, params: {dataset: glass}}
       figure3: {path: softcut.study.cadenas2013.figures.sweep, params: {dataset: ionosphere}}
       figure4: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: true}}
@@ -266,6 +276,7 @@ studies:
   xu2020:
     title: Xu 2020
     published: data/published/xu2020.yaml
+    readings: data/readings/xu2020.yaml
     blocks:
       svm:
         datasets: [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
@@ -335,7 +346,10 @@ studies:
       tests_svm: {path: softcut.study.xu2020.evidence.tests, params: {models: [svm]}}
       tests_other: {path: softcut.study.xu2020.evidence.tests, params: {models: [c45, network]}}
       plausibility: {path: softcut.study.xu2020.evidence.plausibility}
+      choices: {path: softcut.study.readings.tables.choices}
+      controls: {path: softcut.study.readings.tables.controls}
     figures:
+      readings: {path: softcut.study.readings.figure.curve}
       figure4: {path: softcut.study.xu2020.figures.svm_accuracy}
       figure5: {path: softcut.study.xu2020.figures.lsc_sweep}
       figure6: {path: softcut.study.xu2020.figures.cart_time}
@@ -344,6 +358,7 @@ studies:
   bhatt2005:
     title: Bhatt & Gopal 2005
     published: data/published/bhatt2005.yaml
+    readings: data/readings/bhatt2005.yaml
     datasets: [operator, gas_furnace, synthetic, new_thyroid, pima, veteran]
     plan: halves20
     blocks:
@@ -397,7 +412,10 @@ studies:
       baselines: {path: softcut.study.bhatt2005.evidence.baselines}
       speed_up: {path: softcut.study.bhatt2005.evidence.speed_up}
       readings: {path: softcut.study.bhatt2005.evidence.readings}
+      choices: {path: softcut.study.readings.tables.choices}
+      controls: {path: softcut.study.readings.tables.controls}
     figures:
+      readings: {path: softcut.study.readings.figure.curve}
       cost: {path: softcut.study.bhatt2005.figures.cost_by_level}
 
   # The three papers' stages, chained. examples/whole_grid.yaml runs all of them on all datasets.

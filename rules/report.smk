@@ -14,7 +14,8 @@ def drawn(study, kind):
 
 
 def study_outputs(study):
-    return [*paths.results_of(study).values(), *(path for kind in FORMS for path in drawn(study, kind))]
+    results = [*paths.results_of(study).values(), paths.READINGS.format(study=study)]
+    return [*results, *(path for kind in FORMS for path in drawn(study, kind))]
 
 
 for study in JOBS.trials:

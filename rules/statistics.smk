@@ -12,7 +12,10 @@ rule scores:
         lambda wildcards: unfinished_downloads(JOBS.datasets_of(wildcards.study)),
         predictions=of_each_dataset(rules.evaluate.output.predictions),
         evaluations=of_each_dataset(rules.evaluate.output.evaluations),
-    output: scores="results/{study}/scores.csv", summary="results/{study}/study.json"
+    output:
+        scores="results/{study}/scores.csv",
+        reading_scores="results/{study}/reading_scores.csv",
+        summary="results/{study}/study.json",
     log: "results/logs/{study}/scores.log"
     params:
         call=call("stages.scores.write_scores", JOBS.scores),
@@ -24,10 +27,17 @@ rule scores:
 
 
 rule significance:
-    input: retries(), scores=rules.scores.output.scores, summary=rules.scores.output.summary
-    output: tests="results/{study}/tests.csv"
+    input:
+        retries(),
+        scores=rules.scores.output.scores,
+        reading_scores=rules.scores.output.reading_scores,
+        summary=rules.scores.output.summary,
+    output:
+        tests="results/{study}/tests.csv",
+        readings="results/{study}/readings.csv",
+        verdicts="results/{study}/verdicts.json",
     log: "results/logs/{study}/significance.log"
-    params: call=call("stages.significance.write_tests", JOBS.significance), files=named_files
+    params: call=call("claims.verdicts.write_tests_and_verdicts", JOBS.significance), files=named_files
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL
@@ -37,7 +47,7 @@ rule claims:
     input: retries(), [paths.results_of(study).values() for study in JOBS.trials]
     output: verdicts=report("results/claims.csv", caption="claims.rst", category="Verdicts")
     log: "results/logs/claims.log"
-    params: call=call("claims.verdicts.write_claims", JOBS.claims), files=named_files
+    params: call=call("claims.tables.write_claims", JOBS.claims), files=named_files
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

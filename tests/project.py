@@ -20,6 +20,7 @@ from softcut.study.importing import resolve
 
 ROOT = Path(__file__).parents[1]
 SMOKE = ROOT / "tests" / "smoke.yaml"
+NO_READINGS = {"readings": {"count": 0}}
 
 
 @cache

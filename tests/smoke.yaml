@@ -2,6 +2,9 @@
 #     snakemake --cores 2 --configfile tests/smoke.yaml
 sources: [installed]
 
+# Each file in data/readings/ has a small version of itself.
+readings: {size: smoke}
+
 datasets:
   iris_sklearn:
     title: Iris (scikit-learn's copy)

@@ -4,7 +4,6 @@ from made_up import made_up_results, rows
 from project import nested
 
 from softcut.study.bhatt2005 import claims, evidence, figures, tables
-from softcut.study.claims.finding import NotTestable
 from softcut.study.report.tables import to_markdown
 from softcut.study.stages.metrics import class_scores, regression_scores
 
@@ -51,23 +50,14 @@ def test_the_operator_keeps_its_row(results):
     for table in tables.datasets(results), tables.selected(results), tables.search(results):
         assert table.rows[0]["title"] == "Operator (not available)"
     assert "data/raw/operator/operator.csv" in figures.cost_by_level(results).get_label()
-    with pytest.raises(NotTestable):
-        claims.never_ends(results, dataset="operator", shape="hull")
 
 
 def test_the_papers_own_rules(results):
-    def verdict(rule, **params):
-        return rule(results, shape="hull", **params).verdict
-
-    real = {"datasets": ["gas_furnace", "pima"]}
-    assert verdict(claims.speed_up, **real, share=0.5) == "partly"
-    assert verdict(claims.speed_up, **real, share=5 / 622) == "reproduced"
-    assert verdict(claims.slower_growth, **real) == "reproduced"
-    assert verdict(claims.never_ends, dataset="gas_furnace") == "not reproduced"
-    assert verdict(claims.same_features, datasets=["gas_furnace"]) == "reproduced"
-    assert verdict(claims.same_features, datasets=["pima"]) == "not reproduced"
-    gas = {"dataset": "gas_furnace", "method": "persistence", "factors": [1.05, 1.5]}
-    assert claims.error_level(results, **gas).verdict == "partly"
+    proposed = {"method": "fcm_hull+proposed+rules", "datasets": ["gas_furnace"]}
+    growth = claims.slower_growth(results, **proposed, rivals=["fcm_hull+frsar+rules"], factor=1)
+    assert np.exp(growth.estimate.effect) == pytest.approx(11)
+    overlap = claims.same_features(results, **proposed, share=0.75)
+    assert overlap.estimate.effect == pytest.approx(2 / 3)
 
 
 def test_the_scores_follow_their_formulas():

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from project import ROOT, config, nested, source_of
+from project import NO_READINGS, ROOT, config, nested, source_of
 
 from softcut.study.config.checks import load_config
 from softcut.study.jobs import fingerprint
@@ -16,7 +16,7 @@ FOREST = "softcut.FuzzyForestClassifier"
 
 def fits(*changes):
     """For each stage of each trial, all that decides its fit."""
-    jobs, found = Jobs(load_config(config(*changes)), ROOT), {}
+    jobs, found = Jobs(load_config(config(NO_READINGS, *changes)), ROOT), {}
     for study in jobs.trials:
         for dataset in jobs.datasets_of(study):
             chains = {}
@@ -104,7 +104,9 @@ def test_seeds_stay_as_released(usual):
 
 
 def test_methods_share_equal_partitions():
-    listed = Jobs(load_config(config()), ROOT).fits("fuzzify", "cadenas2013", "iris")["fits"]
+    listed = Jobs(load_config(config(NO_READINGS)), ROOT).fits("fuzzify", "cadenas2013", "iris")[
+        "fits"
+    ]
     shared = sorted(fit["methods"] for fit in listed)
     assert shared == [["bagofp", "bagofp_sqrt_usable"], ["ofp", "ofp_sqrt_usable"]]
 

@@ -1,95 +1,151 @@
-import pytest
-from made_up import made_up_results
-from project import ROOT, config
+"""The rules and the verdicts, on made-up scores whose truth is known."""
 
-from softcut.study.claims import rules
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from project import ROOT, config
+from scipy import stats
+
+from softcut.study.claims.finding import estimate
+from softcut.study.claims.pooling import weigh
+from softcut.study.claims.rules import lead
 from softcut.study.claims.verdicts import judge
 from softcut.study.config.checks import load_config
-from softcut.study.config.claims import read_papers
-from softcut.study.config.trials import study_trials
+from softcut.study.config.claims import Claim, read_papers
+from softcut.study.readings.sample import balanced_sample
+from softcut.study.results import Results
 
-CONFIG = load_config(config())
-PAPERS = read_papers(CONFIG, ROOT)
-CLAIMS = [claim.model_dump() for claim in PAPERS["cadenas2013"].claims]
-TEN = CLAIMS[0]["params"]["datasets"]
+PAPER = read_papers(load_config(config()), ROOT)["cadenas2013"]
+SIZES = {"a": 2, "b": 2, "c": 3, "d": 2}
+CHOICES = {
+    name: {"title": name, "options": {f"{name}{k}": {"title": f"{name}{k}"} for k in range(size)}}
+    for name, size in SIZES.items()
+}
+DATASETS = ["one", "two", "three", "four"]
+PAIR = {"rivals": ["rival"]}
+PARAMS = {
+    "lead": PAIR,
+    "equivalence": PAIR,
+    "level": {"at": ["score"]},
+    "near": {"at": ["score"]},
+    "single_split": {"at": ["score"], "rounding": 0.05},
+    "more": PAIR | {"metric": "points", "unit": "points"},
+    "fewer": PAIR | {"metric": "points", "unit": "points"},
+    "ratio": PAIR | {"metric": "work", "factor": 10},
+    "count": PAIR | {"exceptions": 1},
+    "significant_count": PAIR | {"paper_splits": 15},
+}
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def made_up(gain, seed=0, count=12, splits=4, noise=2.0, datasets=DATASETS, rival=80):
+    """The rival and the paper have 80%, and we `gain(options, dataset)` points more."""
+    rng, readings = np.random.default_rng(seed), []
+    study = object.__new__(Results)
+    study.datasets = {name: {"title": name, "regression": False} for name in datasets}
+    study.published = {"datasets": {name: {"score": 80} for name in datasets}}
+    for number, row in enumerate(balanced_sample(tuple(SIZES.values()), count)):
+        options, scores = {name: f"{name}{k}" for name, k in zip(SIZES, row, strict=True)}, {}
+        for name in datasets:
+            ours = 80 + (gain(options, name) if callable(gain) else gain)
+            points = ours + noise * rng.normal(size=splits)
+            for method, values in ("ours", points), ("rival", np.full(splits, rival)):
+                metrics = {"test_accuracy": values / 100, "points": values}
+                metrics |= {"work": 2.0 ** (80 - values), "raised": [options["a"] == "a0"] * splits}
+                scores[name, method] = {k: dict(enumerate(v)) for k, v in metrics.items()}
+        results = study.showing(scores, [], dict.fromkeys(datasets, 0.25))
+        readings.append(SimpleNamespace(name=f"r{number}", options=options, results=results))
+    return readings
 
-    def results(leads, noise=0.001, missing=()):
-        """OFP scores 85%, and BAGOFP that many points more on each of the ten datasets."""
 
-        def scores_of(method, dataset):
-            is_ahead = method == "bagofp" and dataset in TEN
-            lead, step = (leads[TEN.index(dataset)] / 100, noise) if is_ahead else (0, 0)
-            return [{"test_accuracy": 0.85 + lead + sign * step} for sign in (-1, 0, 1)]
-
-        return made_up_results(tmp_path, "cadenas2013", scores_of, missing)
-
-    return results
+def judged(rule, readings, params=(), **more):
+    params = {"method": "ours", "datasets": DATASETS} | PARAMS[rule] | dict(params)
+    claim = Claim(id="x", phrase="", claim="", published="", rule=rule, params=params, **more)
+    return judge(PAPER.resolved(claim), readings, {"choices": CHOICES, "controls": {}})
 
 
 @pytest.mark.parametrize(
-    ("leads", "noise", "lead", "on_each", "level"),
+    ("rule", "true", "false"),
     [
-        ([4] * 10, 0.001, "reproduced", "partly", "reproduced"),
-        ([1] * 10, 0.05, "reproduced", "partly", "partly"),
-        ([2] * 6 + [-1] * 4, 0.05, "partly", "not reproduced", "partly"),
-        ([1] * 6 + [-9] * 4, 0.05, "not reproduced", "not reproduced", "not reproduced"),
-        ([0] * 10, 0, "not reproduced", "not reproduced", "partly"),
+        ("lead", 4, -2),
+        ("equivalence", 0, 5),
+        ("level", 0, -5),
+        ("near", 0, 5),
+        ("single_split", 0, -6),
+        ("more", 3, -2),
+        ("fewer", -3, 2),
+        ("ratio", 7, 0),
+        ("count", 4, -3),
+        ("significant_count", 5, -1),
     ],
 )
-def test_verdicts_follow_the_scores(run, leads, noise, lead, on_each, level):
-    results = run(leads, noise)
-    assert [judge(results, claim)["verdict"] for claim in CLAIMS[:3]] == [lead, on_each, level]
+def test_each_rule_gives_each_verdict(rule, true, false):
+    held, failed = judged(rule, made_up(true)), judged(rule, made_up(false))
+    assert (held["verdict"], held["support"], held["n_readings"]) == ("reproduced", 1, 12)
+    assert (failed["verdict"], failed["support"]) == ("not reproduced", 0)
+    split = judged(rule, made_up(lambda options, _: true if options["b"] == "b0" else false))
+    assert (split["verdict"], split["deciding_choice"]) == ("inconclusive", "b")
+    assert all(tally in split["why"] for tally in ("6 of 6 with “b0”", "0 of 6 with “b1”"))
+    assert judged(rule, made_up(true, datasets=DATASETS[:2]))["verdict"] == "not testable"
 
 
-def test_a_claim_shows_its_other_readings_and_joins_its_parts(run):
-    results = run([4] * 10)
-    # Wilcoxon's test on three splits cannot find a lead, but the corrected one does.
-    assert "overlapping folds: reproduced" in judge(results, CLAIMS[1])["other_readings"]
-    parts = {"A": {}, "B": {"method": "ofp", "rivals": ["bagofp"]}}
-    assert judge(results, CLAIMS[0] | {"parts": parts})["verdict"] == "partly"
-    assert judge(results, CLAIMS[5])["measured"] == "This run does not record train_accuracy"
+@pytest.mark.parametrize(("rule", "truth"), [("lead", 1), ("equivalence", 0)])
+def test_noise_neither_proves_nor_refutes(rule, truth):
+    found = judged(rule, made_up(truth, noise=12))
+    assert (found["verdict"], found["deciding_choice"]) == ("inconclusive", "")
+    assert "too noisy" in found["why"]
 
 
-def test_few_datasets_rest_on_the_corrected_test(run):
-    def verdict(noise):
-        results = run([3] * 10, noise)
-        return rules.lead(results, method="bagofp", rivals=["ofp"], datasets=TEN[:5]).verdict
-
-    assert (verdict(0.001), verdict(0.05)) == ("reproduced", "partly")
+def test_an_exact_tie_refutes_a_lead():
+    assert judged("lead", made_up(0, noise=0))["verdict"] == "not reproduced"
 
 
-def test_no_difference_and_extremes(run):
-    results, pair = run([5] * 8 + [-1] * 2), {"method": "bagofp", "datasets": TEN}
-    for points, expected in (2, "not reproduced"), (4, "partly"):
-        assert rules.no_difference(results, rival="ofp", points=points, **pair).verdict == expected
-    assert judge(results, CLAIMS[4])["verdict"] == "reproduced"
-    pair |= {"rivals": ["ofp"], "metric": "test_accuracy", "unit": ""}
-    assert rules.extreme(results, **pair).verdict == "partly"
-    assert rules.extreme(results, exceptions=2, **pair).verdict == "reproduced"
-    assert rules.extreme(results, lowest=True, **pair).verdict == "not reproduced"
+def test_a_single_split_may_be_lucky_where_a_mean_may_not():
+    readings, one = made_up(-4, noise=6, splits=5), {"datasets": ["one"]}
+    assert judged("single_split", readings, one)["verdict"] == "reproduced"
+    assert judged("level", readings, one)["high"] < 78
 
 
-def test_missing_datasets_are_left_out_on_both_sides_or_leave_no_verdict(run):
-    row = judge(run([0] * 10, missing=["srbct"]), CLAIMS[2])
-    assert row["measured"] == "85.00% on 9 of 10 datasets, where the paper has 88.34%"
-    assert row["rests_on"] == "a reconstruction of the forest"
-    assert judge(run([0] * 10, missing=TEN[:5]), CLAIMS[2])["verdict"] == "not testable"
+def test_a_readings_interval_is_that_of_the_corrected_t_test():
+    results = made_up(1)[0].results
+    found = lead(results, method="ours", rivals=["rival"], datasets=["one"], margin=0)
+    leads = results.values("one", "ours", "points") - 80
+    expected = stats.t.interval(0.9, 3, leads.mean(), leads.std(ddof=1) * (1 / 4 + 1 / 4) ** 0.5)
+    assert weigh([found], [True]).each[0][1:] == pytest.approx(expected)
+    assert estimate(results, {"one": leads}, same_rows=True).overlap == 0
 
 
-def test_every_claim_names_methods_that_its_study_runs():
-    assert sum(len(paper.claims) for paper in PAPERS.values()) >= 15
-    for study, paper in PAPERS.items():
-        planned = {(trial.dataset, trial.method) for trial in study_trials(CONFIG, study)}
-        for claim in paper.claims:
-            for params in (
-                claim.params | changes
-                for changes in [{}, *claim.readings.values(), *claim.parts.values()]
-            ):
-                methods = [params.get("method"), params.get("rival"), *params.get("rivals", [])]
-                needed = {(d, m) for d in params.get("datasets", []) for m in methods if m}
-                assert needed <= planned, claim.claim
+def test_more_readings_of_the_same_rows_do_not_remove_their_luck():
+    found = judged("lead", made_up(1, count=24, splits=30), {"datasets": ["one"]})
+    assert found["high"] - found["effect"] == pytest.approx(1.645 * 2 * 0.25**0.5, rel=0.1)
+
+
+def test_the_weakest_part_decides():
+    parts = {"ahead": {}, "behind": {"method": "rival", "rivals": ["ours"]}}
+    found = judged("lead", made_up(4), parts=parts)
+    assert (found["verdict"], found["part"]) == ("not reproduced", "behind")
+    readings = made_up(lambda _, dataset: -4 if dataset == "two" else 8)
+    assert judged("more", readings)["verdict"] == "reproduced"
+    found = judged("more", readings, {"each_dataset": True})
+    assert (found["verdict"], found["part"]) == ("not reproduced", "two")
+    assert judged("count", readings)["effect"] == 3
+
+
+def test_a_reading_that_decides_nothing_is_still_shown():
+    readings = made_up(lambda options, _: 4 if options["a"] == "a0" else -9)
+    found = judged("lead", readings, decides={"metric": "raised", "reason": "they stall"})
+    assert (found["verdict"], found["n_readings"], len(found["readings"])) == ("reproduced", 6, 12)
+    assert "6 more, because they stall" in found["other_readings"]
+    misspelt = judged("lead", readings, decides={"metric": "rased", "reason": ""})
+    assert misspelt["measured"] == "The readings do not record rased"
+
+
+def test_a_verdict_needs_four_readings():
+    assert judged("lead", made_up(9, count=3))["verdict"] == "inconclusive"
+    assert judged("lead", [])["verdict"] == "not testable"
+
+
+def test_at_the_edge_of_a_claim_chance_seldom_gives_a_verdict_or_a_choice():
+    found = [judged("level", made_up(-2, seed)) for seed in range(60)]
+    assert sum(each["verdict"] != "inconclusive" for each in found) <= 6
+    assert sum(bool(each["deciding_choice"]) for each in found) <= 6

@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from project import ROOT, config, nested
+from project import NO_READINGS, ROOT, config, nested
 
 import softcut
 from softcut.study.config.checks import ConfigError, load_config
@@ -13,7 +13,7 @@ SELECTING = "fcm_neighbours+selector+forest"
 
 
 def jobs(*changes):
-    return Jobs(load_config(config(*changes)), ROOT)
+    return Jobs(load_config(config(NO_READINGS, *changes)), ROOT)
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +71,9 @@ def params_of(jobs, study, method, stage):
         ("grids.xu_svm.variants.tsd.tsd.cuts", 1, "tsd_svm.params.tsd: unknown parameter 'cuts'"),
         ("grids.xu_cart.models", "cart", "grids.xu_cart.models: .*list"),
         ("studies.bhatt2005.params.selecter.ties", 1, "bhatt2005.params: .*mean 'selector'"),
+        ("estimators.ofp.probes", [{"path": "no.py:probe"}], "ofp.probes.0.path: cannot import"),
+        ("readings.count", -1, "readings.count: .*greater"),
+        ("readings.alone", True, "readings.alone: no study"),
         ("claims", "nowhere.yaml", "claims: cannot read it"),
         ("datasets.iris.reader.seperator", ";", "datasets.iris.reader.*'separator'"),
     ],

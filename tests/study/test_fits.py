@@ -138,7 +138,8 @@ def test_a_table_that_lost_rows_is_refused():
 
 
 def test_scores_that_lost_rows_are_refused():
-    write_study("scores.csv", "study.json", {}, seed=0, versions={}, datasets={}, trials=[])
+    files = {"scores": "scores.csv", "reading_scores": "others.csv", "summary": "study.json"}
+    write_study({}, **files, seed=0, versions={}, datasets={}, trials=[], readings={})
     Path("scores.csv").write_text("")
     with pytest.raises(JobError, match=r"scores\.csv is damaged"):
         write_tests(tests="tests.csv", scores="scores.csv", summary="study.json", comparisons=[])

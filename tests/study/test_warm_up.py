@@ -3,7 +3,7 @@
 from unittest.mock import patch
 
 import pytest
-from project import ROOT, config
+from project import NO_READINGS, ROOT, config
 
 from softcut.study.config.checks import load_config
 from softcut.study.importing import resolve
@@ -14,7 +14,7 @@ from softcut.study.stages.warm_up import warm_up
 
 @pytest.fixture(scope="module")
 def jobs():
-    return Jobs(load_config(config()), ROOT)
+    return Jobs(load_config(config(NO_READINGS)), ROOT)
 
 
 def calls(jobs, estimator, kernel, folder):

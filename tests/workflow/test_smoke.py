@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 import yaml
 from browser import opened
-from project import ROOT, Workflow, jobs, nested
+from project import ROOT, Workflow, config, jobs, nested
 
 from softcut import Partition
 
@@ -97,8 +97,22 @@ def test_the_second_study_has_its_timings_and_outputs(finished):
     assert (scores[["fit_seconds", "fit_time_ratio", "partition_seconds"]] > 0).all()
     assert scores["test_accuracy"].mean() > 0.85
     assert set(scores["n_rounds", "forda_literal_svm"]) == {2}
-    assert len(finished.times("results/xu2020/tables/*")) == 9 * 3
-    assert len(finished.times("results/xu2020/figures/*")) == 3 * 2
+    study = config()["studies"]["xu2020"]
+    assert len(finished.times("results/xu2020/tables/*")) == len(study["tables"]) * 3
+    assert len(finished.times("results/xu2020/figures/*")) == len(study["figures"]) * 2
+
+
+def test_readings_and_leaks_run_apart_from_the_tables(finished):
+    results = finished.folder / "results"
+    scores = pd.read_csv(results / "cadenas2013/reading_scores.csv")
+    assert set(scores["role"].fillna("reading")) == {"reading", "control", "leak"}
+    assert not finished.scores("cadenas2013")["method"].str.contains("/").any()
+    # One dataset of ten is shown, but is too little for a verdict.
+    readings = pd.read_csv(results / "cadenas2013/readings.csv")
+    assert set(readings["reading"]) == set(scores["reading"])
+    assert not readings["decides"].any()
+    for study in "cadenas2013", "xu2020", "bhatt2005":
+        assert (results / study / "figures/readings.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_third_study_stores_its_stages_and_scores_a_regression(smoke):
@@ -112,7 +126,7 @@ def test_the_third_study_stores_its_stages_and_scores_a_regression(smoke):
     )
     assert full == pytest.approx(compact)
     stored = json.loads((smoke[0] / "results/bhatt2005/selections/synthetic.json").read_bytes())
-    assert {len(fit["columns"]) for fit in stored} == {3}
+    assert {len(fit["columns"]) for fit in stored if "/" not in fit["methods"][0]} == {3}
 
 
 def test_the_report_works_offline_at_any_width(smoke):

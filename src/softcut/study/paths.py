@@ -8,6 +8,7 @@ REPORT_TABLE = [f"results/{{study}}/tables/{{name}}.{suffix}" for suffix in ("cs
 REPORT_FIGURE = [f"results/{{study}}/figures/{{name}}.{suffix}" for suffix in ("png", "pdf")]
 CAPTION = "results/{study}/captions/{name}.rst"
 
+READINGS = "results/{study}/readings.csv"
 CLAIMS = "results/claims.csv"
 REPORT = "results/report.html"
 
@@ -15,4 +16,5 @@ REPORT = "results/report.html"
 def results_of(study: str) -> dict[str, str]:
     """The files that `Results` reads."""
     files = {"scores": "scores.csv", "summary": "study.json", "tests": "tests.csv"}
+    files |= {"reading_scores": "reading_scores.csv", "verdicts": "verdicts.json"}
     return {role: f"results/{study}/{name}" for role, name in files.items()}

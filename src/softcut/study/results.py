@@ -1,10 +1,11 @@
 """A finished study, as its tests, tables and figures see it."""
 
+import copy
 import csv
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,15 @@ from softcut.study.files import read_json
 from softcut.study.statistics import corrected_resampled_t
 
 Row = dict[str, Any]
+# By dataset and method, then by metric, then by split.
+Scores = dict[tuple[str, str], dict[str, dict[int, float]]]
 
 
 class Results:
-    """Reads scores.csv, study.json and, if given, tests.csv. `published` is the paper's figures."""
+    """Reads scores.csv, study.json and the other files given. `published` is the paper's figures.
+
+    Its scores and trials are those of the study's blocks. `readings_of` gives the readings'.
+    """
 
     def __init__(
         self,
@@ -25,6 +31,8 @@ class Results:
         summary: str,
         tests: str | None = None,
         published: dict[str, Any] | None = None,
+        reading_scores: str | None = None,
+        verdicts: str | None = None,
     ) -> None:
         described = read_json(summary)
         self.datasets: dict[str, dict[str, Any]] = described["datasets"]
@@ -32,12 +40,26 @@ class Results:
         self.published = published or {}
         self.seed: int = described["seed"]
         self.versions: dict[str, str] = described["versions"]
-        self._scores: dict[tuple[str, str], dict[str, dict[int, float]]] = {}
+        self.readings: dict[str, Any] = described.get("readings", {})
+        self.reading_scores = reading_scores
+        self.verdicts: list[Row] = read_json(verdicts) if verdicts else []
+        self._scores: Scores = {}
         with Path(scores).open(encoding="utf-8", newline="") as file:
             for dataset, method, split, metric, value in islice(csv.reader(file), 1, None):
                 by_split = self._scores.setdefault((dataset, method), {}).setdefault(metric, {})
                 by_split[int(split)] = float(value)
         self._tests = _read_csv(tests).set_index(["dataset", "method", "rival"]) if tests else None
+
+    def showing(self, scores: Scores, trials: list[Row], test_to_train: dict[str, float]) -> Self:
+        """The same study with other trials, on other splits."""
+        other = copy.copy(self)
+        other._scores, other.trials, other._tests = scores, trials, None
+        other.readings, other.reading_scores, other.verdicts = {}, None, []
+        other.datasets = {
+            name: entry | {"test_to_train": test_to_train.get(name)}
+            for name, entry in self.datasets.items()
+        }
+        return other
 
     def values(self, dataset: str, method: str, metric: str = "test_accuracy") -> Floats:
         """A score on each split; empty if the method did not run there."""

@@ -1,40 +1,104 @@
-"""What a decision rule returns."""
+"""What a rule finds in one reading: an effect, and the range in which the claim holds."""
 
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
+from softcut._types import Floats
 from softcut.study.results import Results
 
-VERDICTS = REPRODUCED, PARTLY, NOT_REPRODUCED, NOT_TESTABLE = (
+VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE = (
     "reproduced",
-    "partly",
     "not reproduced",
+    "inconclusive",
     "not testable",
 )
-
-
-@dataclass(frozen=True)
-class Finding:
-    measured: str
-    verdict: str
 
 
 class NotTestable(Exception):
     """The run lacks what a rule needs."""
 
 
-def decide(measured: str, *, fully: bool | np.bool_, partly: bool | np.bool_) -> Finding:
-    return Finding(measured, REPRODUCED if fully else PARTLY if partly else NOT_REPRODUCED)
+@dataclass(frozen=True)
+class Estimate:
+    effect: float
+    # The variance that more splits would remove, and the one that they would not, because they
+    # reuse the same rows.
+    noise: float
+    overlap: float
+    degrees: float
+    # The variance of the effect on a single split.
+    spread: float
 
 
-def tested_on(results: Results, datasets: list[str], *methods: str) -> list[str]:
-    """Those of the datasets on which all the methods ran. A verdict needs most of them."""
-    ran = [name for name in datasets if all(results.has(name, each) for each in methods)]
-    if 2 * len(ran) <= len(datasets):
-        raise NotTestable(
-            f"This run has results on {len(ran)} of the {len(datasets)} datasets"
-            if len(datasets) > 1
-            else "This run has no results on the dataset"
-        )
-    return ran
+@dataclass(frozen=True)
+class Finding:
+    """The claim holds if the true effect is strictly between `above` and `below`."""
+
+    estimate: Estimate
+    unit: str
+    above: float = -inf
+    below: float = inf
+    published: float | None = None
+    # Widens the range by so many standard deviations of single splits, taken over all readings.
+    slack: float = 0
+    # Whether the estimate is of a logarithm. The other figures never are.
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Parts:
+    """All must hold. With `needed`, each is a dataset, and the effect is how many of them do."""
+
+    parts: "dict[str, Finding | Parts]"
+    needed: int | None = None
+    published: float | None = None
+
+
+Outcome = Finding | Parts
+
+
+def all_of(parts: dict[str, Outcome]) -> Outcome:
+    return Parts(parts) if len(parts) > 1 else next(iter(parts.values()))
+
+
+def recorded(results: Results, dataset: str, method: str, metric: str) -> Floats:
+    if len(values := results.values(dataset, method, metric)) == 0:
+        raise NotTestable(f"The readings do not record {metric} for {method}")
+    return values
+
+
+def paired(results: Results, dataset: str, method: str, rival: str, metric: str) -> Floats:
+    """A row for each of the two, on the splits that both ran."""
+    both = [recorded(results, dataset, name, metric) for name in (method, rival)]
+    return np.array([values[: min(map(len, both))] for values in both])
+
+
+def estimate(results: Results, values: dict[str, Floats], *, same_rows: bool = False) -> Estimate:
+    """The mean over datasets of a figure that each has on each split.
+
+    The variance of a dataset's mean is Nadeau and Bengio's, (1/k + test rows / training rows) s².
+    Its second term is the luck of the dataset's rows. That cancels out with `same_rows`, where the
+    claim is about a figure that the paper got from these very rows.
+    """
+    counts = np.array([len(each) for each in values.values()])
+    if counts.min() < 2:
+        raise NotTestable("A reading needs at least two splits")
+    if not all(np.isfinite(each).all() for each in values.values()):
+        raise NotTestable("Some split gives no finite figure")
+    spreads = np.array([np.var(each, ddof=1) for each in values.values()]) / len(values) ** 2
+    ratios = np.array([0 if same_rows else results.datasets[d]["test_to_train"] for d in values])
+    return Estimate(
+        effect=float(np.mean([np.mean(each) for each in values.values()])),
+        noise=float(np.sum(spreads / counts)),
+        overlap=float(np.sum(spreads * ratios)),
+        degrees=degrees_of_sum(spreads * (1 / counts + ratios), counts - 1.0),
+        spread=float(spreads.sum()),
+    )
+
+
+def degrees_of_sum(variances: Floats, degrees: Floats) -> float:
+    """Satterthwaite's degrees of freedom."""
+    total = variances.sum()
+    return float(1 / np.sum((variances / total) ** 2 / degrees) if total else degrees.sum())

@@ -1,30 +1,94 @@
-"""The decision rules that serve any paper. data/claims.yaml puts them in words."""
+"""The rules that serve any paper. Each takes one reading. data/claims.yaml puts them in words."""
 
+from collections.abc import Callable
 from functools import reduce
+from math import inf
 from operator import getitem
+from typing import Any
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from softcut._types import Floats
-from softcut.study.claims.finding import Finding, NotTestable, decide, tested_on
-from softcut.study.report.tables import significant
+from softcut.study.claims.finding import (
+    Finding,
+    NotTestable,
+    Outcome,
+    Parts,
+    all_of,
+    estimate,
+    paired,
+    recorded,
+)
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA, holm, least_p, wilcoxon_as_in_r, wilcoxon_exact
+from softcut.study.statistics import ALPHA
+
+# The paper's own effect: one for all rivals, or one for each.
+Published = float | dict[str, float] | None
+_ERRORS = "rmse", "pi"
 
 
-def _of(count: int | np.integer, ran: list[str]) -> str:
-    return f"{count} of {len(ran)} dataset{'s' * (len(ran) > 1)}"
+def _for(rival: str, published: Published) -> float | None:
+    return published.get(rival) if isinstance(published, dict) else published
 
 
-def _leads(results: Results, ran: list[str], method: str, rivals: list[str]) -> Floats:
-    """A row for each dataset, and a column for each rival."""
-    means = [[results.differences(name, method, rival).mean() for rival in rivals] for name in ran]
-    return np.round(means, 10)
+def _leads(
+    results: Results, method: str, rival: str, datasets: list[str]
+) -> tuple[dict[str, Floats], str]:
+    """On each split of each dataset, and their unit."""
+    both = {d: paired(results, d, method, rival, results.main_metric(d)) for d in datasets}
+    if not any(results.datasets[name]["regression"] for name in datasets):
+        return {name: 100 * (ours - theirs) for name, (ours, theirs) in both.items()}, "points"
+    # An RMSE has the unit of its target, so only shares of the error can be averaged.
+    errors = {
+        d: each if results.datasets[d]["regression"] else 1 - each for d, each in both.items()
+    }
+    return {d: 100 * (e[1] - e[0]) / (e.mean() or 1) for d, e in errors.items()}, "% less error"
 
 
-def _corrected(results: Results, ran: list[str], method: str, rivals: list[str]) -> Floats:
-    tests = [[results.corrected_p(name, method, rival) for rival in rivals] for name in ran]
-    return np.array([holm(each) for each in tests])
+def _over(
+    results: Results, datasets: list[str], each: bool, find: Callable[[list[str]], Outcome]
+) -> Outcome:
+    """On the mean over the datasets, or with a part for each."""
+    if not each:
+        return find(datasets)
+    return all_of({results.datasets[name]["title"]: find([name]) for name in datasets})
+
+
+def lead(
+    results: Results,
+    *,
+    method: str,
+    rivals: list[str],
+    datasets: list[str],
+    margin: float,
+    published: Published = None,
+) -> Outcome:
+    """The method's mean lead over each rival is more than `margin`."""
+
+    def find(rival: str) -> Finding:
+        leads, unit = _leads(results, method, rival, datasets)
+        return Finding(estimate(results, leads), unit, margin, published=_for(rival, published))
+
+    return all_of({rival: find(rival) for rival in rivals})
+
+
+def equivalence(
+    results: Results,
+    *,
+    method: str,
+    rivals: list[str],
+    datasets: list[str],
+    margin: float,
+    published: Published = None,
+) -> Outcome:
+    """The mean lead is within `margin` of none. Its 90% interval gives two one-sided tests."""
+
+    def find(rival: str) -> Finding:
+        leads, unit = _leads(results, method, rival, datasets)
+        return Finding(estimate(results, leads), unit, -margin, margin, _for(rival, published))
+
+    return all_of({rival: find(rival) for rival in rivals})
 
 
 def level(
@@ -33,94 +97,111 @@ def level(
     method: str,
     datasets: list[str],
     at: list[str | int],
-    points: list[float],
+    tolerance: float,
+    metric: str = "test_accuracy",
     two_sided: bool = False,
+    slack: float = 0,
 ) -> Finding:
-    """`at` is the path to the published accuracy, within a dataset's published figures."""
-    ran = tested_on(results, datasets, method)
-    ours = np.mean([results.percent(name, method)[0] for name in ran])
-    theirs = np.mean([reduce(getitem, at, results.paper(name)) for name in ran])  # type: ignore[arg-type]
-    measured = f"{ours:.2f}%"
-    if len(ran) < len(datasets):
-        measured += f" on {_of(len(ran), datasets)}, where the paper has {theirs:.2f}%"
-    gap = abs(theirs - ours) if two_sided else theirs - ours
-    return decide(measured, fully=gap <= points[0], partly=gap <= points[1])
+    """Our mean is at most `tolerance` worse than the paper's or, if `two_sided`, that near it.
+
+    `at` is the path to the paper's figure, within a dataset's published figures.
+    """
+    name = metric.partition("_")[2]
+    is_error = name in _ERRORS
+    scale, unit = (1, name.upper()) if is_error else (100, f"% {name.replace('_', ' ')}")
+    values = {d: scale * recorded(results, d, method, metric) for d in datasets}
+    figures: list[Any] = [reduce(getitem, at, results.paper(d)) for d in datasets]  # type: ignore[arg-type]
+    theirs = float(np.mean(figures))
+    above = theirs - tolerance if two_sided or not is_error else -inf
+    below = theirs + tolerance if two_sided or is_error else inf
+    return Finding(estimate(results, values, same_rows=True), unit, above, below, theirs, slack)
 
 
-def lead(results: Results, *, method: str, rivals: list[str], datasets: list[str]) -> Finding:
-    ran = tested_on(results, datasets, method, *rivals)
-    leads = _leads(results, ran, method, rivals)
-    is_ahead = (2 * (leads > 0).sum(axis=0) > len(ran)).all()
-    whom = "the hardest rival" if len(rivals) > 1 else "its rival"
-    measured = f"Ahead of {whom} on {_of((leads > 0).sum(axis=0).min(), ran)}"
-    # Errors have the units of their targets, so they cannot be averaged or ranked together.
-    same_units = not any(results.datasets[name]["regression"] for name in ran)
-    if same_units:
-        measured += f"; mean lead {100 * leads.mean(axis=0).min():z.2f} points"
-        is_ahead &= (leads.mean(axis=0) > 0).all()
-    if same_units and least_p(len(ran), len(rivals)) < ALPHA:
-        p = holm([wilcoxon_exact(column)[0] for column in leads.T]).max()
-        return decide(f"{measured}; p = {p:.3f}", fully=is_ahead and p < ALPHA, partly=is_ahead)
-    wins = ((leads > 0) & (_corrected(results, ran, method, rivals) < ALPHA)).sum(axis=0).min()
-    measured += f"; significantly ahead on {wins}"
-    return decide(measured, fully=is_ahead and 2 * wins > len(ran), partly=is_ahead)
-
-
-def lead_on_each(
-    results: Results, *, method: str, rival: str, datasets: list[str], corrected: bool
+def single_split(
+    results: Results,
+    *,
+    method: str,
+    datasets: list[str],
+    at: list[str | int],
+    rounding: float,
+    metric: str = "test_accuracy",
 ) -> Finding:
-    ran = tested_on(results, datasets, method, rival)
-    ahead = _leads(results, ran, method, [rival])[:, 0] > 0
-    if corrected:
-        p = _corrected(results, ran, method, [rival])[:, 0]
-    else:
-        p = np.array([wilcoxon_as_in_r(results.differences(name, method, rival)) for name in ran])
-    wins = ahead & (p < ALPHA)
-    measured = f"Ahead on {_of(ahead.sum(), ran)}, significantly on {wins.sum()}"
-    return decide(measured, fully=wins.all(), partly=ahead.all() or wins.mean() > 0.5)
+    """One single split in twenty, or more, does as well as the paper's only one."""
+    same = {"method": method, "datasets": datasets, "at": at, "metric": metric}
+    return level(results, **same, tolerance=rounding, slack=float(ndtri(1 - ALPHA)))  # type: ignore[arg-type]
 
 
-def no_difference(
-    results: Results, *, method: str, rival: str, datasets: list[str], points: float
-) -> Finding:
-    ran = tested_on(results, datasets, method, rival)
-    mean = 100 * _leads(results, ran, method, [rival]).mean()
-    differing = (holm(_corrected(results, ran, method, [rival])[:, 0]) < ALPHA).sum()
-    measured = f"Mean lead {mean:z.2f} points; a significant difference on {_of(differing, ran)}"
-    signs = abs(mean) <= points, differing == 0
-    return decide(measured, fully=all(signs), partly=any(signs))
-
-
-def extreme(
+def order(
     results: Results,
     *,
     method: str,
     rivals: list[str],
     datasets: list[str],
     metric: str,
-    lowest: bool = False,
-    exceptions: int = 0,
     unit: str,
+    margin: float,
+    lowest: bool = False,
     scale: float = 1,
-) -> Finding:
-    """The method has the highest or the lowest mean of a metric, on all datasets but a few.
+    each_dataset: bool = False,
+    published: Published = None,
+) -> Outcome:
+    """The method has more of a counted metric than each rival, or less, by more than `margin`."""
 
-    Without rivals, the metric is a ratio, and its rival is 1.
+    def find(rival: str, names: list[str]) -> Finding:
+        both = {name: paired(results, name, method, rival, metric) for name in names}
+        gaps = {name: (-scale if lowest else scale) * (a - b) for name, (a, b) in both.items()}
+        return Finding(estimate(results, gaps), unit, margin, published=_for(rival, published))
+
+    return _over(results, datasets, each_dataset, lambda d: all_of({r: find(r, d) for r in rivals}))
+
+
+def ratio(
+    results: Results,
+    *,
+    method: str,
+    rivals: list[str],
+    datasets: list[str],
+    metric: str,
+    factor: float,
+    unit: str = "times less work",
+    each_dataset: bool = False,
+    published: Published = None,
+) -> Outcome:
+    """Each rival counts more than `factor` times the method's work, as a geometric mean."""
+
+    def find(rival: str, names: list[str]) -> Finding:
+        both = {name: paired(results, name, method, rival, metric) for name in names}
+        if any(each.min() <= 0 for each in both.values()):
+            raise NotTestable(f"{metric} is not always positive, so it has no ratio")
+        logs = {name: np.log(theirs / ours) for name, (ours, theirs) in both.items()}
+        theirs = _for(rival, published)
+        return Finding(estimate(results, logs), unit, factor, published=theirs, log=True)
+
+    return _over(results, datasets, each_dataset, lambda d: all_of({r: find(r, d) for r in rivals}))
+
+
+def count(
+    results: Results,
+    *,
+    method: str,
+    rivals: list[str],
+    datasets: list[str],
+    exceptions: int,
+    paper_splits: int | None = None,
+    published: float | None = None,
+) -> Parts:
+    """The method leads every rival on all datasets but `exceptions`.
+
+    With `paper_splits`, a lead must be one that a paired test on so many splits finds significant.
+    A reading has too few to run that test itself.
     """
-    ran, sign = tested_on(results, datasets, method, *rivals), -1 if lowest else 1
-    means = np.array([[results.mean(name, m, metric) for m in (method, *rivals)] for name in ran])
-    if not rivals:
-        means = np.column_stack([means, np.ones(len(ran))])
-    if np.isnan(means).any():
-        raise NotTestable(f"This run does not record {metric}")
-    table = sign * np.round(means, 10)
-    ours, best = table[:, 0], table[:, 1:].max(axis=1)
-    wins = (ours > best).sum()
-    figures = (significant(sign * scale * values.mean()) for values in (ours, best))
-    measured = "Holds on {}; on average {} against {} {}".format(_of(wins, ran), *figures, unit)
-    on_most = 2 * wins > len(ran)
-    return decide(measured, fully=on_most and wins >= len(ran) - exceptions, partly=on_most)
+    slack = stdtrit(paper_splits - 1, 1 - ALPHA / 2) / paper_splits**0.5 if paper_splits else 0
 
+    def find(dataset: str, rival: str) -> Finding:
+        leads, unit = _leads(results, method, rival, [dataset])
+        return Finding(estimate(results, leads, same_rows=True), unit, 0, slack=-float(slack))
 
-def untestable(results: Results, *, reason: str) -> Finding:
-    raise NotTestable(reason)
+    parts = {
+        results.datasets[d]["title"]: all_of({r: find(d, r) for r in rivals}) for d in datasets
+    }
+    return Parts(parts, max(1, len(datasets) - exceptions), published)

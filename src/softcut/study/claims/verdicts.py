@@ -1,56 +1,189 @@
-"""Applies each claim's rule, and writes claims.csv."""
+"""Applies each claim's rule to each reading, and then to the controls, which decide nothing."""
 
-import csv
-import io
+from itertools import compress
+from math import isfinite
 from typing import Any
 
-from softcut.study.claims.finding import NOT_TESTABLE, PARTLY, Finding, NotTestable
-from softcut.study.files import write_atomically
+import numpy as np
+
+from softcut.study.claims.doubt import explain
+from softcut.study.claims.finding import INCONCLUSIVE, NOT_TESTABLE, NotTestable, Outcome, all_of
+from softcut.study.claims.pooling import Weighed, narrowed, weigh
+from softcut.study.claims.tables import number, with_interval, write_readings
+from softcut.study.files import check_intact, read_json, write_json
 from softcut.study.importing import resolve
-from softcut.study.results import Results
+from softcut.study.readings.scores import Reading, readings_of
+from softcut.study.results import Results, Row
+from softcut.study.stages.significance import write_tests
 
-COLUMNS = ["study", "claim", "published", "measured", "verdict"]
-COLUMNS += ["rests_on", "other_readings", "rule", "caveat"]
+_QUOTED = "id", "phrase", "claim", "published", "evidence", "headline", "earlier_verdict"
+_TEXTS = "rests_on", "other_readings", "caveat", "unit", "part", "parts", "deciding_choice", "why"
+_FIGURES = "support", "effect", "low", "high", "above", "below", "published_effect"
 
 
-def write_claims(
-    *, verdicts: str, sources: dict[str, dict[str, Any]], claims: dict[str, list[dict[str, Any]]]
+def write_tests_and_verdicts(
+    *,
+    reading_scores: str,
+    readings: str,
+    verdicts: str,
+    claims: list[Row],
+    published: Row,
+    **tests: Any,
 ) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
-    writer.writeheader()
-    for study, listed in claims.items():
-        results = Results(**sources[study])
-        writer.writerows({"study": study} | judge(results, claim) for claim in listed)
-    write_atomically(verdicts, text.getvalue())
+    write_tests(**tests)
+    scores, summary = tests["scores"], tests["summary"]
+    check_intact(reading_scores, read_json(summary)["reading_scores_sha256"])
+    judged, choices = [], {}
+    if claims:
+        results = Results(scores, summary, published=published, reading_scores=reading_scores)
+        sample, choices = readings_of(results), results.readings.get("choices", {})
+        judged = [judge(claim, sample, results.readings) for claim in claims]
+    write_json(verdicts, judged, indent=1)
+    write_readings(readings, judged, choices)
 
 
-def judge(results: Results, claim: dict[str, Any]) -> dict[str, str]:
-    def apply(changes: dict[str, Any]) -> Finding:
-        rule = resolve(claim["rule"]["path"])
-        params = claim["rule"]["params"] | claim["params"] | changes
-        try:
-            if not claim["parts"]:
-                return rule(results, **params)
-            parts = {label: rule(results, **params | own) for label, own in claim["parts"].items()}
-        except NotTestable as reason:
-            return Finding(str(reason), NOT_TESTABLE)
-        verdicts = {part.verdict for part in parts.values()}
-        measured = ". ".join(f"{label}: {part.measured}" for label, part in parts.items())
-        return Finding(measured, verdicts.pop() if len(verdicts) == 1 else PARTLY)
+def judge(claim: Row, readings: list[Reading], described: Row) -> Row:
+    """The claim's entry in verdicts.json. `described` is `readings` of study.json."""
+    row = {key: claim[key] for key in _QUOTED} | dict.fromkeys(_TEXTS, "") | dict.fromkeys(_FIGURES)
+    row |= {"rule": claim["words"], "verdict": NOT_TESTABLE, "n_readings": 0, "log": False}
+    row |= {"baseline": "", "readings": [], "controls": {}}
+    try:
+        if claim["untestable"] or not readings:
+            raise NotTestable(claim["untestable"] or "This run has no readings")
+        case = _Case(claim, readings)
+        weighed = weigh([case.find(each.results) for each in case.readings], case.decides)
+    except NotTestable as reason:
+        return row | {"measured": str(reason)}
+    row |= _shown(case, weighed) | _controls(case, weighed, described["controls"])
+    if not any(case.decides):
+        return row | {
+            "measured": case.shortage or f"No reading decides, because {case.idle_reason}"
+        }
+    row |= _decided(case, weighed)
+    if row["verdict"] == INCONCLUSIVE:
+        options = [reading.options for reading in case.readings]
+        row["deciding_choice"], row["why"] = explain(weighed, options, described["choices"])
+    return row
 
-    finding = apply({})
-    row = {key: claim[key] for key in ("claim", "published")} | {"rule": claim["rule"]["words"]}
-    if claim["parts"]:
-        row["rule"] += " The claim holds partly if its parts get different verdicts."
-    row |= {"measured": finding.measured, "verdict": finding.verdict}
-    if finding.verdict == NOT_TESTABLE:
-        return row
-    others = {label: apply(changes) for label, changes in claim["readings"].items()}
-    return row | {
-        "rests_on": f"a reconstruction of {claim['rests_on']}" if claim["rests_on"] else "",
-        "other_readings": " ".join(
-            f"With {label}: {other.verdict}. {other.measured}." for label, other in others.items()
-        ),
-        "caveat": " ".join(results.settings_notes()),
+
+def _methods(params: Row) -> list[str]:
+    return [params["method"], *params.get("rivals", [])]
+
+
+def _has_run(results: Results, params: Row, datasets: list[str]) -> bool:
+    return all(results.has(name, method) for name in datasets for method in _methods(params))
+
+
+class _Case:
+    """A claim on the datasets that this run has, and the readings that ran all of those."""
+
+    def __init__(self, claim: Row, readings: list[Reading]) -> None:
+        self.claim, self.parts, self.shortage, self.lacking = claim, {}, "", ""
+        for label, params in claim["parts"].items():
+            wanted = params["datasets"]
+            ran = [d for d in wanted if any(_has_run(r.results, params, [d]) for r in readings)]
+            self.parts[label] = params | {"datasets": ran}
+            if len(ran) < len(wanted):
+                self.lacking = f"{len(ran)} of the {len(wanted)} datasets"
+            if 2 * len(ran) <= len(wanted):
+                where = f"results on {self.lacking}" if wanted[1:] else "no results on the dataset"
+                self.shortage = f"This run has {where}"
+            if not ran:
+                raise NotTestable(self.shortage)
+        self.readings = [reading for reading in readings if self.is_in(reading.results)]
+        if not self.readings:
+            raise NotTestable("No one reading has results on all its datasets")
+        self.idle_reason = (claim["decides"] or {}).get("reason")
+        self.decides = [not self.shortage and self._decides(r.results) for r in self.readings]
+
+    def is_in(self, results: Results) -> bool:
+        return all(_has_run(results, params, params["datasets"]) for params in self.parts.values())
+
+    def find(self, results: Results) -> Outcome:
+        rule = resolve(self.claim["rule"])
+        return all_of({label: rule(results, **params) for label, params in self.parts.items()})
+
+    def named(self, label: str) -> str:
+        return self.claim["names"].get(label, label)
+
+    def _decides(self, results: Results) -> bool:
+        if not (test := self.claim["decides"]):
+            return True
+        runs = {(d, m) for p in self.parts.values() for d in p["datasets"] for m in _methods(p)}
+        values = np.concatenate([results.values(*run, test["metric"]) for run in runs])
+        if len(values) == 0:
+            raise NotTestable(f"The readings do not record {test['metric']}")
+        return bool(np.mean(values > test["above"]) > test["share"])
+
+
+def _shown(case: _Case, weighed: Weighed) -> Row:
+    """What the figure needs, even where there is no verdict."""
+    bounds = {"above": weighed.above, "below": weighed.below}
+    readings = [
+        {"reading": reading.name, "options": reading.options, **found._asdict()}
+        | {"supports": weighed.meets(found), "decides": decides}
+        for reading, found, decides in zip(case.readings, weighed.each, case.decides, strict=True)
+    ]
+    row: Row = {key: bound if isfinite(bound) else None for key, bound in bounds.items()}
+    row |= {"unit": weighed.unit, "log": weighed.log, "published_effect": weighed.published}
+    return row | {"part": ", ".join(map(case.named, weighed.path)), "readings": readings}
+
+
+def _decided(case: _Case, weighed: Weighed) -> Row:
+    votes, pooled, unit = weighed.votes, weighed.pooled._asdict(), weighed.unit
+    effect, low, high = map(number, weighed.pooled)
+    measured = f"{effect}{'' if unit.startswith('%') else ' '}{unit} ({low} to {high})"
+    if weighed.path:
+        measured += f" for its weakest part, {', '.join(map(case.named, weighed.path))}"
+    if case.lacking:
+        measured += f", on {case.lacking}"
+    effects = [each.effect for each in compress(weighed.each, case.decides)]
+    spread = f"From {number(min(effects))} to {number(max(effects))}."
+    if idle := case.decides.count(False):
+        spread += f" Shown but not counted: {idle} more, because {case.idle_reason}."
+    parts = (
+        f"{case.named(k)}: {with_interval(p.pooled._asdict())}" for k, p in weighed.parts.items()
+    )
+    rests_on = case.claim["rests_on"]
+    return pooled | {
+        "verdict": weighed.verdict,
+        "measured": f"{measured}; {sum(votes)} of {len(votes)} readings in support",
+        "support": sum(votes) / len(votes),
+        "n_readings": len(votes),
+        "parts": "; ".join(parts),
+        "other_readings": spread,
+        "rests_on": f"a reconstruction of {rests_on}" if rests_on else "",
+        "caveat": " ".join(case.readings[0].results.settings_notes()),
     }
+
+
+def _controls(case: _Case, weighed: Weighed, described: dict[str, Row]) -> Row:
+    """The effect with each control that stands in for a method of the claim's weakest part."""
+    params = case.parts[weighed.path[0]] if len(case.parts) > 1 else next(iter(case.parts.values()))
+    found, baselines = {}, []
+    for name, control in described.items():
+        # A baseline that replaced the rivals too would only be compared with itself.
+        methods = [params["method"]] if control["baseline"] else _methods(params)
+        if not set(methods) & set(control["methods"]):
+            continue
+        views = [reading.under(name, methods) for reading in case.readings]
+        has_run = list(map(case.is_in, views))
+        if not any(has_run):
+            continue
+        try:
+            outcomes = list(map(case.find, compress(views, has_run)))
+        except NotTestable:  # such as a baseline, which counts no cuts
+            continue
+        decides = list(compress(case.decides, has_run))
+        own = weigh([narrowed(each, weighed.path) for each in outcomes], decides)
+        usual = (case.find(reading.results) for reading in compress(case.readings, has_run))
+        without = weigh([narrowed(each, weighed.path) for each in usual], decides).pooled.effect
+        whole = weigh(outcomes, decides)
+        found[name] = own.pooled._asdict() | {
+            "without": without,
+            "meets": whole.meets(whole.pooled),
+        }
+        found[name]["n_readings"] = sum(decides) or len(decides)
+        if control["baseline"] and found[name]["meets"]:
+            baselines.append(f"A baseline with no model meets this claim too: {control['title']}.")
+    return {"controls": found, "baseline": " ".join(baselines)}

@@ -2,73 +2,158 @@
 
 import inspect
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from softcut.study.config.checks import blaming
+from softcut.study.config.checks import ConfigError, blaming, check_known, validated
 from softcut.study.config.schema import Call, Config, Name, Params, Section
 from softcut.study.importing import resolve
 
 # LibYAML is ten times quicker, but PyYAML can be built without it.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
+Evidence = Annotated[str, StringConstraints(pattern=r"^(tables|figures)/\w+$")]
+# Earlier rules had one more.
+PastVerdict = Literal["reproduced", "partly", "not reproduced", "inconclusive", "not testable"]
+
 
 class Rule(Call):
+    # A parameter's name in braces stands for its value.
     words: str
 
 
+class Decides(Section):
+    """A reading decides only if the metric is `above` that, on more than `share` of its splits."""
+
+    metric: str
+    above: float = 0
+    share: Annotated[float, Field(ge=0, lt=1)] = 0.5
+    # Completes "… decide nothing, because".
+    reason: str
+
+
 class Claim(Section):
+    id: Name
+    # A few plain words that can follow "It held that".
+    phrase: str
     claim: str
     published: str
-    rule: Rule
+    evidence: list[Evidence] = Field(default_factory=list)
+    # Whether the figure of the readings shows it.
+    headline: bool = False
+    # Its rule's name, or why it cannot have one.
+    rule: Name | None = None
+    untestable: str | None = None
     params: Params = Field(default_factory=dict)
-    # A claim about several methods has a part for each, as changes to `params`.
+    # A claim that says several things has a part for each, as changes to `params`.
     parts: dict[str, Params] = Field(default_factory=dict)
-    # Other readings of the paper, each as changes to `params`.
-    readings: dict[str, Params] = Field(default_factory=dict)
+    decides: Decides | None = None
     # What we had to reconstruct to test it.
     rests_on: str | None = None
+    # Under the rules of version 0.1.0, which judged one reading.
+    earlier_verdict: PastVerdict | None = None
 
     @model_validator(mode="after")
-    def _suits_its_rule(self) -> Self:
-        try:
-            for changes in *(self.parts.values() or [{}]), *self.readings.values():
-                params = self.rule.params | self.params | changes
-                inspect.signature(resolve(self.rule.path)).bind(None, **params)
-        except (TypeError, ImportError, AttributeError) as error:
-            raise ValueError(f"{self.rule.path}: {error}") from None
+    def _has_a_rule_or_a_reason(self) -> Self:
+        if bool(self.rule) == bool(self.untestable):
+            raise ValueError("a claim has either a rule, or the reason why it is untestable.")
         return self
+
+
+class Remark(Section):
+    text: str
+    evidence: list[Evidence] = Field(default_factory=list)
+
+
+class RuleChange(Section):
+    """One that was made after results were seen."""
+
+    claim: Name
+    change: str
+    before: PastVerdict
+    after: PastVerdict
 
 
 class Paper(Section):
     citation: str
-    about: str
+    proposed: str
+    glossary: dict[str, str] = Field(default_factory=dict)
+    # What the paper's own numbers rule out.
+    ruled_out: list[Remark] = Field(default_factory=list)
     deviations: list[str]
+    rule_changes: list[RuleChange] = Field(default_factory=list)
+    # Plain names for the methods that label the parts of a claim.
+    names: dict[str, str] = Field(default_factory=dict)
+    rules: dict[Name, Rule] = Field(default_factory=dict)
+    # A home for YAML anchors.
+    shared: Any = None
     claims: list[Claim]
+
+    def resolved_claims(self) -> list[dict[str, Any]]:
+        return list(map(self.resolved, self.claims))
+
+    def resolved(self, claim: Claim) -> dict[str, Any]:
+        """With its rule's path and words, and all the parameters of each part."""
+        found = claim.model_dump(exclude={"params"})
+        found |= {"names": self.names, "words": ""}
+        if claim.rule:
+            rule, parts = self.rules[claim.rule], claim.parts or {"": {}}
+            found["parts"] = {name: rule.params | claim.params | own for name, own in parts.items()}
+            words = dict.fromkeys(rule.words.format(**each) for each in found["parts"].values())
+            found |= {"rule": rule.path, "words": " ".join(words)}
+        return found
 
 
 class ClaimsFile(Section):
-    # A home for YAML anchors.
-    shared: Any = None
-    papers: dict[Name, Paper]
+    rules: dict[Name, Rule]
+    # Each paper's file, from the folder of this one.
+    papers: dict[Name, str]
 
 
 def read_yaml(path: Path) -> Any:
     return yaml.load(path.read_bytes(), _LOADER)
 
 
+def read_named_file(key: str, path: Path) -> Any:
+    with blaming(key, OSError, yaml.YAMLError, prefix="cannot read it: "):
+        return read_yaml(path)
+
+
 def read_papers(config: Config, root: Path) -> dict[str, Paper]:
     """Those that this run has a study for."""
     if config.claims is None:
         return {}
-    with blaming("claims", OSError, yaml.YAMLError, ValidationError, prefix="cannot read it: "):
-        content = ClaimsFile.model_validate(read_yaml(root / config.claims))
-    return {name: paper for name, paper in content.papers.items() if name in config.studies}
+    index = root / config.claims
+    shared = validated(ClaimsFile, read_named_file("claims", index), f"{config.claims}: ")
+    papers = {}
+    for name, file in shared.papers.items():
+        if name in config.studies:
+            content = read_named_file(f"{config.claims}: papers.{name}", index.parent / file)
+            paper = validated(Paper, content, f"{file}: ")
+            papers[name] = paper.model_copy(update={"rules": shared.rules | paper.rules})
+            _check(f"{file}: ", papers[name])
+    return papers
+
+
+def _check(where: str, paper: Paper) -> None:
+    ids = [claim.id for claim in paper.claims]
+    check_known(f"{where}rule_changes", [each.claim for each in paper.rule_changes], ids, "claim")
+    for claim in paper.claims:
+        key = f"{where}claims.{claim.id}"
+        if ids.count(claim.id) > 1:
+            raise ConfigError(key, "two claims have this id.")
+        check_known(f"{key}.rule", filter(None, [claim.rule]), paper.rules, "rule")
+        with blaming(f"{key}.params", KeyError, prefix="its rule needs "):
+            found = paper.resolved(claim)
+        for params in found["parts"].values() if claim.rule else ():
+            if not {"method", "datasets"} <= params.keys():
+                raise ConfigError(f"{key}.params", "every rule needs a method and datasets.")
+            with blaming(key, TypeError, ImportError, AttributeError, prefix=f"{found['rule']}: "):
+                inspect.signature(resolve(found["rule"])).bind(None, **params)
 
 
 def read_published(config: Config, root: Path, study: str) -> dict[str, Any]:
     source = config.studies[study].published
-    with blaming(f"studies.{study}.published", OSError, yaml.YAMLError, prefix="cannot read it: "):
-        return read_yaml(root / source) if source else {}
+    return read_named_file(f"studies.{study}.published", root / source) if source else {}

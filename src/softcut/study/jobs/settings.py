@@ -17,6 +17,7 @@ from softcut.study.importing import accepts, resolve
 from softcut.study.jobs.datasets import Datasets
 from softcut.study.jobs.fingerprint import fingerprint, library_versions
 from softcut.study.jobs.fits import fits_by_rule, kernel_package, seeded
+from softcut.study.readings.trials import readings_alone, sample_readings
 
 Settings = dict[str, Any]
 
@@ -25,26 +26,41 @@ class Jobs:
     """`root` is the folder of the Snakefile. `depends_on` holds hashes, and is no argument."""
 
     def __init__(self, config: Config, root: Path) -> None:
+        self._planned = {study: study_trials(config, study) for study in config.studies}
+        self.readings = {
+            study: sample_readings(config, root, study, trials)
+            for study, trials in self._planned.items()
+        }
+        if config.readings.alone:
+            config = readings_alone(config, self.readings)
         self.config, self._root, self._papers = config, root, read_papers(config, root)
-        self.trials = {study: study_trials(config, study) for study in config.studies}
+        # Those of the studies' blocks. The readings have their own.
+        self.trials = {s: [] if config.readings.alone else self._planned[s] for s in config.studies}
+        self._every = {s: [*own, *self.readings[s].trials] for s, own in self.trials.items()}
         self.datasets = Datasets(config, self.datasets_of(None))
         self._sources = {
             study: {**paths.results_of(study), "published": read_published(config, root, study)}
             for study in config.studies
         }
         self._fits = cache(lambda s, d: fits_by_rule(config, config.studies[s], self._on(s, d)))
+        self.compile = cache(self._compile)
 
     def datasets_of(self, study: str | None) -> list[str]:
         """None stands for all studies."""
         studies = [study] if study else self.trials
-        return list(dict.fromkeys(trial.dataset for name in studies for trial in self.trials[name]))
+        return list(dict.fromkeys(trial.dataset for name in studies for trial in self._every[name]))
 
     def _on(self, study: str, dataset: str) -> list[Trial]:
-        return [trial for trial in self.trials[study] if trial.dataset == dataset]
+        return [trial for trial in self._every[study] if trial.dataset == dataset]
 
     def splits(self, study: str, dataset: str) -> Settings:
-        trial = self._on(study, dataset)[0]
-        return seeded(self.config, trial, trial.plan) | {"depends_on": fingerprint(trial.plan.path)}
+        trials = *self._planned[study], *self.readings[study].trials
+        by_reading = {trial.reading: trial for trial in trials[::-1] if trial.dataset == dataset}
+        plans = {name: seeded(self.config, t, t.plan) for name, t in sorted(by_reading.items())}
+        code, own = [fingerprint(plan["path"]) for plan in plans.values()], plans.pop("")
+        for plan in plans.values():
+            del plan["nominal"]
+        return own | {"readings": plans, "depends_on": code}
 
     def fits(self, rule: str, study: str, dataset: str) -> Settings:
         return {
@@ -57,9 +73,9 @@ class Jobs:
         classes = {fit["settings"]["path"] for fit in self._fits(study, dataset).get(rule, [])}
         return sorted(set(filter(None, map(kernel_package, classes))))
 
-    def compile(self, package: str) -> Settings:
+    def _compile(self, package: str) -> Settings:
         variants = set()
-        for trial in chain(*self.trials.values()):
+        for trial in chain(*self._every.values()):
             for call in trial.stages.values():
                 if kernel_package(call.path) == package:
                     handed = "partitioner" in trial.stages and accepts(call.path, "partitioner")
@@ -73,18 +89,27 @@ class Jobs:
 
     def scores(self, study: str) -> Settings:
         datasets = {name: self.datasets.describe(name) for name in self.datasets_of(study)}
-        own = "dataset", "method", "swept", "varied", "nominal"
-        trials = [
-            {key: getattr(trial, key) for key in own}
-            | {role: _in_full(call) for role, call in {"plan": trial.plan, **trial.stages}.items()}
-            | {"estimators": trial.listed}
-            for trial in self.trials[study]
-        ]
-        seed, versions = self.config.seed, library_versions()
-        return {"seed": seed, "versions": versions, "datasets": datasets, "trials": trials}
+        trials, sample = list(map(_described, self.trials[study])), self.readings[study]
+        readings = sample.described and sample.described | {
+            "trials": list(map(_described, sample.trials))
+        }
+        run = {"seed": self.config.seed, "versions": library_versions(), "datasets": datasets}
+        return run | {"trials": trials, "readings": readings}
 
     def significance(self, study: str) -> Settings:
-        return {"comparisons": self.config.studies[study].comparisons}
+        entry, paper = self.config.studies[study], self._papers.get(study)
+        claims = paper.resolved_claims() if paper else []
+        drawn = {
+            f"{kind}/{name}" for kind in ("tables", "figures") for name in getattr(entry, kind)
+        }
+        for claim in claims:
+            claim["evidence"] = [each for each in claim["evidence"] if each in drawn]
+        return {
+            "comparisons": entry.comparisons,
+            "claims": claims,
+            "published": self._sources[study]["published"],
+            "depends_on": [fingerprint(claim["rule"]) for claim in claims if claim["rule"]],
+        }
 
     def drawings(self, study: str, kind: str) -> Settings:
         calls = self.config.studies[study].model_dump(include={kind})[kind]
@@ -93,12 +118,11 @@ class Jobs:
         return {"study": study, "calls": calls, "sources": self._sources[study], "depends_on": code}
 
     def claims(self) -> Settings:
-        claims = {name: paper.model_dump()["claims"] for name, paper in self._papers.items()}
-        code = [fingerprint(claim["rule"]["path"]) for each in claims.values() for claim in each]
-        return {"sources": self._sources, "claims": claims, "depends_on": code}
+        return {"papers": {name: self._sources[name]["verdicts"] for name in self._papers}}
 
     def report(self) -> Settings:
-        papers = {name: each.model_dump(exclude={"claims"}) for name, each in self._papers.items()}
+        hidden = {"claims", "rules", "shared"}
+        papers = {name: each.model_dump(exclude=hidden) for name, each in self._papers.items()}
         studies = {
             name: study.model_dump(include={"title", "tables", "advice"})
             | {"figures": list(study.figures), "sources": self._sources[name]}
@@ -112,6 +136,14 @@ class Jobs:
         code += map(file_sha256, templates)
         changed = self.config.changes_from(read_yaml(self._root / "config.yaml"))
         return {"studies": studies, "config": shown, "changed": changed, "depends_on": code}
+
+
+def _described(trial: Trial) -> Settings:
+    """Its entry in study.json."""
+    own = ["dataset", "method", "swept", "varied", "nominal"]
+    own += ["key", "reading", "role", "control", "sees_test_rows"] if trial.reading else []
+    calls = {role: _in_full(call) for role, call in {"plan": trial.plan, **trial.stages}.items()}
+    return {key: getattr(trial, key) for key in own} | calls | {"estimators": trial.listed}
 
 
 def _in_full(call: Call) -> Settings:

@@ -1,0 +1,77 @@
+"""Says why a claim is inconclusive, and names the choice that decides it if one does."""
+
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from scipy.special import fdtrc
+
+from softcut._types import Floats
+from softcut.study.claims.pooling import AGREEMENT, LEAST_READINGS, Weighed
+from softcut.study.claims.tables import number
+from softcut.study.statistics import ALPHA
+
+# From one option to another, a deciding choice changes the stance of this share of the readings.
+_SWING = 0.5
+
+
+def explain(
+    weighed: Weighed, options: list[dict[str, str]], choices: dict[str, Any]
+) -> tuple[str, str]:
+    """The choice's title, if any, and a sentence. `options` has those of each reading."""
+    votes = np.array(weighed.votes)
+    if len(votes) < LEAST_READINGS:
+        return "", f"A verdict needs {LEAST_READINGS} deciding readings, and this has {len(votes)}."
+    counted = list(compress(weighed.each, weighed.decides))
+    stances = np.array([votes, *(list(map(f, counted)) for f in (weighed.proves, weighed.refutes))])
+    effects = np.array([each.effect for each in counted])
+    effects = np.log(effects) if weighed.log else effects
+    taken = {name: np.array([each[name] for each in options])[weighed.decides] for name in choices}
+    columns = {name: 1.0 * (each[:, None] == np.unique(each)) for name, each in taken.items()}
+
+    def decides(name: str) -> bool:
+        shares = stances @ columns[name] / columns[name].sum(axis=0)
+        others = [each for other, each in columns.items() if other != name]
+        # Alone, another strong choice may drown it. Beside all others, few degrees are left.
+        p = min(_p(effects, given, columns[name], weighed.noise) for given in ([], others))
+        return bool(np.ptp(shares, axis=1).max() >= _SWING and p < ALPHA / (2 * len(columns)))
+
+    if found := list(filter(decides, columns)):
+        name = min(found, key=lambda name: _fit(effects, [columns[name]])[0])
+        tallies = [
+            f"{votes[has].sum()} of {has.sum()} with “{option['title']}” "
+            f"(mean {number((np.exp if weighed.log else float)(effects[has].mean()))})"
+            for label, option in choices[name]["options"].items()
+            if (has := taken[name] == label).any()
+        ]
+        title = choices[name]["title"]
+        return title, f"It depends on “{title}”. Readings in support: {', '.join(tallies)}."
+    # Each reading has at least one degree of freedom for its noise.
+    ratio = effects.var(ddof=1) / weighed.noise if weighed.noise else np.inf
+    is_split = max(votes.mean(), (~votes).mean()) < AGREEMENT
+    if np.ptp(effects) and fdtrc(len(votes) - 1, len(votes), ratio) < ALPHA:
+        how = "disagree" if is_split else "differ in the size of the effect"
+        return (
+            "",
+            f"The readings {how} by more than their splits explain, but no one choice decides.",
+        )
+    return "", "No choice decides it: the splits are too noisy for an effect this near the limit."
+
+
+def _fit(effects: Floats, columns: list[Floats]) -> tuple[float, int]:
+    """The sum of squares that these columns leave, and their rank."""
+    design = np.column_stack([np.ones(len(effects)), *columns])
+    weights, _, rank, _ = np.linalg.lstsq(design, effects - effects.mean())
+    return float(np.sum((effects - effects.mean() - design @ weights) ** 2)), int(rank)
+
+
+def _p(effects: Floats, given: list[Floats], tested: Floats, noise: float) -> float:
+    """The F-test of a choice, beside the `given` ones."""
+    (before, fewer), (after, rank) = _fit(effects, given), _fit(effects, [*given, tested])
+    if rank in (fewer, len(effects)) or not np.ptp(effects):
+        return 1
+    # A few counts can fit exactly by luck, so the residual cannot fall far below the splits' own
+    # noise. It can fall somewhat, since the errors of a cross-validation's folds partly cancel.
+    residual = max(after / (len(effects) - rank), noise / 4, 1e-9 * effects.var())
+    explained = max(before - after, 0) / (rank - fewer)
+    return float(fdtrc(rank - fewer, len(effects) - rank, explained / residual))

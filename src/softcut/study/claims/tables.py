@@ -1,0 +1,51 @@
+"""Writes claims.csv and readings.csv, from the verdicts."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from softcut.study.files import read_json, write_atomically
+
+COLUMNS = ["study", "claim", "published", "measured", "verdict"]
+COLUMNS += ["rests_on", "other_readings", "rule", "caveat", "id", "phrase", "support", "n_readings"]
+COLUMNS += ["effect", "low", "high", "unit", "part", "parts", "deciding_choice", "why", "baseline"]
+COLUMNS += ["earlier_verdict", "evidence"]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:z.3g}"
+
+
+def with_interval(found: Mapping[str, float]) -> str:
+    return "{} ({} to {})".format(*(number(found[key]) for key in ("effect", "low", "high")))
+
+
+def write_claims(*, verdicts: str, papers: dict[str, str]) -> None:
+    """`papers` has each study's verdicts.json."""
+    rows = (
+        claim | {"study": study, "evidence": " ".join(claim["evidence"])}
+        for study, file in papers.items()
+        for claim in read_json(file)
+    )
+    _write(verdicts, COLUMNS, rows)
+
+
+def write_readings(path: str, claims: list[dict[str, Any]], choices: Iterable[str]) -> None:
+    columns = ["claim", "reading", *(f"choice:{name}" for name in choices)]
+    columns += ["effect", "low", "high", "unit", "part", "supports", "decides"]
+    rows = (
+        {"claim": claim["id"], "unit": claim["unit"], "part": claim["part"], **reading}
+        | {f"choice:{name}": option for name, option in reading["options"].items()}
+        for claim in claims
+        for reading in claim["readings"]
+    )
+    _write(path, columns, rows)
+
+
+def _write(path: str, columns: list[str], rows: Iterable[dict[str, Any]]) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    write_atomically(path, text.getvalue())

@@ -1,0 +1,65 @@
+"""The choices that any paper leaves open, and its controls and leaks."""
+
+from softcut.study.claims.tables import number, with_interval
+from softcut.study.report.tables import Column, Table, whole
+from softcut.study.results import Results
+
+NO_READINGS = "This run has no readings."
+
+
+def choices(results: Results) -> Table:
+    rows, sample = [], results.readings.get("sample", {})
+    for name, choice in results.readings.get("choices", {}).items():
+        taken = [reading["options"][name] for reading in sample.values()]
+        for at, (label, option) in enumerate(choice["options"].items()):
+            row = {"choice": name, "question": None if at else choice["question"], "option": label}
+            row["title"] = option["title"] + ("" if at else " (named)")
+            rows.append(row | {"readings": taken.count(label), "reason": option["reason"]})
+    columns = [
+        Column("choice", None),
+        Column("question", "Open question"),
+        Column("option", None),
+        Column("title", "Option"),
+        Column("readings", "Readings", whole),
+        Column("reason", "Reason"),
+    ]
+    legend = (
+        f"A reading takes one option for each question. This run has {len(sample)}, each with its "
+        "own seed and splits. The paper's tables are regenerated with the named options."
+    )
+    notes = [legend, results.readings["lighter"]] if sample else [NO_READINGS]
+    return Table("What the paper leaves open", columns, rows, list(filter(None, notes)))
+
+
+def controls(results: Results) -> Table:
+    rows, described = [], results.readings.get("controls", {})
+    for name, control in described.items():
+        for claim in results.verdicts:
+            if found := claim["controls"].get(name):
+                row = {"control": name, "title": control["title"], "role": control["role"]}
+                phrase = claim["phrase"] + (f" ({claim['part']})" if claim["part"] else "")
+                row |= {"claim": claim["id"], "phrase": phrase, "unit": claim["unit"]} | found
+                row |= {"shown": with_interval(found), "published": claim["published_effect"]}
+                rows.append(row | {"meets": "yes" if found["meets"] else "no"})
+    columns = [
+        Column("control", None),
+        Column("title", "Run"),
+        Column("role", "Kind"),
+        Column("claim", None),
+        Column("phrase", "Claim"),
+        Column("unit", "Unit"),
+        Column("published", "Paper", number),
+        Column("without", "Without it", number),
+        *(Column(key, None) for key in ("effect", "low", "high")),
+        Column("shown", "With it"),
+        Column("meets", "Meets the claim"),
+        Column("n_readings", "Readings", whole),
+    ]
+    legend = (
+        "Each run takes the place of a claim's method, on the splits of the same readings. A leak "
+        "lets the test rows in on purpose. Neither kind counts in any verdict, ranking or average. "
+        "Intervals are at the 90% level."
+    )
+    reasons = [f"{each['title']}: {each['reason']}" for each in described.values()]
+    notes = [legend, *reasons] if results.readings else [NO_READINGS]
+    return Table("Controls, and leaks made on purpose", columns, rows, notes)
