@@ -16,7 +16,7 @@ from softcut.inputs import Table
 from softcut.partition._partition import Partition, branch_shares, missing_cells, set_codes
 from softcut.partition._woe import Woe, check_two_classes, woe_and_iv
 
-_BLOCK_CELLS = 2**18
+_BLOCK_CELLS = 2**16
 
 
 def bin_columns(partition: Partition) -> Ints:
@@ -47,7 +47,7 @@ def bin_shares(
         part = Table(table.columns, table.values[:, block], shapes)
         is_left: Bools
         if is_crisp:
-            bins = set_codes(partition, part).T + partition.offsets[:-1, None]
+            bins = np.add(set_codes(partition, part).T, partition.offsets[:-1, None], order="C")
             if not (is_left := np.isnan(bins)).any():
                 yield bins.astype(np.int64), first + np.arange(part.n_rows), 1.0
                 continue
@@ -80,10 +80,10 @@ def as_rows(weights: Floats) -> Floats:
 
 def with_woe(partition: Partition, classes: NDArray[Any], counts: Floats) -> Partition:
     """A copy with the weight of evidence of these `count_bins`."""
-    check_two_classes(np.count_nonzero(counts.any(axis=1)) if len(classes) == 2 else len(classes))
+    check_two_classes(int(counts.any(axis=1).sum()) if len(classes) == 2 else len(classes))
     columns = bin_columns(partition)
     woe, iv = woe_and_iv(counts, counts[:, columns == 0].sum(axis=1))
     sets, missing, _ = np.split(woe, [len(partition.corners), -len(partition.columns)])
     result = copy.copy(partition)
-    result.woe = Woe(str(classes[1]), sets, missing, np.bincount(columns, iv))
+    result.woe = Woe(str(classes[1]), sets, missing, np.bincount(columns, iv).astype(float))
     return result

@@ -70,7 +70,7 @@ def plot_partition(
             edges = _bar_edges(np.unique(known), (high - low) / BARS)
             _draw_sets(axes, sets, low, high, is_filled=X is None)
         else:
-            edges = np.arange(len(sets) + 1) - 0.5
+            edges = np.arange(len(sets) + 1, dtype=np.float64) - 0.5
             low, high, sets = -0.55, edges[-1] + 0.05, np.add.outer(edges[:-1], [0, 0, 1, 1])
             _draw_sets(axes, sets, low, high, is_filled=X is None)
             _name_sets(axes, partition.labels(column), text)

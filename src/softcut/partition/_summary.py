@@ -106,7 +106,7 @@ def _count_rows(partition: Partition, X: Data, y: Data, sample_weight: Data) -> 
     elif y is not None:
         amounts = weights * read_numbers(y, len(frame))
         found["mean"] = count_bins(partition, frame, table, labels, amounts)[0] / divisors
-    if len(classes) == 2 and (totals := np.bincount(labels, as_rows(weights))).all():
+    if len(classes) == 2 and (totals := np.bincount(labels, as_rows(weights)).astype(float)).all():
         woe, iv = woe_and_iv(counts * (totals.sum() / weights.sum()), totals)
         found |= {"event rate": counts[1] / divisors, "woe": woe, "iv": iv}
     return found

@@ -82,6 +82,13 @@ def test_no_grouping_of_categories_is_better(seed, task):
     assert worth(fitted.transform(x[:, None])[:, 0], y, weights, task) == pytest.approx(best)
 
 
+def test_a_long_column_gets_the_bins_of_its_distinct_rows():
+    x, y, _ = random_column(np.random.default_rng(0), "two", 8)
+    method = OptimalDiscretizer(4, candidates=[0, 1, 2.5, 4, 5])
+    expected = method.fit(x[:, None], y, 50).partition_.to_dict()
+    assert method.fit(x.repeat(50)[:, None], y.repeat(50)).partition_.to_dict() == expected
+
+
 def towns(n_classes=2):
     """The class follows the town, in an order that is not the alphabet's."""
     codes = np.arange(360) % 6

@@ -40,6 +40,17 @@ def quantile_cuts(x: Floats, weights: Floats, n_cells: int) -> Floats:
     return cuts_between(values[gaps], values[gaps + 1])
 
 
+def _cells(x: Floats, candidates: Floats) -> Ints:
+    """Each value's cell. Missing values are in a further one."""
+    if len(candidates) > min(len(x) // 100, 100):
+        return np.append(candidates, np.inf).searchsorted(x)  # NaN sorts after infinity
+    # On a long column, comparing with every cut is faster than a search, which branches.
+    cells = np.isnan(x) * np.int8(len(candidates) + 1)
+    for cut in candidates:
+        cells += (x > cut).view(np.int8)
+    return cells.astype(np.int64)
+
+
 @lru_cache(maxsize=8)
 def _spans(size: int) -> tuple[Ints, ...]:
     return np.triu_indices(size, 1)
@@ -59,9 +70,7 @@ class ColumnSearch:
 
     def cut(self, x: Floats, candidates: Floats, directions: tuple[int, ...]) -> Binning:
         """`directions` has 1 if the levels may rise, -1 if they may fall, or 0 for any shape."""
-        # NaN sorts after infinity, into a last cell.
-        cells = np.append(candidates, np.inf).searchsorted(x)
-        sums = self.objective.sums(cells, len(candidates) + 2)
+        sums = self.objective.sums(_cells(x, candidates), len(candidates) + 2)
         filled = np.flatnonzero(sums[0, :-1])
         edges = self._edges(sums[:, filled], directions)
         ends = filled[edges[1:-1] - 1]

@@ -25,7 +25,8 @@ class Classes:
     """Information value for two classes, and mutual information for more."""
 
     def __init__(self, labels: Ints, weights: Floats) -> None:
-        self.labels, self.weights, self.totals = labels, weights, np.bincount(labels, weights)
+        self.labels, self.weights = labels, weights
+        self.totals = np.bincount(labels, weights).astype(float)
         self.n_classes = len(self.totals)
         self.freedom = self.n_classes - 1
 
