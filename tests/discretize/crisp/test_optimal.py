@@ -126,6 +126,25 @@ def test_models_take_groups_and_missing_bins(model):
             assert fitted.get_feature_names_out().tolist() == ["town"]
 
 
+def test_a_model_splits_by_whole_groups_and_names_all_their_categories():
+    (X, y), partition = towns(), Partition([None], categories=[[[*"ace"], [*"bdf"]]])
+    seen = X["town"] < "e"
+    for model in softcut.C45Classifier, softcut.FuzzyTreeClassifier:
+        fitted = model(partitioner=partition).fit(X[seen], y[seen])
+        np.testing.assert_array_equal(fitted.predict(X), y)
+        assert any(
+            group in fitted.to_text().replace(" or", ",") for group in ("a, c, e", "b, d, f")
+        )
+
+
+def test_ofp_keeps_fixed_groups_and_learns_woe():
+    fixed = Partition([None], categories=[[[*"ace"], [*"bdf"]]])
+    X, y = towns()
+    ofp = softcut.OFPDiscretizer(fixed_partition=fixed, encode="woe").fit(X, y)
+    assert ofp.partition_ == fixed
+    np.testing.assert_array_equal(ofp.transform(X)[:, 0] > 0, y)
+
+
 @pytest.mark.parametrize("target", ["even", "rare", "several", "normal", "skewed", "mostly zero"])
 def test_by_default_noise_is_seldom_cut_or_grouped(target):
     rng = np.random.default_rng(0)

@@ -70,7 +70,7 @@ class FORDADiscretizer(CrispDiscretizer):
     patience : int, default=50
     max_rounds : int, default=1000
         A work budget for either search; with "mdl", for each grid.
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.

@@ -25,7 +25,7 @@ class SMDDiscretizer(RegionDiscretizer):
     keep_strong_cuts : bool, default=True
         Also keep the cuts that `MDLPDiscretizer` finds. This is ours. False is the paper's
         criterion alone, which can drop a column that is 98% right, as neither of its bins is pure.
-    encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
+    encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.

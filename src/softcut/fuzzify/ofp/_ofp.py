@@ -57,7 +57,7 @@ class OFPDiscretizer(Partitioner):
     fixed_partition : Partition, optional
         A partition of the same columns. Those to which it gives sets keep them, and take part in
         both phases as they are. Its categories say which columns are nominal.
-    encode : {"auto", "memberships", "ordinal", "onehot", "labels"}, default="auto"
+    encode : {"auto", "memberships", "ordinal", "onehot", "labels", "woe"}, default="auto"
         What `transform` returns. "auto" is memberships, or ordinal codes if `crisp`.
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -135,7 +135,7 @@ class OFPDiscretizer(Partitioner):
         self.columns_ = given.columns
         table = read_table(frame, self.columns_)
         self._note_training(table)
-        _, labels = read_classes(y, table.n_rows)
+        classes, labels = read_classes(y, table.n_rows)
         tree_rng, sample_rng, search_rng = make_generator(self.random_state).spawn(3)
 
         is_free = given.n_sets == 1
@@ -155,11 +155,12 @@ class OFPDiscretizer(Partitioner):
         candidates = {column: np.array(sorted(found[column])) for column in sorted(found)}
 
         def with_sets(sets: dict[int, Floats | None]) -> Partition:
-            names, categories = given.columns.names, given.columns.categories
+            names, bins = given.columns.names, given.missing_bins
+            categories = [given.groups(column) for column in range(len(given.columns))]
             kept = {j: given.sets(j) for j in others.tolist() if categories[j] is None}
             merged = kept | sets
             columns = [merged.get(column) for column in range(len(categories))]
-            return Partition(columns, names=names, categories=categories)
+            return Partition(columns, names=names, categories=categories, missing_bins=bins)
 
         self.candidates_ = with_sets(
             {j: _crisp_sets(cuts, table.values[j]) for j, cuts in candidates.items()}
@@ -182,6 +183,7 @@ class OFPDiscretizer(Partitioner):
             self.partition_ = with_sets(
                 {j: around_cuts(cuts[d != OFF], d[d != OFF]) for (j, cuts), d in by_column}
             )
+        self._learn_woe(frame, table, classes, labels)
         return self
 
     def _given_partition(self, frame: pd.DataFrame) -> Partition:

@@ -156,5 +156,4 @@ class C45Classifier(TableClassifier):
         x0 > 3: b (5)
         """
         check_is_fitted(self, "tree_")
-        cuts = None if self.partition_ is None else self.partition_.cuts
-        return tree_text(self.tree_, self.columns_, self.classes_.tolist(), cuts)
+        return tree_text(self.tree_, self.columns_, self.classes_.tolist(), self.partition_)

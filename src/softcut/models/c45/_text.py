@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from softcut._decimals import exact_text
-from softcut._types import Floats
 from softcut.inputs import Columns
 from softcut.models.c45._tree import Node
+from softcut.partition import Partition
 
 
 def tree_text(
-    tree: list[Node], columns: Columns, classes: Sequence[Any], cuts: list[Floats] | None
+    tree: list[Node], columns: Columns, classes: Sequence[Any], partition: Partition | None
 ) -> str:
-    """With `cuts`, the thresholds are codes, and are shown as the cuts that they stand for."""
+    """With a partition, the tests are on the codes of its sets, and show what those stand for."""
+    cuts = None if partition is None else partition.cuts
 
     def test(node: Node, branch: int) -> str:
         name, categories = columns.name(node.column), columns.categories[node.column]
         if categories is not None:
-            return f"{name} = {categories[branch]}"
+            names = categories if partition is None else partition.labels(node.column)
+            return f"{name} = {names[branch]}"
         threshold = node.threshold if cuts is None else cuts[node.column][int(node.threshold)]
         return f"{name} {'>' if branch else '<='} {exact_text(threshold)}"
 

@@ -6,7 +6,7 @@ from softcut._types import Bools, Ints
 from softcut.inputs import Table
 from softcut.models.forest._arrays import Cells
 from softcut.models.forest._routing import BOUNDARY, GROUP, NUMBER
-from softcut.partition import Memberships, Partition, branch_shares
+from softcut.partition import Memberships, Partition, branch_shares, set_codes
 
 _NO_SETS = Memberships(
     np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64)
@@ -34,7 +34,10 @@ class BoundaryReader:
     def read(self, table: Table) -> Cells:
         kinds = np.where(~table.columns.is_numeric[self.usable], GROUP, BOUNDARY)
         sets = branch_shares(self.partition, table, self.usable)
-        return Cells(kinds, np.ascontiguousarray(table.values[self.usable]), np.empty((0, 0)), sets)
+        values = np.where(
+            table.columns.is_numeric, table.values.T, set_codes(self.partition, table)
+        )
+        return Cells(kinds, np.ascontiguousarray(values.T[self.usable]), np.empty((0, 0)), sets)
 
 
 class NumberReader:

@@ -81,6 +81,10 @@ def _binary_branches(
     name, cut, half_width = columns.name(column), split["cut"], split["half_width"]
     if split["kind"] == GROUP:
         categories = columns.categories[column] or ()
+        if isinstance(reader, BoundaryReader):
+            categories = tuple(
+                ", ".join(map(str, g)) for g in reader.partition.groups(column) or ()
+            )
         groups = (terms["index"][terms["weight"] == share] for share in (1, 0))
         tests = [f"{name} in {{{', '.join(str(categories[i]) for i in g)}}}" for g in groups]
     elif split["kind"] == BOUNDARY:
