@@ -6,7 +6,7 @@ NAMES = [
     r"=a_b | <i>$5 & 10% #1 ~^\input{x} ^^M",
     '[first] *starred* `quoted` "twice" --flag\n\nnext',
     "Größe ą ð Ж 汉字 😀 e\u0301 \x00\x7f\u200b λ ≥",
-    "W" * 150,
+    "W" * 150 + "ide",
 ]
 
 

@@ -1,0 +1,246 @@
+"""The page, in a browser and on paper, from made-up verdicts."""
+
+import json
+import re
+from contextlib import chdir
+
+import pytest
+from awkward_tables import NAMES, wide
+from browser import opened, printed, unexplained
+from matplotlib.figure import Figure
+from project import ROOT, config, only
+
+from softcut.study.config.checks import load_config
+from softcut.study.files import write_atomically
+from softcut.study.jobs.settings import Jobs
+from softcut.study.report.advice import literal
+from softcut.study.report.figures import blank_figure, write_figures
+from softcut.study.report.pages import write_report
+from softcut.study.report.tables import Column, Table, shown, to_csv, to_latex
+
+# The benchmark's table by dataset is the widest of a full run, and the pairs are the longest.
+WIDEST = wide(45, 12, NAMES[:2])
+LONGEST = Table("Pairs", [Column("pair", "SVM")], [{"pair": f"pair {k:03}"} for k in range(305)])
+TABLES = {
+    "widest": WIDEST,
+    "longest": LONGEST,
+    "awkward": Table(
+        "Names", [Column(k, NAMES[3]) for k in "abcdef"], [dict.fromkeys("abcdef", NAMES[3] + "!")]
+    ),
+    "empty": Table("No rows", [Column("a", "A")], []),
+    "apart": Table("Only in files", [Column("a", "A")], [{"a": "a"}], on_page=False),
+}
+COMMAND = "softcut predict 'a`b' \\\n  <new>.csv"
+PAPER = {
+    "citation": "Made up (2000).",
+    "proposed": "XYZ cuts columns for CART.",
+    "glossary": {"XYZ": "a kind of OFP"},
+    "ruled_out": [{"text": "Its sizes differ.", "evidence": ["tables/longest", "tables/absent"]}],
+    "deviations": ["We use RMSE."],
+    "rule_changes": [
+        {"claim": "slow", "change": "Eased.", "before": "partly", "after": "reproduced"}
+    ],
+}
+
+
+def claim(name, verdict, **more):
+    texts = "why", "baseline", "parts", "other_readings", "rests_on", "deciding_choice"
+    return dict.fromkeys(texts, "") | {
+        "id": name,
+        "phrase": f"XYZ is {name}",
+        "claim": f"XYZ is {name}.",
+        "published": "by 4.3",
+        "measured": "2.5 points (1 to 4); 7 of 8 readings in support",
+        "verdict": verdict,
+        "earlier_verdict": "partly",
+        "rule": "It must lead.",
+        "above": 0.5,
+        "below": None,
+        "support": 7 / 8,
+        "n_readings": 8,
+        "headline": False,
+        "evidence": [],
+        **more,
+    }
+
+
+CLAIMS = [
+    claim("slow", "not reproduced"),
+    claim("lean", "reproduced", baseline="So is a constant."),
+    claim("good", "reproduced", headline=True, evidence=["tables/widest", "figures/readings"]),
+    claim("fair", "inconclusive", deciding_choice="Combiner", why="It depends on “Combiner”."),
+    claim(
+        "old", "not testable", n_readings=0, measured="The data is lost", evidence=["tables/empty"]
+    ),
+]
+
+
+def table(results, name):
+    return TABLES[name]
+
+
+def figure(results, is_blank):
+    return blank_figure("Nothing", ["No data."]) if is_blank else Figure(figsize=(2, 1))
+
+
+def advice(results):
+    winner = f"SVM on {literal('<b>`x`</b>')}, with `--drop {literal('<i>')}`."
+    return [("Winner", winner), ("Preprocessing for CART", "It gains."), ("Next", COMMAND)]
+
+
+def write(folder, paper, settings):
+    """The report of one study, which has a paper or none."""
+
+    def calls(function, **params):
+        return {name: {"path": f"{__name__}.{function}", "params": p} for name, p in params.items()}
+
+    dataset = {"title": "<my>.csv", "available": True, "notes": [], "sha256": {}}
+    dataset |= {"credit": None, "licence": None, "warnings": [] if paper else ["'z' copies it."]}
+    trial = {"method": "mdlp+svm", "dataset": "d", "varied": [], "estimators": {"model": "svm"}}
+    files = {
+        "summary": {"datasets": {"d": dataset}, "trials": [trial], "seed": 0, "versions": {}},
+        "verdicts": CLAIMS if paper else [],
+        "scores": "",
+    }
+    sources = {role: role for role in files}
+    figures = calls("figure", readings={"is_blank": False}, blank={"is_blank": True})
+    study = {"title": "Study", "paper": paper, "sources": sources, "figures": list(figures)}
+    study |= {"tables": calls("table", **{name: {"name": name} for name in TABLES})}
+    study |= calls("advice", advice={})
+    with chdir(folder):
+        for role, content in files.items():
+            write_atomically(role, json.dumps(content))
+        write_figures(study="s", calls=figures, sources=sources)
+        outputs = {"page": "report.html", "summary": "README.md"}
+        write_report(**outputs, studies={"s": study}, config=settings, changed=[])
+    return folder / "report.html"
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("paper"), PAPER, {"seed": 0})
+
+
+@pytest.fixture(scope="module")
+def browser(report):
+    with opened(report) as (page, problems):
+        yield page
+        assert problems == []
+
+
+@pytest.fixture
+def page(browser):
+    browser.set_viewport_size({"width": 1280, "height": 800})
+    browser.emulate_media(media="null")
+    return browser
+
+
+def is_in_view(element):
+    box, size = element.bounding_box(), element.page.viewport_size
+    return -1 <= box["y"] < size["height"] and -1 <= box["x"] < size["width"]
+
+
+def test_the_page_and_the_readme_open_with_the_verdicts_in_words(page, report):
+    sentences = [
+        "XYZ (a kind of OFP (optimized fuzzy partitions, which a tree proposes and a genetic search"
+        " tunes)) cuts columns for CART (classification and regression tree).",
+        "It held that XYZ is good; and that XYZ is lean "
+        "(but a baseline with no model does as much).",
+        "It did not hold that XYZ is slow.",
+        "We cannot tell whether XYZ is fair (it depends on the choice “Combiner”).",
+        "We could not test whether XYZ is old.",
+    ]
+    assert page.inner_text(".account").splitlines() == sentences
+    summary = report.with_name("README.md").read_text("utf-8").replace("*", "")
+    block = re.search("<!-- results.*end of results -->", summary, re.DOTALL)[0]
+    assert all(each in block for each in [*sentences, "Preprocessing for CART: It gains."])
+    assert "Winner" not in block
+
+
+def test_abbreviations_are_explained_before_use(page):
+    assert unexplained(page) == set()
+    page.evaluate(
+        "document.querySelector('h1').insertAdjacentHTML('afterend', '<i> RMSE, QED </i>')"
+    )
+    assert unexplained(page) == {"RMSE", "QED"}
+    page.evaluate("document.querySelector('h1 + i').remove()")
+
+
+def test_a_claim_leads_to_its_evidence_and_back(page):
+    page.click(".account >> text=XYZ is good")
+    card = page.locator(".claim:target")
+    for said in "Claim A.3", "by 4.3", "2.5 points (1 to 4)", "7 of 8 readings", "reproduced":
+        assert said in card.inner_text()
+    for label, content in ("Table A.1", "table"), ("Figure A.1", "img"):
+        card.get_by_role("link", name=label).click()
+        evidence = page.locator("figure:target")
+        assert is_in_view(evidence.locator(content).first)
+        assert evidence.locator(".number").inner_text() == label
+        evidence.get_by_role("link", name="A.3").click()
+        assert "XYZ is good." in card.inner_text()
+        assert is_in_view(card)
+    broken = "[...document.links].filter(a => !a.download && !document.querySelector(a.hash))"
+    assert page.evaluate(broken) == []
+    assert "Eased.\tpartly\treproduced" in page.inner_text("#s-rules-changed")
+
+
+def test_what_has_nothing_to_say_is_left_off(page):
+    kept = "figures-readings", "tables-widest", "tables-longest", "tables-awkward"
+    ids = page.eval_on_selector_all("figure", "all => all.map(each => each.id)")
+    assert ids == [f"s-{name}" for name in (*kept, "rules-all", "rules-changed")]
+
+
+def test_a_table_is_saved_as_its_files_are(page):
+    assert page.locator("#s-tables-widest .screen b").count() == len(WIDEST.rows)
+    for name, form in ("CSV", to_csv), ("LaTeX", to_latex):
+        with page.expect_download() as saving:
+            page.locator("#s-tables-widest").get_by_role("link", name=name).click()
+        assert saving.value.path().read_text("utf-8") == form(WIDEST)
+
+
+def test_on_a_phone_the_first_column_and_the_contents_stay_in_reach(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    row = page.locator("#s-tables-widest table.screen tr").last
+    row.locator("td").last.scroll_into_view_if_needed()
+    first, last = row.locator("td").first.bounding_box(), row.locator("td").last.bounding_box()
+    assert 0 < first["x"] < first["x"] + first["width"] <= last["x"] < 360
+    assert is_in_view(page.locator("button"))
+    page.click("button")
+    page.click("nav >> text=Rules")
+    assert is_in_view(page.locator("#s-rules"))
+    assert page.locator("nav").is_hidden()
+
+
+def test_a4_keeps_every_column_and_row(page):
+    text = " ".join(printed(page))
+    cells = [cell.text for column in shown(WIDEST)[1:] for cell in column.cells]
+    assert sorted(re.findall(r"\d{3}\.\d ± \d+\.\d", text)) == sorted(cells)
+    assert set(re.findall(r"Forest\s+(\d+)", text)) == {str(k) for k in range(43)}
+    assert len(set(re.findall(r"pair \d{3}", text))) == len(LONGEST.rows)
+    assert text.count("!") == 6
+    # A browser would shrink the whole page to fit a table that is too wide.
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1000})  # A4, less the margins
+    assert page.evaluate("document.documentElement.scrollWidth") == 703
+
+
+def test_a_run_with_no_paper_opens_with_its_advice_and_shows_only_what_it_used(page, tmp_path):
+    small = {"datasets": ["iris"], "plan": "cv3x5"}
+    small["blocks"] = {"main": {"grid": {"partitioners": ["mdlp"], "models": ["svm"]}}}
+    jobs = Jobs(load_config(config({"studies": only() | {"small": small}})), ROOT)
+    page = page.context.new_page()
+    page.goto(write(tmp_path, None, jobs.report()["config"]).as_uri())
+    assert page.title() == "Methods compared on <my>.csv"
+    assert page.inner_text("main").split("\n")[:4] == [
+        page.title(),
+        "<my>.csv: 'z' copies it.",
+        "Winner",
+        "SVM on <b>`x`</b>, with --drop <i>.",
+    ]
+    assert page.locator(".advice code").all_inner_texts() == ["--drop <i>"]
+    assert page.text_content(".advice pre") == COMMAND
+    assert page.locator("figcaption .number").first.inner_text() == "Table 1"
+    text = page.text_content("main")
+    assert all(name in text for name in ("MDLPDiscretizer", "sklearn.svm.SVC", "cv3x5", "iris"))
+    assert not re.findall("(?i)bagofp|forda|holdout|verdict|claim|wine", text)
