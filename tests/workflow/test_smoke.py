@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from browser import opened
+from browser import opened, unexplained
 from project import ROOT, Workflow, config, jobs, nested
 
 from softcut import Partition
@@ -140,10 +140,12 @@ def test_the_report_works_offline_at_any_width(smoke):
             assert said in warnings
         assert "13 attributes pass its budget of 10" in page.inner_text("#study-benchmark")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) == len(list(results.glob("*/figures/*.png")))
+        captions = [path.read_text("utf-8") for path in results.glob("*/captions/figure_*")]
+        assert len(widths) == sum(not text.endswith(".. blank") for text in captions) > 8
         assert min(widths) > 1000
-        links = "[...document.links].filter(link => !document.querySelector(link.hash)).length"
-        assert page.evaluate(links) == 0
+        links = "[...document.links].filter(a => !a.download && !document.querySelector(a.hash))"
+        assert page.evaluate(links) == []
+        assert unexplained(page) == set()
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         for width in 1400, 360:
             page.set_viewport_size({"width": width, "height": 800})
