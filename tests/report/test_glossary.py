@@ -23,6 +23,8 @@ def test_a_meaning_follows_only_the_first_use():
     assert glossary.inline("BAGOFP beats OFP, as BAGOFP and OFPX do.") == said
     assert glossary.inline("A tree (C4.5), then C4.5") == "A tree (C4.5), then C4.5"
     assert glossary.needed("OFP, C4.5") == []
+    assert Glossary(MEANINGS).inline("C4.5 (an old tree)") == "C4.5 (an old tree)"
+    assert Glossary(MEANINGS).inline("C4.5 (ours)") == "C4.5 (a tree) (ours)"
 
 
 def test_a_term_comes_after_those_that_its_meaning_uses():

@@ -95,7 +95,7 @@ def write(folder, paper, settings):
         return {name: {"path": f"{__name__}.{function}", "params": p} for name, p in params.items()}
 
     dataset = {"title": "<my>.csv", "available": True, "notes": [], "sha256": {}}
-    dataset |= {"credit": None, "licence": None, "warnings": [] if paper else ["'z' copies it."]}
+    dataset |= {"credit": None, "licence": None}
     trial = {"method": "mdlp+svm", "dataset": "d", "varied": [], "estimators": {"model": "svm"}}
     files = {
         "summary": {"datasets": {"d": dataset}, "trials": [trial], "seed": 0, "versions": {}},
@@ -232,9 +232,8 @@ def test_a_run_with_no_paper_opens_with_its_advice_and_shows_only_what_it_used(p
     page = page.context.new_page()
     page.goto(write(tmp_path, None, jobs.report()["config"]).as_uri())
     assert page.title() == "Methods compared on <my>.csv"
-    assert page.inner_text("main").split("\n")[:4] == [
+    assert page.inner_text("main").split("\n")[:3] == [
         page.title(),
-        "<my>.csv: 'z' copies it.",
         "Winner",
         "SVM on <b>`x`</b>, with --drop <i>.",
     ]

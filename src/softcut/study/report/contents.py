@@ -167,6 +167,9 @@ def warnings(chapters: list[Chapter], changed: list[str]) -> list[str]:
             d for d in results.published.get("datasets", {}) if d not in results.datasets
         ]:
             found.append(f"{chapter.title}: This run leaves out {', '.join(skipped)}.")
+        # A study's advice opens with these.
+        for entry in [] if chapter.advice else chapter.ran.values():
+            found += [f"{entry['title']}: {warning}" for warning in entry.get("warnings", [])]
         found += results.missing_notes(list(results.datasets))
         if failed := sum(bool(trial.get("failure")) for trial in results.trials):
             runs = f"{failed} of {len(results.trials)} runs of a method on a dataset"

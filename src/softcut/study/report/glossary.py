@@ -18,7 +18,8 @@ class Glossary:
         def explained(match: re.Match[str]) -> str:
             meaning, term = self._waiting.pop(match[0], None), match[0]
             is_spelled_out = text.startswith(f"({term})", match.start() - 1)
-            if meaning is None or is_spelled_out or text.startswith(" (", match.end()):
+            # One word in brackets, as in "FORDA (ours)", is no meaning.
+            if meaning is None or is_spelled_out or re.match(r" \(\w+ ", text[match.end() :]):
                 return term
             return f"{term} ({self.inline(meaning)})"
 
