@@ -43,7 +43,10 @@ MODELS = [
     softcut.C45Classifier(),
     FuzzyForestClassifier(n_estimators=10, random_state=0),
     softcut.FuzzyRuleClassifier(),
+    softcut.FuzzyRuleRegressor(),
     FuzzyTreeClassifier(random_state=0),
+    softcut.ScorecardClassifier(),
+    softcut.ScorecardRegressor(),
     softcut.WangMendelRegressor(),
 ]
 ESTIMATORS = TRANSFORMERS + MODELS
@@ -53,6 +56,7 @@ VARIANTS = [
     softcut.FORDADiscretizer(objective="product", n_trees=5, patience=5),
     softcut.OptimalDiscretizer(3, min_bin_share=0.1),
     softcut.FuzzyRoughSelector(algorithm="bhatt"),
+    softcut.FuzzyRuleClassifier(weighting="confidence"),
     FuzzyForestClassifier(n_estimators=10, splits="multiway", partitioner=OFPDiscretizer(**QUICK)),
 ]
 BASE_X = np.arange(60.0).reshape(-1, 1)
@@ -88,6 +92,8 @@ def exceptions(estimator):
                 "as in scikit-learn's own forests"
             )
         }
+    if getattr(estimator, "weighting", None):
+        return {"check_sample_weight_equivalence_on_dense_data": "c-means takes no weights"}
     return {}
 
 

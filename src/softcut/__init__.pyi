@@ -17,7 +17,10 @@ from .inputs import FuzzyNumber as FuzzyNumber
 from .models import C45Classifier as C45Classifier
 from .models import FuzzyForestClassifier as FuzzyForestClassifier
 from .models import FuzzyRuleClassifier as FuzzyRuleClassifier
+from .models import FuzzyRuleRegressor as FuzzyRuleRegressor
 from .models import FuzzyTreeClassifier as FuzzyTreeClassifier
+from .models import ScorecardClassifier as ScorecardClassifier
+from .models import ScorecardRegressor as ScorecardRegressor
 from .models import WangMendelRegressor as WangMendelRegressor
 from .partition import Partition as Partition
 from .partition import PartitionTransformer as PartitionTransformer

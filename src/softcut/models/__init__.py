@@ -1,4 +1,4 @@
-"""Trees, forests and fuzzy rules."""
+"""Trees, forests, fuzzy rules and scorecards."""
 
 import lazy_loader
 

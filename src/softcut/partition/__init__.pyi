@@ -4,15 +4,17 @@ from ._encodings import n_bins
 from ._memberships import Memberships
 from ._partition import Partition, branch_shares, set_codes, sparse_memberships
 from ._partitioner import Partitioner
-from ._plot import wide_fonts
+from ._plot import COLOURS, NotebookFigure, plain_text, wide_fonts
 from ._queries import sql_memberships
 from ._sets import WHOLE_LINE, around_cuts
 from ._transformer import PartitionTransformer
 from ._woe import check_two_classes, woe_and_iv
 
 __all__ = [
+    "COLOURS",
     "WHOLE_LINE",
     "Memberships",
+    "NotebookFigure",
     "Partition",
     "PartitionTransformer",
     "Partitioner",
@@ -23,6 +25,7 @@ __all__ = [
     "check_two_classes",
     "n_bins",
     "obtain_partition",
+    "plain_text",
     "set_codes",
     "sparse_memberships",
     "sql_memberships",

@@ -61,7 +61,10 @@ def plot_partition(
     across = min(len(chosen), 2)
     down, per_line = math.ceil(len(chosen) / across), 3 * across
     height = 1.8 * down + 0.3 + 0.25 * math.ceil(len(legend) / per_line)
-    figure, text = NotebookFigure(figsize=(4.8 * across, height), layout="constrained"), _plain()
+    figure, text = (
+        NotebookFigure(figsize=(4.8 * across, height), layout="constrained"),
+        plain_text(),
+    )
     for panel, column in enumerate(chosen):
         axes, sets = figure.add_subplot(down, across, panel + 1), partition.sets(column)
         known = values[column, ~np.isnan(values[column])]
@@ -119,7 +122,7 @@ def _colour_classes(y: Data, n_rows: int) -> tuple[Ints, dict[str, str]]:
     return places[labels], legend
 
 
-def _plain() -> dict[str, Any]:
+def plain_text() -> dict[str, Any]:
     """Text properties that show a user's name as it is."""
     families = [*mpl.rcParams["font.family"], *wide_fonts()]
     return {"parse_math": False, "usetex": False, "fontfamily": families}

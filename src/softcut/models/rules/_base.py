@@ -1,115 +1,128 @@
-"""What the rule models share: premises from the rows, tuning, and text."""
+"""A fitted rule base: a rule for each term that is some training row's strongest."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from sklearn.base import BaseEstimator
+from scipy.special import expit, logit
 
-from softcut._progress import progress_bar
 from softcut._sorting import distinct_rows
-from softcut._types import Bools, Data, Floats, Ints
-from softcut.fuzzify import far_values
-from softcut.inputs import (
-    Table,
-    TableEstimator,
-    check_choice,
-    check_integer,
-    check_real,
-    check_verbose,
-    read_table,
-)
-from softcut.models.rules._evolution import Problem
+from softcut._types import Bools, Floats, Ints
+from softcut.inputs import Table
+from softcut.models.readable._model import Model
 from softcut.models.rules._inference import Rules, nearest_rules, rule_votes
-from softcut.models.rules._text import describe_premises
-from softcut.models.rules._tuning import Settings, check_room, tune
-from softcut.partition import WHOLE_LINE, Partition, check_partitioner, obtain_partition, set_codes
+from softcut.models.rules._query import rule_base_query
+from softcut.models.rules._text import describe_premises, distinct_numbers
+from softcut.partition import WHOLE_LINE, Partition, set_codes
+
+N_SIGNS = 4
 
 
-class RuleModel(TableEstimator):
-    """A model with a rule for each term that is some training row's strongest."""
+class Trust(NamedTuple):
+    """What turns a class's win into probabilities."""
 
-    partitioner: BaseEstimator | Partition | None
-    tune: bool
-    population_size: int
-    n_generations: int
-    crossover_rate: float
-    mutation_rate: float
-    categorical_features: Sequence[int | str] | None
-    verbose: bool
+    # By rule, how often its class is right where it fires.
+    confidences: Floats
+    # By class, its share of the training rows.
+    priors: Floats
+    # The log-odds that the winner is right, for each of its signs.
+    effects: Floats
 
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_partitioner(self.partitioner)
-        check_choice("tune", self.tune, (False, True))
-        check_integer("population_size", self.population_size, 2)
-        check_integer("n_generations", self.n_generations, 1)
-        check_real("crossover_rate", self.crossover_rate, 0, 1)
-        check_real("mutation_rate", self.mutation_rate, 0, 1)
-        check_verbose(self.verbose)
 
-    def _fuzzify(self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator) -> Table:
-        self.partitioner_, self.partition_ = obtain_partition(
-            given, self.categorical_features, frame, y, rng
+@dataclass(frozen=True, eq=False)
+class RuleBase(Model):
+    rules: Rules
+    # The premises before tuning. They tell the nearest rule, so tuning cannot move a row unseen.
+    anchors: Floats
+    # By column, the unit of distance; 0 for a nominal one.
+    spans: Floats
+    trust: Trust | None = None
+
+    @property
+    def n_rules(self) -> int:
+        return len(self.rules.outputs)
+
+    def nearest(self, values: Floats) -> Ints:
+        return nearest_rules(self.anchors, np.ascontiguousarray(values), self.spans)
+
+    def predict(self, values: Floats) -> Floats:
+        if self.trust is not None:
+            return self._probabilities(values, self.trust)
+        (moments, strengths), _ = rule_votes(self.rules, values)
+        silent = strengths == 0
+        moments[silent] = self.rules.outputs[self.nearest(values[:, silent])]
+        return moments / np.where(silent, 1, strengths)
+
+    def contest(self, values: Floats, confidences: Floats) -> tuple[Floats, Ints, Floats]:
+        """By row: the classes' shares of the votes, the winner, and the signs that it is right.
+
+        The signs are a constant, the deciding rule's confidence as log-odds, the winner's lead,
+        and whether no rule fired.
+        """
+        votes, deciding = rule_votes(self.rules, values)
+        if (silent := deciding < 0).any():
+            deciding[silent] = self.nearest(values[:, silent])
+            votes[self.rules.labels[deciding[silent]], silent] = 1
+        shares = votes / votes.sum(axis=0)
+        second, first = np.sort(shares, axis=0)[-2:]
+        signs = (
+            np.ones(len(first)),
+            logit(confidences[deciding]),
+            (first - second) * ~silent,
+            silent,
         )
-        self.columns_ = self.partition_.columns
-        table = read_table(frame, self.columns_)
-        bulks = (values[~far_values(self.partitioner_, values)] for values in table.values)
-        spans = np.array([np.fmax.reduce(bulk) - np.fmin.reduce(bulk) for bulk in bulks])
-        self._spans = np.where(spans > 0, spans, 1.0) * self.columns_.is_numeric
-        return table
+        return shares, shares.argmax(axis=0), np.array(signs)
 
-    def _propose(
-        self, table: Table, y: Any, is_heard: Bools | bool = True
-    ) -> tuple[Floats, Any, Floats, Ints]:
-        """The values and y of the rows that propose a rule; the distinct premises; each row's."""
-        partition = self.partition_
-        # A missing value sets no condition, which the last entry of `sets` stands for.
-        codes = set_codes(partition, table) + partition.offsets[:-1]
-        places = np.where(partition.n_sets > 1, np.nan_to_num(codes, nan=-1), -1).astype(np.int64)
-        sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
-        # A rule without any condition would outvote the others everywhere.
-        speaks = (places >= 0).any(axis=1) & is_heard
-        speaks = speaks if speaks.any() else ~speaks & is_heard
-        distinct, proposed = distinct_rows(places[speaks])
-        self._untuned_premises = sets[distinct]
-        values = np.ascontiguousarray(table.values[:, speaks])
-        return values, y[speaks], self._untuned_premises, proposed
+    def _probabilities(self, values: Floats, trust: Trust) -> Floats:
+        """The winner gets its chance of being right, but never less than another class."""
+        shares, winners, signs = self.contest(values, trust.confidences)
+        rest, rows = shares + trust.priors[:, None] / 2 + 1e-9, np.arange(len(winners))
+        rest[winners, rows] = 0
+        rest /= rest.sum(axis=0)
+        least = rest.max(axis=0) / (1 + rest.max(axis=0)) + 1e-6
+        chances = np.maximum(expit(trust.effects @ signs), least)
+        rest *= 1 - chances
+        rest[winners, rows] = chances
+        return rest.T
 
-    def _adopt(self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator) -> None:
-        """Keep the rules, after tuning them if that is asked for."""
-        losses = np.empty(0)
-        if self.tune:
-            rules, losses = self._tuned(rules, values, y, rng)
-        self.rules_, self.n_rules_, self.tuning_losses_ = rules, len(rules.premises), losses
+    def lines(self) -> list[str]:
+        premises, outputs, labels, _ = self.rules
+        if self.classes:
+            pairs = zip(labels, outputs, strict=True)
+            outcomes = [f"{self.classes[label]} (weight {weight:.2f})" for label, weight in pairs]
+        else:
+            texts = distinct_numbers(outputs)
+            outcomes = [f"about {texts[output]}" for output in outputs.tolist()]
+        described = describe_premises(premises, self.columns)
+        return [f"IF {a} THEN {b}" for a, b in zip(described, outcomes, strict=True)]
 
-    def _tuned(
-        self, rules: Rules, values: Floats, y: Floats, rng: np.random.Generator
-    ) -> tuple[Rules, Floats]:
-        is_movable = self.columns_.is_numeric & (self.partition_.n_sets > 1)
-        movable = np.flatnonzero(np.append(is_movable, rules.n_classes == 0))
-        labels = rules.labels.astype(float) if rules.n_classes else np.empty(0)
-        check_room(rules, len(y), self.population_size)
-        spans = np.append(self._spans, np.ptp(y))
-        problem = Problem(values, y, labels, self._nearest(values), movable, spans)
-        settings = Settings(
-            self.population_size, self.n_generations, self.crossover_rate, self.mutation_rate
-        )
-        with progress_bar(self, self.n_generations, "generation") as bar:
-            return tune(rules, problem, settings, rng, bar.update)
+    def query(self, table: str | Sequence[str]) -> str:
+        return rule_base_query(self, table)
 
-    def _nearest(self, values: Floats) -> Ints:
-        """Judged by the untuned sets, so that tuning cannot move a row between rules unseen."""
-        return nearest_rules(self._untuned_premises, np.ascontiguousarray(values), self._spans)
 
-    def _votes(self, X: Data) -> tuple[Floats, Floats]:
-        values = self._read_fitted(X).values
-        return values, rule_votes(self.rules_, values)
+def propose(
+    partition: Partition, table: Table, is_heard: Bools
+) -> tuple[Bools, Floats, Floats, Ints]:
+    """The rows that propose a rule, and their values; the distinct premises, and each row's."""
+    # A missing value sets no condition, which the last entry of `sets` stands for.
+    codes = set_codes(partition, table) + partition.offsets[:-1]
+    places = np.where(partition.n_sets > 1, np.nan_to_num(codes, nan=-1), -1).astype(np.int64)
+    sets = np.vstack([_apart_at_cuts(partition), WHOLE_LINE])
+    # A rule without any condition would outvote the others everywhere.
+    speaks = (places >= 0).any(axis=1) & is_heard
+    speaks = speaks if speaks.any() else is_heard
+    distinct, proposed = distinct_rows(places[speaks])
+    return speaks, np.ascontiguousarray(table.values[:, speaks]), sets[distinct], proposed
 
-    def _lines(self, outcomes: Sequence[str]) -> str:
-        premises = describe_premises(self.rules_.premises, self.columns_)
-        return "\n".join(f"IF {a} THEN {b}" for a, b in zip(premises, outcomes, strict=True))
+
+def held_out_rows(table: Table, y: Floats | Ints) -> list[Bools]:
+    """Up to three thirds of the rows, to judge rules from the others. Their order has no effect."""
+    order = np.lexsort([*table.values[:20], y])
+    n_parts = max(3, len(y) // 1000)
+    parts = np.empty(len(y), np.int64)
+    parts[order] = np.arange(len(y)) % n_parts
+    return [parts == part for part in range(min(3, len(y)) if len(y) < 2000 else 1) if len(y) > 1]
 
 
 def _apart_at_cuts(partition: Partition) -> Floats:

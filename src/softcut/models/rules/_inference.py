@@ -72,9 +72,13 @@ def _fire(
 
 
 @kernel(nogil=True)
-def rule_votes(rules: Rules, values: Floats) -> Floats:
-    """By row, each class's strongest weighted rule; or Σ strength × output, and Σ strength."""
+def rule_votes(rules: Rules, values: Floats) -> tuple[Floats, Ints]:
+    """By row, each class's strongest weighted rule; or Σ strength × output, and Σ strength.
+
+    For classes, also which rule is the strongest of all, or -1 if none fires.
+    """
     votes, path = np.zeros((max(rules.n_classes, 2), values.shape[1])), _start(values)
+    deciding, highest = np.full(values.shape[1], -1), np.zeros(values.shape[1])
     for rule in range(len(rules.premises)):
         check_signals_at(rule, values.size)
         rows, strengths = _fire(rules.premises, rule, values, rules.n_classes == 0, path)
@@ -82,24 +86,27 @@ def rule_votes(rules: Rules, values: Floats) -> Floats:
         for i, row in enumerate(rows):
             if rules.n_classes:
                 votes[label, row] = max(votes[label, row], output * strengths[i])
+                if votes[label, row] > highest[row]:
+                    deciding[row], highest[row] = rule, votes[label, row]
             else:
                 votes[0, row] += output * strengths[i]
                 votes[1, row] += strengths[i]
-    return votes
+    check_signals()
+    return votes, deciding
 
 
 @kernel(nogil=True)
 def class_strengths(
-    premises: Floats, values: Floats, labels: Ints, n_classes: int
+    premises: Floats, values: Floats, labels: Ints, weights: Floats, n_classes: int, product: bool
 ) -> tuple[Floats, Floats]:
-    """By rule and class, the sum and the greatest of the strengths on that class's rows."""
+    """By rule and class, the weighted sum and the greatest of the strengths on the class's rows."""
     sums, peaks = np.zeros((len(premises), n_classes)), np.zeros((len(premises), n_classes))
     path = _start(values)
     for rule in range(len(premises)):
         check_signals_at(rule, values.size)
-        rows, strengths = _fire(premises, rule, values, n_classes == 0, path)
+        rows, strengths = _fire(premises, rule, values, product, path)
         for i, row in enumerate(rows):
-            sums[rule, labels[row]] += strengths[i]
+            sums[rule, labels[row]] += weights[row] * strengths[i]
             peaks[rule, labels[row]] = max(peaks[rule, labels[row]], strengths[i])
     check_signals()
     return sums, peaks

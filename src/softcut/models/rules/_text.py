@@ -5,6 +5,7 @@ import numpy as np
 from softcut._decimals import distinct_texts
 from softcut._types import Floats
 from softcut.inputs import Columns
+from softcut.models.readable._words import describe_set
 
 
 def describe_premises(premises: Floats, columns: Columns) -> list[str]:
@@ -16,20 +17,12 @@ def describe_premises(premises: Floats, columns: Columns) -> list[str]:
             if corners[1:3] == [-np.inf, np.inf]:
                 continue
             if categories is None:
-                value = _describe_set(*(texts[corner] for corner in corners))
+                value = describe_set(*(texts[corner] for corner in corners))
             else:
-                value = str(categories[int(corners[1])])
+                first, *others = map(str, categories[int(corners[1]) : int(corners[2]) + 1])
+                value = f"one of {', '.join([first, *others])}" if others else first
             conditions[rule].append(f"{columns.name(column)} is {value}")
     return [" AND ".join(each) or "anything" for each in conditions]
-
-
-def _describe_set(a: str, b: str, c: str, d: str) -> str:
-    if b == "-inf":
-        return f"at most {c}" + ("" if c == d else f" (fading by {d})")
-    if c == "inf":
-        return f"above {b}" if a == b else f"at least {b} (rising from {a})"
-    core = f"about {b}" if b == c else f"from {b} to {c}"
-    return core if (a, d) == (b, c) else f"{core} (within {a} to {d})"
 
 
 def distinct_numbers(numbers: Floats, edges: Floats | None = None) -> dict[float, str]:

@@ -5,14 +5,14 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
-from softcut._types import Data, Floats, Ints, Seed
+from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.fuzzify import FCMFuzzifier, check_target_partitioner, far_values, partition_target
 from softcut.inputs import make_generator, read_numbers
-from softcut.models.rules._base import RuleModel
-from softcut.models.rules._inference import Rules, own_strengths
-from softcut.models.rules._text import distinct_numbers
+from softcut.models.rules._base import RuleBase, propose
+from softcut.models.rules._estimator import RuleBaseEstimator
+from softcut.models.rules._inference import Rules, class_strengths, own_strengths
+from softcut.models.rules._sizing import best_sets
 from softcut.models.rules._wild import wild_targets
 from softcut.partition import Partition
 
@@ -20,21 +20,24 @@ from softcut.partition import Partition
 _TIE = 1e-6
 
 
-class WangMendelRegressor(RegressorMixin, RuleModel):
-    """Each training row proposes a rule from its strongest sets; the best of each premise stays.
+class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
+    """A rule for each combination of sets that is some training row's strongest.
 
     A rule fires by the product of its memberships, and the prediction is the weighted mean of the
-    peaks of the rules' output sets. Where none fires, the nearest rule decides. A missing value
-    satisfies any condition. It suits a few columns: select them first.
+    rules' outputs. Where none fires, the nearest rule decides. A missing value satisfies any
+    condition. Both defaults below are ours; with both partitioners given it is Wang and Mendel's
+    method. `FuzzyRuleRegressor` is shorter, and usually more accurate.
 
     Parameters
     ----------
-    partitioner : estimator or Partition, default=FCMFuzzifier(n_sets=5)
+    partitioner : estimator or Partition, optional
         An estimator, which must not need classes, is cloned and fitted on the training rows.
-        A `Partition` is used as it is.
-    target_partitioner : estimator or Partition, default=FCMFuzzifier(n_sets=9)
-        The same, for the target. With robust c-means, rows with a far target propose no rule,
-        unless the inputs tell them from the other rows.
+        A `Partition` is used as it is. By default, held-out training rows choose up to 12 columns,
+        and 2, 3, 5 or 9 c-means sets for each.
+    target_partitioner : estimator or Partition, optional
+        The sets of the target. A rule's output then is the peak of the set of its best row. By
+        default it is the mean of the rows, weighted by the rule's strength. By default, and with
+        robust c-means, rows with a far target are left out unless the inputs tell them apart.
     tune : bool, default=False
         Move the corners of each rule's sets, and its output, with a genetic algorithm.
 
@@ -55,7 +58,7 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
 
     Examples
     --------
-    >>> model = WangMendelRegressor().fit([[0], [2], [4]], [10, 30, 20])
+    >>> model = WangMendelRegressor().fit([[0], [2], [4]] * 3, [10, 30, 20] * 3)
     >>> print(model.to_text())
     IF x0 is at most 0 (fading by 2) THEN about 10
     IF x0 is about 2 (within 0 to 4) THEN about 30
@@ -63,6 +66,8 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
     >>> model.predict([[1]])
     array([20.])
     """
+
+    _kinds = ("rule base",)
 
     def __init__(
         self,
@@ -99,30 +104,49 @@ class WangMendelRegressor(RegressorMixin, RuleModel):
         y = read_numbers(y, len(frame))
         target_partitioner = self.target_partitioner or FCMFuzzifier(n_sets=9)
         sets = self.target_partition_ = partition_target(target_partitioner, y)
-        table = self._fuzzify(self.partitioner or FCMFuzzifier(n_sets=5), frame, y, rng)
-        is_wild = wild_targets(far_values(target_partitioner, y), y, sets, table, self.partition_)
-        values, y, premises, proposed = self._propose(table, y, ~is_wild)
+        given = self.partitioner or FCMFuzzifier(n_sets=5)
+        partition, table, spans = self._fuzzify(given, frame, y, rng)
+        is_heard = ~wild_targets(far_values(target_partitioner, y), y, sets, table, partition)
 
-        output_sets = sets.codes(y[:, None]).ravel().astype(np.int64)
-        degrees = sets.memberships(y[:, None])[np.arange(len(y)), output_sets]
-        degrees *= own_strengths(premises, values, proposed)
-        outputs = _peaks(sets.sets(0), y)[_winners(proposed, degrees, output_sets)]
-        self._adopt(Rules(premises, outputs, np.zeros(len(outputs), np.int64), 0), values, y, rng)
-        return self
+        def learn(partition: Partition, is_heard: Bools) -> tuple[RuleBase, Floats, Floats]:
+            rows, values, premises, proposed = propose(partition, table, is_heard)
+            if self.target_partitioner is None:
+                outputs = _means(premises, proposed, values, y[rows])
+            else:
+                outputs = _best_peaks(premises, proposed, values, y[rows], sets)
+            rules = Rules(premises, outputs, np.zeros(len(outputs), np.int64), 0)
+            return RuleBase(table.columns, (), rules, premises, spans), values, y[rows]
+
+        if self.partitioner is None:
+            self.partitioner_, self.partition_ = best_sets(
+                self.partitioner_, frame, table, y, is_heard, lambda *given: learn(*given)[0]
+            )
+        return self._adopt(*learn(self.partition_, is_heard), rng)
 
     def predict(self, X: Data) -> Floats:
         """The predicted number for each row."""
-        values, (moments, strengths) = self._votes(X)
-        silent = strengths == 0
-        moments[silent] = self.rules_.outputs[self._nearest(values[:, silent])]
-        return moments / np.where(silent, 1, strengths)
+        return self._predict(X)
 
-    def to_text(self) -> str:
-        """The rules, one on a line."""
-        check_is_fitted(self, "rules_")
-        outputs = self.rules_.outputs.tolist()
-        texts = distinct_numbers(np.array(outputs))
-        return self._lines([f"about {texts[output]}" for output in outputs])
+
+def _means(premises: Floats, proposed: Ints, values: Floats, y: Floats) -> Floats:
+    """For each rule, the mean of y by its strength; if no row fires it, over its proposers."""
+    alike, middle = np.zeros(len(y), np.int64), np.median(y)
+    moments, totals = (
+        class_strengths(premises, values, alike, amounts, 1, True)[0][:, 0]
+        for amounts in (y - middle, np.ones(len(y)))
+    )
+    silent = totals[proposed] == 0
+    moments += np.bincount(proposed, (y - middle) * silent)
+    return middle + moments / (totals + np.bincount(proposed, silent))
+
+
+def _best_peaks(
+    premises: Floats, proposed: Ints, values: Floats, y: Floats, sets: Partition
+) -> Floats:
+    output_sets = sets.codes(y[:, None]).ravel().astype(np.int64)
+    degrees = sets.memberships(y[:, None])[np.arange(len(y)), output_sets]
+    degrees *= own_strengths(premises, values, proposed)
+    return _peaks(sets.sets(0), y)[_winners(proposed, degrees, output_sets)]
 
 
 def _winners(proposed: Ints, degrees: Floats, output_sets: Ints) -> Ints:

@@ -1,0 +1,174 @@
+"""The conditions that the search for rules may use, and what each costs in deviance."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betaln
+
+from softcut._types import Bools, Floats, Ints
+from softcut.models.additive._columns import N_KNOTS, distinct_values, heaviest_sets, quantile_knots
+from softcut.models.additive._conditions import Among, Condition, Missing, Ramp, Rule, degrees, rise
+from softcut.models.additive._sample import Sample
+from softcut.models.additive._sum import short
+
+# A rule can name only the commonest categories of a column.
+MOST_CATEGORIES = 100
+# For each condition after a rule's first.
+JOINING_COST = 6.0
+# By the number of gaps between knots that a ramp spans. Narrow ones fit noise more easily.
+_SPAN_COSTS = {8: 0.0, 6: 0.0, 4: 1.0, 2: 4.0, 1: 6.0}
+# For a ramp whose ends were moved off the knots.
+_MOVED_COST = 8.0
+# An end moves by these shares of the values that its ramp spans: alone, with the other, or against.
+_STEPS = np.array([0.1, 0.25, 0.45, 0.8])
+_WAYS = np.array([[1, -1, 0, 0, 1, -1, 1, -1], [0, 0, 1, -1, 1, -1, -1, 1]])[:, :, None]
+
+
+def first_conditions(sample: Sample, column: int) -> dict[Condition, float]:
+    """A column's conditions that every search starts from, with their costs."""
+    values, masses = distinct_values(sample, column)
+    has_gaps = bool(np.isnan(sample.values[column]).any())
+    costs: dict[Condition, float] = {}
+    if sample.columns.categories[column] is not None:
+        sets = heaviest_sets(sample, column, MOST_CATEGORIES)
+        if has_gaps:
+            sets.append(tuple(values.astype(np.int64).tolist()))
+        elif len(sets) == 2:
+            del sets[0]  # so that an unseen category goes with the commoner one
+        return {Among(column, codes): float(_group_costs(len(sets), 1)) for codes in sets}
+    knots = quantile_knots(values, masses, N_KNOTS)
+    median = values[np.searchsorted(masses.cumsum(), masses.sum() * (0.5 - 1e-9))]
+    usual = short(median, np.diff(knots).min(initial=np.inf))
+    if sample.partition is not None:
+        sets = sample.partition.sets(column).tolist()
+        for lower, upper in pairwise(sets):
+            costs[Ramp(column, lower[2], upper[1], usual)] = 0.0
+    elif len(ends := knots.tolist()) > 1:
+        for span, cost in _SPAN_COSTS.items():
+            for low, high in zip(ends, ends[min(span, len(ends) - 1) :], strict=False):
+                costs.setdefault(Ramp(column, low, high, usual), cost)
+    return costs | ({Missing(column): 0.0} if has_gaps else {})
+
+
+class Variants(NamedTuple):
+    """Conditions that are made on demand, the rows' degrees in each, and their costs."""
+
+    make: Callable[[int], Condition]
+    held: Floats
+    costs: Floats
+
+
+class Candidates:
+    """The first conditions on some rows. Their positions are followed by their negations'."""
+
+    def __init__(self, sample: Sample, costs: dict[Condition, float]) -> None:
+        self._sample, self._conditions, self._first_costs = sample, list(costs), costs
+        self.costs = np.tile(list(costs.values()), 2)
+        self._columns = np.tile([each.column for each in costs], 2)
+        self._is_ramp = np.tile([isinstance(each, Ramp) for each in costs], 2)
+        self._is_negated = np.repeat([False, True], len(costs))
+        self._values: dict[int, Floats] = {}
+        self._degrees: dict[Condition, Floats] = {}
+        self.held = np.array([each.holds(sample.values[each.column]) for each in costs])
+        self.squares = self.held**2
+
+    def __getitem__(self, position: int) -> Condition:
+        is_negated, place = divmod(position, len(self._conditions))
+        return replace(self._conditions[place], negated=bool(is_negated))
+
+    def halves(self) -> list[Condition]:
+        """For each column, the condition that parts its rows most evenly."""
+        columns, spreads = self._columns[: len(self.held)], self.held.var(axis=1).round(9)
+        order = np.lexsort((-spreads, columns))
+        return [self[i] for i in order[np.unique(columns[order], return_index=True)[1]].tolist()]
+
+    def degrees(self, rule: Rule) -> Floats:
+        result = np.ones(len(self._sample.y))
+        for condition in rule:
+            if condition not in self._degrees:
+                self._degrees[condition] = degrees((condition,), self._sample.values)
+            result *= self._degrees[condition]
+        return result
+
+    def cost(self, rule: Rule) -> float:
+        return sum(map(self._own_cost, rule)) + JOINING_COST * (len(rule) - 1)
+
+    def cost_of_extending(self, rule: Rule) -> float:
+        """That of the rule with one more condition, but for this condition's own."""
+        return self.cost(rule) + JOINING_COST
+
+    def _own_cost(self, condition: Condition) -> float:
+        cost = self._first_costs.get(replace(condition, negated=False))
+        if cost is None and isinstance(condition, Among):
+            sets = self._sets(condition.column)
+            return float(_group_costs(len(sets), sum(s[0] in condition.codes for s in sets)))
+        return _MOVED_COST if cost is None else cost
+
+    def barred(self, rule: Rule) -> Bools:
+        """A column is in a rule once, or twice to bound it from both sides."""
+        result = np.zeros(len(self.costs), bool)
+        for each in rule:
+            closes = self._is_ramp & (self._is_negated != each.negated) & isinstance(each, Ramp)
+            result |= (self._columns == each.column) & ~closes
+        return result
+
+    def variants(self, condition: Condition, slopes: Floats, curvatures: Floats) -> Variants | None:
+        """Conditions like this one, if it can vary. The derivatives are in its degrees."""
+        found = None
+        if isinstance(condition, Among) and len(self._sets(condition.column)) > 3:
+            found = self._regrouped(condition, slopes, curvatures)
+        elif isinstance(condition, Ramp) and self._sample.partition is None:
+            found = self._moved(condition)
+        return found._replace(held=1 - found.held) if found and condition.negated else found
+
+    def _moved(self, ramp: Ramp) -> Variants | None:
+        cells = self._sample.values[ramp.column]
+        if ramp.column not in self._values:
+            self._values[ramp.column] = np.unique(cells[~np.isnan(cells)])
+        values = self._values[ramp.column]
+        ends = np.searchsorted(values, [ramp.low, ramp.high])
+        steps = np.unique(np.ceil((ends[1] - ends[0]) * _STEPS).astype(np.int64))
+        lows, highs = (ends[:, None, None] + _WAYS * steps).reshape(2, -1).clip(0, len(values) - 1)
+        if len(values) < 3 or not (is_ramp := lows < highs).any():
+            return None
+        lows, highs = values[lows[is_ramp]], values[highs[is_ramp]]
+        return Variants(
+            lambda i: replace(ramp, low=float(lows[i]), high=float(highs[i])),
+            rise(np.where(np.isnan(cells), ramp.usual, cells), lows[:, None], highs[:, None]),
+            np.full(len(lows), _MOVED_COST),
+        )
+
+    def _places(self, column: int) -> list[int]:
+        """Those of a nominal column's sets, without the last condition if that holds them all."""
+        places = np.flatnonzero((self._columns == column) & ~self._is_negated).tolist()
+        first, last = (self._codes(place) for place in (places[0], places[-1]))
+        return places[:-1] if first[0] in last else places
+
+    def _codes(self, place: int) -> tuple[int, ...]:
+        return getattr(self._conditions[place], "codes", ())
+
+    def _sets(self, column: int) -> list[tuple[int, ...]]:
+        return list(map(self._codes, self._places(column)))
+
+    def _regrouped(self, among: Among, slopes: Floats, curvatures: Floats) -> Variants:
+        """Groups of the categories whose rows pull hardest the way that this group's do."""
+        sets, held = self._sets(among.column), self.held[self._places(among.column)]
+        pulls = slopes @ held.T / (curvatures @ held.T + 1)
+        lead = pulls[:, [each[0] in among.codes for each in sets]].sum(axis=1)
+        order = np.argsort(-np.round(lead @ pulls, 9), kind="stable")[: (len(sets) + 1) // 2]
+        return Variants(
+            lambda i: replace(
+                among, codes=tuple(sorted(c for k in order[: i + 1] for c in sets[k]))
+            ),
+            held[order].cumsum(axis=0),
+            _group_costs(len(sets), np.arange(len(order)) + 1),
+        )
+
+
+def _group_costs(n_sets: int, sizes: Ints | int) -> Floats:
+    """They grow with the log of the number of such groups, once that is more than a few."""
+    choices = -betaln(n_sets - sizes + 1, sizes + 1) - np.log(n_sets + 1)
+    return 1.5 * np.maximum(choices - np.log(4), 0)

@@ -1,0 +1,67 @@
+"""The conditions of additive rules. Each gives a column's values a degree from 0 to 1."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from softcut._types import Floats
+
+
+def rise(cells: Floats, low: float | Floats, high: float | Floats) -> Floats:
+    """0 up to `low`, 1 from `high`, and straight between. If they are equal, 1 above them."""
+    width = np.subtract(high, low)
+    climbed = np.minimum(np.maximum(cells, low), high) - low
+    if (width > 0).all():
+        return climbed / width
+    return np.where(width > 0, climbed / np.where(width > 0, width, 1), cells > low)
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """A number is high, or else low. A missing one counts as `usual`."""
+
+    column: int
+    low: float
+    high: float
+    usual: float
+    negated: bool = False
+
+    def holds(self, cells: Floats) -> Floats:
+        return rise(np.where(np.isnan(cells), self.usual, cells), self.low, self.high)
+
+
+@dataclass(frozen=True)
+class Among:
+    """A category is one of these, or else is not. A missing or unseen one is none of them."""
+
+    column: int
+    codes: tuple[int, ...]
+    negated: bool = False
+
+    def holds(self, cells: Floats) -> Floats:
+        return (cells[:, None] == self.codes).any(axis=1).astype(float)
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A number is missing, or else is known."""
+
+    column: int
+    negated: bool = False
+
+    def holds(self, cells: Floats) -> Floats:
+        return np.isnan(cells).astype(float)
+
+
+Condition: TypeAlias = Ramp | Among | Missing
+Rule: TypeAlias = tuple[Condition, ...]
+
+
+def degrees(rule: Rule, values: Floats) -> Floats:
+    """The product of the conditions' degrees in each row."""
+    result = np.ones(values.shape[1])
+    for condition in rule:
+        held = condition.holds(values[condition.column])
+        result *= 1 - held if condition.negated else held
+    return result

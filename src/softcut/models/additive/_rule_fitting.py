@@ -1,0 +1,76 @@
+"""From training rows to a `RuleList` with short numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from softcut.models.additive._candidates import Candidates, first_conditions
+from softcut.models.additive._columns import MOST_COLUMNS, strongest_first, varying_columns
+from softcut.models.additive._conditions import Condition, Ramp, Rule, degrees
+from softcut.models.additive._core import FREE, fit_effects
+from softcut.models.additive._rule_list import RuleList
+from softcut.models.additive._sample import Sample
+from softcut.models.additive._search import Search
+from softcut.models.additive._sum import all_short, short
+
+MOST_RULES = 1000
+# The search sees so many rows × conditions, and these × outputs. The effects come from all rows.
+_SEARCH_CELLS, _SEARCH_WORK = 8_000_000, 20_000_000
+_FEWEST_ROWS, _FEWEST_ROWS_A_CLASS = 1000, 20
+
+
+def fit_rules(sample: Sample, max_rules: int) -> RuleList:
+    rules, precision, noise = _search(sample, max_rules)
+    rules = list(dict.fromkeys(_plain(rule, sample) for rule in rules))
+    design = np.array([degrees(rule, sample.values) for rule in [(), *rules]])
+    target = replace(sample.target(), noise=noise)
+    precisions = np.append(FREE, np.full(len(rules), precision))
+    fit = fit_effects(design, target, precisions, target.start(len(design)))
+
+    centre, spread = sample.units()
+    room = spread * target.with_noise_of(fit.scores, len(design)).resolution
+    effects = all_short(spread * fit.effects[:, 1:].T, room)
+    coverages = design[1:] @ sample.counts / sample.counts.sum()
+    # The base makes up for what rounding took from the average row.
+    lost = coverages @ (spread * fit.effects[:, 1:].T - effects)
+    base = all_short(centre + spread * fit.effects[:, 0] + lost, room)
+    sizes = np.abs(fit.effects[:, 1:]).max(axis=0) * design[1:].std(axis=1)
+    order = [k for k in np.argsort(-sizes.round(9), kind="stable") if effects[k].any()]
+    kept = tuple(rules[k] for k in order)
+    return RuleList(
+        sample.columns, sample.classes, base, kept, effects[order], coverages[order].round(9)
+    )
+
+
+def _search(sample: Sample, max_rules: int) -> tuple[list[Rule], float, float | None]:
+    """The rules, the prior precision of their effects, and a quantity's noise."""
+    columns = varying = varying_columns(sample)
+    if len(varying) > MOST_COLUMNS:
+        columns = strongest_first(sample, varying)[:MOST_COLUMNS]
+    costs = {c: cost for j in columns for c, cost in first_conditions(sample, j).items()}
+    if not costs:
+        return [], 1.0, sample.target().noise
+    n_rows = min(_SEARCH_CELLS, _SEARCH_WORK // max(len(sample.classes), 1)) // len(costs)
+    seen = sample.at_most(max(n_rows, _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS * len(sample.classes)))
+    search = Search(Candidates(seen, costs), seen.target(), len(varying))
+    search.run(max_rules)
+    return search.rules, search.precisions(1)[1], search.target.noise
+
+
+def _plain(rule: Rule, sample: Sample) -> Rule:
+    """With short ends. A lone condition may be turned round, since the base can make up for it."""
+    if sample.partition is None:
+        rule = tuple(map(_with_short_ends, rule))
+    if len(rule) > 1:
+        return rule
+    rule = (replace(rule[0], negated=False),)
+    is_common = degrees(rule, sample.values) @ sample.counts > 0.6 * sample.counts.sum()
+    is_listed = len(getattr(rule[0], "codes", ())) == 1
+    return (replace(rule[0], negated=bool(is_common and not is_listed)),)
+
+
+def _with_short_ends(condition: Condition) -> Condition:
+    if not isinstance(condition, Ramp):
+        return condition
+    width = condition.high - condition.low
+    return replace(condition, low=short(condition.low, width), high=short(condition.high, width))

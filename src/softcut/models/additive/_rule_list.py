@@ -1,0 +1,113 @@
+"""Fitted additive rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softcut import _sql
+from softcut._decimals import exact_text
+from softcut._types import Floats
+from softcut.models.additive._conditions import Among, Condition, Missing, Ramp, Rule, degrees
+from softcut.models.additive._sum import Sum
+from softcut.models.readable._words import describe_set, one_of, spelt
+
+
+@dataclass(frozen=True, eq=False)
+class RuleList(Sum):
+    rules: tuple[Rule, ...]
+    # `effects[rule, output]` is what a rule adds where it holds in full.
+    effects: Floats
+    # Each rule's mean degree in the training rows.
+    coverages: Floats
+
+    @property
+    def n_rules(self) -> int:
+        return len(self.rules)
+
+    def scores(self, values: Floats) -> Floats:
+        result = np.repeat(self.base[:, None], values.shape[1], axis=1)
+        for rule, effect in zip(self.rules, self.effects, strict=True):
+            result += effect[:, None] * degrees(rule, values)
+        return result
+
+    def lines(self) -> list[str]:
+        if not self.rules:
+            return [*self.opening(), "No rule did better than chance."]
+        rest = self._other_categories()
+        lines = [*self.opening(), "Each rule adds its effect, times its conditions' degrees."]
+        for rule, effect, share in zip(self.rules, self.effects, self.coverages, strict=True):
+            premise = " AND ".join(self._phrases(rule, rest))
+            percent = exact_text(float(f"{100 * share:.2g}"))
+            lines.append(f"IF {premise} THEN {self.changes(effect)} (covers {percent}%)")
+        ramps = [each for rule in self.rules for each in rule if isinstance(each, Ramp)]
+        if usual := sorted({(each.column, each.usual) for each in ramps}):
+            listed = ", ".join(f"{self._name(j)} = {exact_text(value)}" for j, value in usual)
+            lines.append(f"Missing numbers count as: {listed}.")
+        for column, (named, other) in rest.items():
+            lines.append(f"Any {self._name(column)} other than {named} counts as {other}.")
+        return lines
+
+    def _name(self, column: int) -> str:
+        return spelt(self.columns.name(column))
+
+    def _categories(self, among: Among) -> list[object]:
+        categories = self.columns.categories[among.column] or ()
+        return [categories[code] for code in among.codes]
+
+    def _other_categories(self) -> dict[int, tuple[str, str]]:
+        """Columns of two categories, of which the rules only ask for one or for its absence."""
+        found = [each for rule in self.rules for each in rule if isinstance(each, Among)]
+        result = {}
+        for each in found:
+            categories = self.columns.categories[each.column] or ()
+            is_alone = all(each.codes == o.codes for o in found if o.column == each.column)
+            if each.negated and is_alone and (len(each.codes), len(categories)) == (1, 2):
+                code = each.codes[0]
+                result[each.column] = spelt(categories[code]), spelt(categories[1 - code])
+        return result
+
+    def _phrases(self, rule: Rule, rest: dict[int, tuple[str, str]]) -> list[str]:
+        """Two soft bounds of one column become one phrase, if they leave a core between them."""
+        phrases = []
+        for column in dict.fromkeys(each.column for each in rule):
+            own = sorted((c for c in rule if c.column == column), key=lambda c: c.negated)
+            match own:
+                case [Ramp(low=a, high=b, negated=False), Ramp(low=c, high=d, negated=True)] if (
+                    a < b <= c < d
+                ):
+                    texts = [describe_set(*map(exact_text, (a, b, c, d)))]
+                case _:
+                    texts = [self._phrase(each, rest) for each in own]
+            phrases += [f"{self._name(column)} is {text}" for text in texts]
+        return phrases
+
+    def _phrase(self, condition: Condition, rest: dict[int, tuple[str, str]]) -> str:
+        if isinstance(condition, Missing):
+            return "known" if condition.negated else "missing"
+        if isinstance(condition, Ramp):
+            return describe_set(*map(exact_text, _corners(condition)))
+        if condition.negated and condition.column in rest:
+            return rest[condition.column][1]
+        return "not " * condition.negated + one_of(self._categories(condition))
+
+    def sql_terms(self, output: int) -> list[str]:
+        pairs = zip(self.rules, self.effects[:, output], strict=True)
+        return [" * ".join([_sql.number(e), *map(self._sql_degree, rule)]) for rule, e in pairs]
+
+    def _sql_degree(self, condition: Condition) -> str:
+        x = _sql.column(self.columns.name(condition.column))
+        if isinstance(condition, Ramp):
+            held = float(condition.holds(np.array([np.nan]))[0])
+            if condition.negated:
+                return _sql.membership(x, _corners(condition), 1 - held)
+            return _sql.membership(x, _corners(condition), held, open_below=True)
+        test = f"{x} IS NULL"
+        if isinstance(condition, Among):
+            test = _sql.is_among(x, self._categories(condition))
+        return _sql.case([(test, str(1 - condition.negated))], str(int(condition.negated)))
+
+
+def _corners(ramp: Ramp) -> tuple[float, ...]:
+    if ramp.negated:
+        return -np.inf, -np.inf, ramp.low, ramp.high
+    return ramp.low, ramp.high, np.inf, np.inf

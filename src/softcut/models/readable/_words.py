@@ -1,0 +1,34 @@
+"""Names, categories and sets in a model's text."""
+
+import json
+import re
+from collections.abc import Iterable
+
+# Words of the text itself, and marks that part its pieces.
+_RESERVED = re.compile(
+    r"\b(IF|AND|THEN)\b|(^| )(is|not|one of|missing|known|counts as|other than)( |$)"
+    r"""|[",;:]| = |  |^ | $|^$"""
+)
+
+
+def spelt(name: object) -> str:
+    """A name or a category as it is, or in quotes if it could be taken for part of the text."""
+    text = str(name)
+    if not text.isprintable():
+        return json.dumps(text)
+    return json.dumps(text, ensure_ascii=False) if _RESERVED.search(text) else text
+
+
+def one_of(categories: Iterable[object]) -> str:
+    first, *others = map(spelt, categories)
+    return f"one of {', '.join([first, *others])}" if others else first
+
+
+def describe_set(a: str, b: str, c: str, d: str) -> str:
+    """A trapezoid, from the texts of its corners."""
+    if b == "-inf":
+        return f"at most {c}" + ("" if c == d else f" (fading by {d})")
+    if c == "inf":
+        return f"above {b}" if a == b else f"at least {b} (rising from {a})"
+    core = f"about {b}" if b == c else f"from {b} to {c}"
+    return core if (a, d) == (b, c) else f"{core} (within {a} to {d})"

@@ -1,0 +1,70 @@
+"""What the estimators of a rule base share: their sets, and tuning."""
+
+from dataclasses import replace
+from typing import Any, Self, cast
+
+import numpy as np
+import pandas as pd
+
+from softcut._progress import progress_bar
+from softcut._types import Floats
+from softcut.fuzzify import far_values
+from softcut.inputs import Table, check_choice, check_integer, check_real, check_verbose, read_table
+from softcut.models.readable._estimator import ReadableEstimator
+from softcut.models.rules._base import RuleBase
+from softcut.models.rules._evolution import Problem
+from softcut.models.rules._inference import Rules
+from softcut.models.rules._tuning import Settings, check_room, tune
+from softcut.partition import Partition, obtain_partition
+
+
+class RuleBaseEstimator(ReadableEstimator):
+    tune: bool
+    population_size: int
+    n_generations: int
+    crossover_rate: float
+    mutation_rate: float
+    verbose: bool
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_choice("tune", self.tune, (False, True))
+        check_integer("population_size", self.population_size, 2)
+        check_integer("n_generations", self.n_generations, 1)
+        check_real("crossover_rate", self.crossover_rate, 0, 1)
+        check_real("mutation_rate", self.mutation_rate, 0, 1)
+        check_verbose(self.verbose)
+
+    @property
+    def rules_(self) -> Rules:
+        return cast(RuleBase, self._fitted()).rules
+
+    def _fuzzify(
+        self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator
+    ) -> tuple[Partition, Table, Floats]:
+        """The sets, the table, and each column's unit of distance."""
+        partitioner, partition = obtain_partition(given, self.categorical_features, frame, y, rng)
+        self.partitioner_, self.partition_ = partitioner, partition
+        table = read_table(frame, partition.columns)
+        bulks = (values[~far_values(partitioner, values)] for values in table.values)
+        spans = np.array([np.fmax.reduce(bulk) - np.fmin.reduce(bulk) for bulk in bulks])
+        return partition, table, np.where(spans > 0, spans, 1.0) * partition.columns.is_numeric
+
+    def _adopt(self, model: RuleBase, values: Floats, y: Floats, rng: np.random.Generator) -> Self:
+        """Keep the rules, after tuning them if that is asked for."""
+        self.tuning_losses_ = np.empty(0)
+        if not self.tune:
+            return self._keep(model)
+        rules = model.rules
+        is_movable = model.columns.is_numeric & (self.partition_.n_sets > 1)
+        movable = np.flatnonzero(np.append(is_movable, rules.n_classes == 0))
+        labels = rules.labels.astype(float) if rules.n_classes else np.empty(0)
+        check_room(rules, len(y), self.population_size)
+        spans = np.append(model.spans, np.ptp(y))
+        problem = Problem(values, y, labels, model.nearest(values), movable, spans)
+        settings = Settings(
+            self.population_size, self.n_generations, self.crossover_rate, self.mutation_rate
+        )
+        with progress_bar(self, self.n_generations, "generation") as bar:
+            rules, self.tuning_losses_ = tune(rules, problem, settings, rng, bar.update)
+        return self._keep(replace(model, rules=rules))

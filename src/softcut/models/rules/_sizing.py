@@ -1,0 +1,77 @@
+"""Chooses the columns and the number of sets of a regression's rule base. This is ours.
+
+Rules on many columns or fine sets hold a row each, and predict no better than its neighbour.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from softcut._types import Bools, Floats
+from softcut.inputs import Table
+from softcut.models.additive._columns import strongest_first, varying_columns
+from softcut.models.additive._rule_fitting import fit_rules
+from softcut.models.additive._sample import Sample, evidence, merge_rows
+from softcut.models.rules._base import RuleBase, held_out_rows
+from softcut.partition import Partition
+
+_N_SETS = (2, 3, 5, 9)
+_N_COLUMNS = (1, 2, 3, 4, 6, 8, 12)
+# A larger rule base must cut the error by this share.
+_MARGIN = 0.01
+
+
+def best_sets(
+    fuzzifier: Any,
+    frame: pd.DataFrame,
+    table: Table,
+    y: Floats,
+    is_heard: Bools,
+    learn: Callable[[Partition, Bools], RuleBase],
+) -> tuple[Any, Partition]:
+    """`fuzzifier` with the best number of sets, and its partition of the best columns alone."""
+    ranked = _ranked_columns(table, y, is_heard)
+    parts = [held for held in held_out_rows(table, y) if (is_heard & ~held).any()]
+    unit = np.ptp(y[is_heard]) or 1.0
+
+    def error(partition: Partition) -> float:
+        total = 0.0
+        for held in parts:
+            model, rows = learn(partition, is_heard & ~held), held & is_heard
+            misses = (model.predict(np.ascontiguousarray(table.values[:, rows])) - y[rows]) / unit
+            total += float(misses @ misses)
+        return total + 1e-12
+
+    tried = []
+    for n_sets in _N_SETS:
+        fitted, least = clone(fuzzifier).set_params(n_sets=n_sets).fit(frame), np.inf
+        for n_columns in sorted({min(n, len(ranked)) for n in _N_COLUMNS}):
+            partition = _on_columns(fitted.partition_, ranked[:n_columns])
+            tried.append((loss := error(partition), n_sets**n_columns, fitted, partition))
+            if loss > 1.2 * (least := min(least, loss)):
+                break
+    least = min(loss for loss, *_ in tried)
+    good = [each for each in tried if each[0] <= least * (1 + _MARGIN)]
+    return min(good, key=lambda each: each[1])[2:]
+
+
+def _ranked_columns(table: Table, y: Floats, is_heard: Bools) -> list[int]:
+    """Those that additive rules use, from the strongest rule down; then the others by strength."""
+    values, y, counts = merge_rows(table.values[:, is_heard], y[is_heard], np.ones(is_heard.sum()))
+    weights = evidence(values, y, counts, np.empty(0))
+    sample = Sample(table.columns, None, (), values, y, weights, counts)
+    used = [each.column for rule in fit_rules(sample.at_most(5000), 8).rules for each in rule]
+    return list(dict.fromkeys(used + strongest_first(sample, varying_columns(sample))))
+
+
+def _on_columns(partition: Partition, kept: list[int]) -> Partition:
+    """Every other column is left whole."""
+    sets: list[Floats | None] = [None] * len(partition.columns)
+    categories: list[Any] = [each and [each] for each in partition.columns.categories]
+    for column in kept:
+        categories[column] = partition.groups(column)
+        sets[column] = partition.sets(column) if categories[column] is None else None
+    return Partition(sets, names=partition.columns.names, categories=categories)

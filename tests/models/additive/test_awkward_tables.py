@@ -1,0 +1,186 @@
+"""What the default rules and scorecards make of awkward tables, and of weights."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.base import clone
+from sklearn.metrics import roc_auc_score
+
+from softcut import (
+    FuzzyRuleClassifier,
+    FuzzyRuleRegressor,
+    Partition,
+    ScorecardClassifier,
+    ScorecardRegressor,
+)
+from softcut.models.additive import _card_fitting, _rule_fitting
+
+X, NEW = np.random.default_rng(0).normal(size=(2, 600, 4))
+Y, NEW_Y = (each[:, 0] + 0.5 * each[:, 1] for each in (X, NEW))
+NOISE = np.random.default_rng(1).normal(size=600)
+LUCK = np.random.default_rng(2).random(600)
+
+
+@pytest.fixture(params=[FuzzyRuleClassifier, ScorecardClassifier])
+def classifier(request):
+    return request.param()
+
+
+@pytest.fixture(params=[FuzzyRuleRegressor, ScorecardRegressor])
+def regressor(request):
+    return request.param()
+
+
+def chances(fitted, rows=NEW):
+    return fitted.predict_proba(rows)[:, 1]
+
+
+def test_the_hour_is_8_or_17(classifier):
+    rows = pd.DataFrame(X).add_prefix("noise").assign(hour=(24 * LUCK).astype(int))
+    y = rows["hour"].isin([8, 17])
+    text = classifier.fit(rows, y).to_text()
+    assert classifier.score(rows.assign(noise0=NEW[:, 0], noise1=NEW[:, 1]), y) == 1
+    if isinstance(classifier, FuzzyRuleClassifier):
+        assert classifier.n_rules_ == 2
+        assert "IF hour is about 8 (within 7 to 9) THEN +" in text
+        assert "IF hour is about 17 (within 16 to 18) THEN +" in text
+
+
+def test_a_narrow_band(classifier):
+    y, new_y = ((each[:, 0] > 0.24) & (each[:, 0] < 0.4) for each in (X, NEW))
+    assert classifier.fit(X, y).predict(NEW)[new_y].mean() > 0.7
+    assert classifier.score(NEW, new_y) > 0.97
+
+
+def test_a_rare_class_is_ranked_and_gets_its_share(classifier):
+    risks, new_risks = expit(2 * Y - 5), expit(2 * NEW_Y - 5)
+    found = chances(classifier.fit(X, risks > LUCK))
+    assert roc_auc_score(new_risks > LUCK, found) > roc_auc_score(new_risks > LUCK, NEW_Y) - 0.05
+    assert found.mean() == pytest.approx(new_risks.mean(), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda rows: np.exp(3 * rows),
+        lambda rows: np.where(LUCK[:, None] < 0.02, [-999, 1e9, 0, 0], rows),
+        lambda rows: np.tile(rows, 3),
+    ],
+    ids=["skew", "wild values", "copied columns"],
+)
+def test_spoiled_columns_cost_little(classifier, spoil):
+    clean = classifier.fit(X, Y + NOISE / 2 > 0).score(NEW, NEW_Y > 0)
+    assert classifier.fit(spoil(X), Y + NOISE / 2 > 0).score(spoil(NEW), NEW_Y > 0) > clean - 0.04
+
+
+@pytest.mark.parametrize("shape", [(600, 4), (60, 400)])
+def test_noise_gives_no_confidence_even_if_each_row_is_repeated(classifier, shape):
+    spreads = []
+    for seed in range(3):
+        rows, new = np.random.default_rng(seed + 10).normal(size=(2, *shape))
+        y = LUCK[: len(rows)] < 0.5
+        spreads.append((once := chances(classifier.fit(rows, y), new)).std())
+    assert np.median(spreads) < 0.1
+    repeated = classifier.fit(rows.repeat(5, axis=0), y.repeat(5))
+    np.testing.assert_array_equal(chances(repeated, new), once)
+
+
+def test_two_columns_among_hundreds_are_found(classifier):
+    rows, new = np.random.default_rng(4).normal(size=(2, 100, 400))
+    y, new_y = (each[:, 150] + each[:, 399] > 0 for each in (rows, new))
+    assert classifier.fit(rows, y).score(new, new_y) > 0.85
+
+
+def test_separable_classes_get_high_but_finite_odds(classifier):
+    found = classifier.fit(X, X[:, 0] > 0.3).predict_proba([[-2, 0, 0, 0], [2, 0, 0, 0]])
+    assert (np.diag(found) > 0.98).all()
+    assert (found > 0).all()
+
+
+def test_many_categories_are_grouped_and_missing_values_tell(regressor):
+    codes = (40 * LUCK).astype(int)
+    rows = pd.DataFrame({"shop": codes.astype(str), "x": np.where(X[:, 0] > 1, np.nan, X[:, 1])})
+    rows, y = rows.astype({"shop": "category"}), (codes % 2) + (X[:, 0] > 1)
+    assert regressor.fit(rows, y + NOISE / 4).score(rows, y) > 0.95
+
+
+def test_rules_find_an_interaction_and_keep_to_their_limits():
+    y, new_y = (each[:, 0] * each[:, 1] > 0 for each in (X, NEW))
+    assert FuzzyRuleClassifier().fit(X, y).score(NEW, new_y) > 0.93
+    for limit in 1, 5:
+        fitted = FuzzyRuleRegressor(max_rules=limit).fit(X, np.sin(2 * X).prod(axis=1) + Y)
+        rules = [line for line in fitted.to_text().splitlines() if line.startswith("IF ")]
+        assert len(rules) == fitted.n_rules_ == limit
+        assert max(rule.count(" AND ") for rule in rules) <= 2
+
+
+def test_a_slip_in_the_target_is_left_out_unless_a_column_explains_it(regressor):
+    with pytest.warns(UserWarning, match="2 of the training rows were left out.*999"):
+        regressor.fit(X, np.append([-999, 999], Y[2:]))
+    assert regressor.score(NEW, NEW_Y) > 0.97
+    flag = np.arange(600) < 8
+    rows, y = np.column_stack([X, flag]), Y + 1000 * flag
+    assert regressor.fit(rows, y).score(rows, y) > 0.999
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_long_tail_stays_in_the_mean_and_no_row_gets_a_rule_of_its_own(regressor):
+    y = np.exp(2 * NOISE)
+    assert regressor.fit(X, y).predict(X).mean() == pytest.approx(y.mean(), rel=0.1)
+    assert regressor.predict(NEW).max() < y.max() / 4
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(1e-12, 0), (1e200, 0), (1, 1.7e9), (0, 0.1234567)])
+@pytest.mark.filterwarnings("error")
+def test_the_targets_scale_and_offset_do_not_matter(regressor, scale, offset):
+    expected = regressor.fit(X, Y + NOISE).predict(NEW) * scale + offset
+    found = regressor.fit(X, (Y + NOISE) * scale + offset).predict(NEW)
+    np.testing.assert_allclose(found, expected, rtol=0, atol=0.02 * scale)
+
+
+def test_weighting_a_class_up_multiplies_its_odds(classifier):
+    y = Y + NOISE > 1
+    plain, weighed = chances(classifier.fit(X, y)), chances(classifier.fit(X, y, 1 + 9 * y))
+    odds = [np.median(each / (1 - each)) for each in (plain, weighed)]
+    assert 7 < odds[1] / odds[0] < 20
+    by_class = clone(classifier).set_params(class_weight={True: 10}).fit(X, y)
+    np.testing.assert_allclose(chances(by_class), weighed, atol=0.01)
+    balanced = chances(classifier.set_params(class_weight="balanced").fit(X, y), X)
+    assert balanced[y].mean() + balanced[~y].mean() == pytest.approx(1, abs=0.02)
+
+
+def test_the_scale_of_weights_and_rows_of_weight_0_change_nothing(classifier):
+    y, weights = Y + NOISE > 0, 1 + (LUCK > 0.5)
+    expected = classifier.fit(X, y, weights).to_text()
+    for scale in 1e-6, 1e4, 1e300:
+        assert classifier.fit(X, y, weights * scale).to_text() == expected
+    more = np.vstack([X, NEW + 5000]), np.tile(y, 2), np.append(weights, np.zeros(600))
+    assert classifier.fit(*more).to_text() == expected
+
+
+def test_in_a_table_of_few_values_a_weight_is_a_number_of_rows(classifier):
+    rows, y = [[0], [0], [1], [1]], [0, 1, 0, 1]
+    counted = classifier.fit(rows, y, [700, 300, 200, 800])
+    np.testing.assert_allclose(chances(counted, [[0], [1]]), [0.3, 0.8], atol=0.01)
+
+
+def test_a_draw_from_a_long_table_keeps_the_rare_class_and_its_odds(classifier, monkeypatch):
+    rng = np.random.default_rng(5)
+    rows = rng.normal(size=(6000, 2))
+    y = rng.random(6000) < expit(2 * rows[:, 0] - 5)
+    expected = chances(classifier.fit(rows, y), rows)
+    monkeypatch.setattr(_card_fitting, "MOST_CELLS", 20_000)
+    monkeypatch.setattr(_rule_fitting, "_SEARCH_CELLS", 1)
+    found = chances(classifier.fit(rows, y), rows)
+    assert 0 < np.abs(found - expected).mean() < 0.01
+    assert found.mean() == pytest.approx(y.mean(), rel=0.15)
+
+
+def test_too_many_classes_or_sets_are_refused(classifier):
+    with pytest.raises(ValueError, match=r"201 classes.*at most 200"):
+        classifier.fit(X, np.arange(600) % 201)
+    with pytest.raises(ValueError, match="'x0' has 601 sets"):
+        classifier.set_params(partitioner=Partition.from_cuts([np.arange(600)])).fit(
+            X[:, :1], Y > 0
+        )
