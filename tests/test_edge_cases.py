@@ -48,9 +48,16 @@ CLASSIFIERS = {
         n_estimators=20, splits="multiway", partitioner=SUPERVISED["ofp"], random_state=0
     ),
     "rules": softcut.FuzzyRuleClassifier(),
+    "rule_base": softcut.FuzzyRuleClassifier(weighting="confidence"),
+    "scorecard": softcut.ScorecardClassifier(),
     "tree": softcut.FuzzyTreeClassifier(random_state=0),
 }
-MODELS = CLASSIFIERS | {"wang_mendel": softcut.WangMendelRegressor()}
+REGRESSORS = {
+    "rule_regressor": softcut.FuzzyRuleRegressor(),
+    "scorecard_regressor": softcut.ScorecardRegressor(),
+    "wang_mendel": softcut.WangMendelRegressor(),
+}
+MODELS = CLASSIFIERS | REGRESSORS
 SELECTORS = {
     "selector": softcut.FuzzyRoughSelector(),
     "selector_bhatt": softcut.FuzzyRoughSelector(algorithm="bhatt"),
@@ -167,8 +174,8 @@ def test_a_table_with_nothing_to_cut(name, cells):
 @pytest.mark.parametrize("gaps", [0, 20])
 def test_a_model_learns_the_base_case_and_takes_far_and_missing_values(name, gaps):
     fitted = make(name).fit(GAPS_FIRST[20 - gaps :], np.append([0, 1] * (gaps // 2), Y).astype(int))
-    # A soft boundary need not fall exactly at 29.5, and the rules' sets do not look at y.
-    clear = abs(X[:, 0] - 29.5) > (15 if name in ("rules", "wang_mendel") else 2)
+    # A soft boundary need not fall exactly at 29.5, and a rule base's sets do not look at y.
+    clear = abs(X[:, 0] - 29.5) > (15 if name in ("rule_base", "wang_mendel") else 2)
     np.testing.assert_array_equal(fitted.predict(X[clear]).round(), Y[clear])
     assert fitted.predict([[-999], [999]]).round().tolist() == [0, 1]
     assert np.isfinite(output(fitted, [[np.nan]])).all()
@@ -277,7 +284,7 @@ def test_a_weak_column_gets_no_cut_and_the_summary_says_why(name):
 WORDS = np.where(Y, "yes", "no")
 
 
-@each(ALL, but=["wang_mendel"])
+@each(ALL, but=REGRESSORS)
 def test_any_kind_of_label_gives_the_same_result(name):
     expected = output(make(name).fit(X, Y.astype(int)), X)
     shuffled = np.random.default_rng(0).permutation(60)
@@ -292,12 +299,13 @@ def test_any_kind_of_label_gives_the_same_result(name):
         np.testing.assert_array_equal(output(make(name).fit(pd.DataFrame(X), y), X), expected)
 
 
-def test_a_numeric_target_pairs_with_rows_by_position():
+@each(REGRESSORS)
+def test_a_numeric_target_pairs_with_rows_by_position(name):
     y = X[:, 0] / 7
-    expected = make("wang_mendel").fit(X, y).predict(X)
+    expected = make(name).fit(X, y).predict(X)
     for dtype in "float64", "Float64", object:
         shuffled = pd.Series(y, np.random.default_rng(0).permutation(60), dtype)
-        fitted = make("wang_mendel").fit(pd.DataFrame(X), shuffled)
+        fitted = make(name).fit(pd.DataFrame(X), shuffled)
         np.testing.assert_array_equal(fitted.predict(X), expected)
 
 

@@ -1,4 +1,7 @@
-"""The rule models against slow, obvious versions, and on odd input."""
+"""The rule bases against slow, obvious versions, and on odd input."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,9 +20,15 @@ from softcut.models.rules import _tuning
 
 X60 = np.arange(60.0).reshape(-1, 1)
 Y60 = np.arange(60) >= 30
+RuleBaseClassifier = partial(FuzzyRuleClassifier, weighting="confidence")
 
 
-@pytest.fixture(params=[FuzzyRuleClassifier, WangMendelRegressor])
+def as_published(**params):
+    sets = {"partitioner": FCMFuzzifier(n_sets=5), "target_partitioner": FCMFuzzifier(n_sets=9)}
+    return WangMendelRegressor(**sets | params)
+
+
+@pytest.fixture(params=[RuleBaseClassifier, as_published], ids=["classes", "quantity"])
 def model(request):
     return request.param(n_generations=45, population_size=12, random_state=0)
 
@@ -102,7 +111,7 @@ def test_classes_and_weights_follow_their_definition(seed, weighting):
 def test_of_the_rows_with_one_premise_the_highest_degree_sets_the_output(seed):
     rng = np.random.default_rng(seed)
     X, y = rng.random((80, 2)), rng.random(80)
-    fitted = WangMendelRegressor().fit(X, y)
+    fitted = as_published().fit(X, y)
     target = FCMFuzzifier(n_sets=9).fit(y[:, None])
     best = {}
     for *sets, output in zip(
@@ -149,7 +158,7 @@ def test_every_individuals_amended_loss_is_that_of_its_rules(model, seed, monkey
         evolve(problem, versions, free, parents, *rest)
         for genes, amended in zip(parents.genes, parents.losses, strict=True):
             rules = {"premises": versions.premises[genes], "outputs": versions.outputs[genes]}
-            untuned.rules_ = untuned.rules_._replace(**rules)
+            untuned._keep(replace(untuned._model, rules=untuned.rules_._replace(**rules)))
             seen.append((amended, loss(untuned, X, y)))
 
     monkeypatch.setattr(_tuning, "evolve", checked)
@@ -197,7 +206,7 @@ def test_scale_offset_and_empty_rows_do_not_matter(model, tune):
 
 def test_far_values_take_the_outermost_rule_even_of_closed_sets(model):
     closed = Partition([[[-1, 5, 25, 30], [29, 35, 55, 60]]])
-    for partitioner in None, closed:
+    for partitioner in model.partitioner, closed:
         model.set_params(partitioner=partitioner).fit(X60, Y60)
         assert model.predict([[-999], [999]]).tolist() == [0, 1]
 
@@ -218,7 +227,7 @@ def test_tied_rows_give_the_same_rules_in_any_order(model):
 
 
 def test_a_constant_or_shifted_target_is_predicted():
-    regressor, y = WangMendelRegressor(tune=True, n_generations=50, random_state=0), X60[:, 0] ** 2
+    regressor, y = as_published(tune=True, n_generations=50, random_state=0), X60[:, 0] ** 2
     np.testing.assert_allclose(regressor.fit(X60, np.full(60, 7.0)).predict(X60), 7)
     expected = regressor.fit(X60, y).predict(X60)
     shifted = regressor.fit(X60, y + 1.7e9).predict(X60)
@@ -226,8 +235,8 @@ def test_a_constant_or_shifted_target_is_predicted():
 
 
 def test_a_value_on_a_crisp_cut_belongs_to_the_lower_rule():
-    classifier = FuzzyRuleClassifier(partitioner=MDLPDiscretizer()).fit(X60, Y60)
-    assert classifier.predict_proba([[29.5], [29.500001]]).tolist() == [[1, 0], [0, 1]]
+    classifier = RuleBaseClassifier(partitioner=MDLPDiscretizer()).fit(X60, Y60)
+    assert classifier.predict([[29.5], [29.500001]]).tolist() == [False, True]
     assert classifier.to_text().splitlines() == [
         "IF x0 is at most 29.5 THEN False (weight 1.00)",
         "IF x0 is above 29.5 THEN True (weight 1.00)",
@@ -237,7 +246,7 @@ def test_a_value_on_a_crisp_cut_belongs_to_the_lower_rule():
 
 def test_text_keeps_close_cuts_apart():
     close = Partition.from_cuts([[1.0000001, 1.0000002]])
-    fitted = FuzzyRuleClassifier(partitioner=close).fit([[0], [1.00000015], [2]], [*"aba"])
+    fitted = RuleBaseClassifier(partitioner=close).fit([[0], [1.00000015], [2]], [*"aba"])
     assert [line.split(" THEN")[0] for line in fitted.to_text().splitlines()] == [
         "IF x0 is at most 1.0000001",
         "IF x0 is from 1.0000001 to 1.0000002",
