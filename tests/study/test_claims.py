@@ -9,7 +9,7 @@ from scipy import stats
 
 from softcut.study.claims.finding import estimate
 from softcut.study.claims.pooling import weigh
-from softcut.study.claims.rules import lead
+from softcut.study.claims.rules import lead, single_split
 from softcut.study.claims.verdicts import judge
 from softcut.study.config.checks import load_config
 from softcut.study.config.claims import Claim, read_papers
@@ -104,6 +104,27 @@ def test_a_single_split_may_be_lucky_where_a_mean_may_not():
     readings, one = made_up(-4, noise=6, splits=5), {"datasets": ["one"]}
     assert judged("single_split", readings, one)["verdict"] == "reproduced"
     assert judged("level", readings, one)["high"] < 78
+
+
+def test_a_single_split_at_its_limit_seldom_gets_a_firm_verdict():
+    def is_firm(seed):
+        readings = made_up(-2 * stats.norm.ppf(0.95), seed, splits=3, datasets=["one"])
+        settings = {"method": "ours", "datasets": ["one"], "at": ["score"], "rounding": 0}
+        found = weigh([single_split(r.results, **settings) for r in readings], [True] * 12)
+        return found.proves(found.pooled) or found.refutes(found.pooled)
+
+    # Each side has 5%. Taking the deviation for known gives about 30%.
+    assert np.mean(list(map(is_firm, range(150)))) < 0.16
+
+
+def test_a_few_bad_splits_do_not_pass_for_a_chance_of_a_low_error():
+    readings, errors = made_up(0, datasets=["one"]), dict(enumerate([1000] * 7 + [5000]))
+    for reading in readings:
+        scores = {("one", "ours"): {"test_rmse": errors}}
+        reading.results = reading.results.showing(scores, [], {"one": 0.25})
+    found = judged("single_split", readings, {"datasets": ["one"], "metric": "test_rmse"})
+    assert found["verdict"] == "not reproduced"
+    assert found["below"] == pytest.approx(80.05 * 5 ** (1.645 / 8**0.5), rel=1e-3)
 
 
 def test_a_readings_interval_is_that_of_the_corrected_t_test():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
+from math import exp, inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,8 +114,11 @@ def _strength(part: Weighed) -> tuple[float, ...]:
 def _weigh_findings(findings: list[Finding], decides: list[bool], chances: int) -> Weighed:
     first, estimates = findings[0], [finding.estimate for finding in findings]
     counted = [each for each, d in zip(estimates, decides, strict=True) if d] or estimates
-    pooled = _pool(counted)
+    pooled = _with_doubt_of_slack(_pool(counted), counted, first.slack)
     slack = first.slack * pooled.spread**0.5
+
+    def moved(bound: float, by: float) -> float:
+        return round(bound * exp(by) if first.log else bound + by, 10)
 
     def interval(found: Estimate, chances: int = 1) -> Interval:
         # Any one part can refute a claim, so the end that could do so is Bonferroni's.
@@ -131,8 +134,8 @@ def _weigh_findings(findings: list[Finding], decides: list[bool], chances: int) 
 
     return Weighed(
         unit=first.unit,
-        above=round(first.above - slack, 10),
-        below=round(first.below + slack, 10),
+        above=moved(first.above, -slack),
+        below=moved(first.below, slack),
         published=first.published,
         log=first.log,
         pooled=interval(pooled, chances),
@@ -157,6 +160,17 @@ def _pool(estimates: list[Estimate]) -> Estimate:
         degrees=degrees_of_sum(np.array([noise, overlap]), degrees),
         spread=float(np.mean([each.spread for each in estimates])),
     )
+
+
+def _with_doubt_of_slack(pooled: Estimate, estimates: list[Estimate], slack: float) -> Estimate:
+    """A limit that is set in standard deviations is an estimate too, and so widens the interval."""
+    if not slack:
+        return pooled
+    degrees = degrees_of_sum(*np.array([(each.spread, each.degrees) for each in estimates]).T)
+    doubt = slack**2 * pooled.spread / (2 * degrees)
+    variances = np.array([pooled.noise + pooled.overlap, doubt])
+    both = degrees_of_sum(variances, np.array([pooled.degrees, degrees]))
+    return replace(pooled, noise=pooled.noise + doubt, degrees=both)
 
 
 def _count(outcome: Parts, parts: dict[str, Weighed], decides: list[bool]) -> Weighed:

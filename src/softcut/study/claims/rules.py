@@ -114,7 +114,10 @@ def level(
     theirs = float(np.mean(figures))
     above = theirs - tolerance if two_sided or not is_error else -inf
     below = theirs + tolerance if two_sided or is_error else inf
-    return Finding(estimate(results, values, same_rows=True), unit, above, below, theirs, slack)
+    # Errors are skewed, so a few bad splits would otherwise pass for a chance of a good one.
+    values = {d: np.log(each) for d, each in values.items()} if is_error else values
+    found = estimate(results, values, same_rows=True)
+    return Finding(found, unit, above, below, theirs, slack, log=is_error)
 
 
 def single_split(
