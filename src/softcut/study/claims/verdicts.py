@@ -185,5 +185,6 @@ def _controls(case: _Case, weighed: Weighed, described: dict[str, Row]) -> Row:
         }
         found[name]["n_readings"] = sum(decides) or len(decides)
         if control["baseline"] and found[name]["meets"]:
-            baselines.append(f"A baseline with no model meets this claim too: {control['title']}.")
+            too = " too" if weighed.meets(weighed.pooled) else ""
+            baselines.append(f"A baseline with no model meets this claim{too}: {control['title']}.")
     return {"controls": found, "baseline": " ".join(baselines)}
