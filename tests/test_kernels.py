@@ -1,6 +1,7 @@
 """Kernels run without a cache, and stop for Ctrl-C."""
 
 import _thread
+import gc
 import operator
 import os
 import shutil
@@ -124,6 +125,7 @@ def test_a_cached_kernel_notices_an_edit_to_one_that_it_imports(tmp_path, monkey
         upper = import_module("upper").upper
         assert (upper(), len(upper.stats.cache_hits)) == (value, n_hits)
         del sys.modules["upper"], sys.modules["lower"]
+    assert gc.isenabled()
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (200, 4), (30, 50)])

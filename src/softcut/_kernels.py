@@ -1,7 +1,8 @@
 """How hot loops are compiled, and how a long one hears Ctrl-C."""
 
 import contextlib
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
 
     def compile_lazily(function: Function) -> Function:
         compiled: Any = njit(**options)(function)
+        compiled.compile = _collector_paused()(compiled.compile)
         with contextlib.suppress(RuntimeError):
             compiled.enable_caching()
             _follow_imports(compiled)
@@ -29,8 +31,20 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     return compile_lazily
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage takes a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _follow_imports(compiled: Any) -> None:
-    """Numba drops a cached kernel when its own file changes. Add the files of imported kernels."""
+    """Numba drops a cached kernel when its file changes. Add those of kernels imported by name."""
     index, own = compiled._cache._cache_file, (compiled.__module__, __name__)
     for other in compiled.py_func.__globals__.values():
         if isinstance(other, type(compiled)) and other.__module__ not in own:
