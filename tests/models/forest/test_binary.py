@@ -188,7 +188,7 @@ def test_combiners_match_their_definitions(partitioner, monkeypatch):
     X, _ = messy_table(1, n_rows=25, imprecise=True)
     reached = [list(leaves(forest, tree, X)) for tree in trees_of(forest)]
     for name in COMBINERS:
-        total, weights = 0, forest.set_params(combiner=name)._combination()[1]
+        total, weights = 0, forest.set_params(combiner=name)._jury().weights
         for found, weight in zip(reached, weights, strict=True):
             votes = sum(
                 np.outer(d, s) if name == "soft" else np.outer(d if "L" in name else d > 0, top(s))

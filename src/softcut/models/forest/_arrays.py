@@ -85,6 +85,14 @@ class Stack(NamedTuple):
     left_shares: Floats
 
 
+class Classes(NamedTuple):
+    """The classes in a node, where each starts among its rows, and each one's weight."""
+
+    labels: Ints
+    starts: Ints
+    totals: Floats
+
+
 class Sample(NamedTuple):
     """The rows on which a node's splits are scored. Those of its k-th class start at starts[k]."""
 
@@ -134,9 +142,7 @@ class Space(NamedTuple):
     random: Random
     columns: Ints
     parents: Ints
-    # The label of each class in a node, and where it starts among the node's rows.
-    present: Ints
-    class_starts: Ints
+    classes: Classes
     # The terms of the split being tried.
     terms: Records
     sample: Sample
@@ -155,25 +161,19 @@ def new_space(
     cells: Cells, n_classes: int, n_terms: int, most_sets: int, n_nodes: int, seed: np.uint64
 ) -> Space:
     n_columns, n_rows = cells.values.shape
-    size = max(n_rows, most_sets) + 1
+    size = max(n_rows, most_sets, n_classes) + 1
+    totals, left, absent = np.empty((3, n_classes))
+    weights, values, keys, set_keys = np.empty((4, size))
+    labels, starts, sample_starts, order, buckets = np.empty((5, size), np.int64)
+    rows, classes = np.empty((2, size), np.uint32)
     return Space(
         random=np.array([seed], np.uint64),
         columns=np.arange(n_columns),
         parents=np.empty(n_nodes, np.int64),
-        present=np.empty(n_classes, np.int64),
-        class_starts=np.empty(n_classes + 1, np.int64),
+        classes=Classes(labels, starts, totals),
         terms=np.zeros(max(n_terms, most_sets), TERM),
-        sample=Sample(
-            rows=np.empty(size, np.uint32),
-            weights=np.empty(size),
-            classes=np.empty(size, np.uint32),
-            values=np.empty(size),
-            starts=np.empty(n_classes + 1, np.int64),
-            totals=np.empty(n_classes),
-            left=np.empty(n_classes),
-            absent=np.empty(n_classes),
-        ),
-        sorts=SortSpace(np.empty(size), np.empty(size, np.int64), np.empty(size, np.int64)),
+        sample=Sample(rows, weights, classes, values, sample_starts, totals, left, absent),
+        sorts=SortSpace(keys, order, buckets),
         sums=SumSpace(
             columns=np.empty(n_terms + 1, np.int64),
             gains=np.empty(n_terms + 1),
@@ -182,5 +182,5 @@ def new_space(
             scatter=np.empty((n_terms, n_terms)),
             direction=np.empty(n_terms),
         ),
-        sets=SetSpace(np.zeros((most_sets, n_classes)), np.zeros(most_sets), np.empty(size)),
+        sets=SetSpace(np.zeros((most_sets, n_classes)), np.zeros(most_sets), set_keys),
     )

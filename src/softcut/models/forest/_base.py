@@ -33,12 +33,12 @@ from softcut.models.forest._readers import BoundaryReader, NumberReader, SetRead
 from softcut.models.forest._routing import MIN_DEGREE
 from softcut.models.forest._sharpness import sharp_columns
 from softcut.models.forest._threads import in_threads
-from softcut.models.forest._voting import Trees, Voting, count_votes
+from softcut.models.forest._voting import Jury, count_votes
 from softcut.models.forest._weights import class_factors, in_rows, observations
 from softcut.partition import Memberships, Partition, check_partitioner, obtain_partition
 
-# Rows are predicted in blocks of at most this many, which keeps their values in the cache.
-_BLOCK = 2**13
+# Rows are predicted in blocks of at most this many, which bounds the memory for their parts.
+_BLOCK = 2**15
 
 
 class FuzzyTreeModel(TableClassifier):
@@ -82,15 +82,12 @@ class FuzzyTreeModel(TableClassifier):
         seen = observations(table.values, labels, weights, merge=self.splits == "binary")
         # Pure leaves vote alike whatever they weigh, so in a forest a class's weight acts on votes.
         n_classes = len(self.classes_)
-        self._class_factors = (
-            np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
-        )
-        weights = weights / self._class_factors[labels]
-        cells, self.sharp_features_ = self._reader.read(table), np.empty(0, np.int64)
+        factors = np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
+        cells, weights = self._reader.read(table), weights / factors[labels]
+        self._class_factors, self.sharp_features_ = factors, np.empty(0, np.int64)
         if isinstance(cells, Memberships):
-            return MultiwayGrower(
-                cells, labels, weights, n_classes, self._limits(len(cells.n_sets))
-            ), rng
+            limits = self._limits(len(cells.n_sets))
+            return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
         # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
         sharp = sharp_columns(cells, labels, weights, seen, saving=0.3 if alone else 0.05)
         self.sharp_features_ = self._reader.usable[sharp]
@@ -134,21 +131,12 @@ class FuzzyTreeModel(TableClassifier):
             class_factors=self._class_factors,
         )
 
-    def _probabilities(
-        self,
-        table: Table,
-        batches: Sequence[Trees],
-        voting: Voting,
-        weights: Floats,
-        n_jobs: int | None = None,
-    ) -> Floats:
+    def _probabilities(self, table: Table, jury: Jury, n_jobs: int | None = None) -> Floats:
         cells, stop = self._reader.read(table), np.zeros(1, np.bool_)
 
         def votes(rows: Ints) -> Floats:
-            spans = np.tile([0, len(rows)], (len(weights), 1))
-            return count_votes(
-                batches, weights, cells, rows, spans, voting, len(self.classes_), stop
-            )
+            spans = np.tile([0, len(rows)], (len(jury.weights), 1))
+            return count_votes(jury, cells, rows, spans, len(self.classes_), stop)
 
         # Threads share out the rows, not the trees, so each row's votes add up in one order.
         n_threads = effective_n_jobs(n_jobs)

@@ -7,6 +7,7 @@ from softcut._types import Floats, Ints
 from softcut.models.forest._arrays import (
     BinaryTrees,
     Cells,
+    Classes,
     Random,
     Records,
     Rows,
@@ -43,15 +44,9 @@ _SAMPLE = 256
 
 @inner_kernel()
 def _weigh(
-    rows: Rows,
-    degrees: Floats,
-    labels: Ints,
-    row_weights: Floats,
-    present: Ints,
-    starts: Ints,
-    totals: Floats,
-) -> int:
-    """List the classes among `rows`, where each starts, and its weight. Returns their number."""
+    rows: Rows, degrees: Floats, labels: Ints, row_weights: Floats, room: Classes
+) -> Classes:
+    present, starts, totals = room
     k, label, total, starts[0] = 0, labels[rows[0]], 0.0, 0
     for i in range(len(rows)):
         if labels[rows[i]] != label:
@@ -59,7 +54,18 @@ def _weigh(
             k, label, total = k + 1, labels[rows[i]], 0.0
         total += row_weights[rows[i]] * degrees[i]
     present[k], totals[k], starts[k + 1] = label, total, len(rows)
-    return k + 1
+    return Classes(present, starts, totals[: k + 1])
+
+
+@inner_kernel()
+def _must_stop(classes: Classes, depth: int, search: Search) -> tuple[bool, float]:
+    """Whether a node is a leaf, and its weight."""
+    total = largest = 0.0
+    for k in range(len(classes.totals)):
+        count = classes.totals[k] * search.class_factors[classes.labels[k]]
+        total, largest = total + count, count if count > largest else largest
+    is_pure = total - largest <= _MIN_MINORITY + TIE * total
+    return is_pure or total < search.min_weight * (1 - TIE) or depth == search.max_depth, total
 
 
 @inner_kernel()
@@ -67,14 +73,14 @@ def _take_sample(
     rows: Rows,
     degrees: Floats,
     row_weights: Floats,
-    starts: Ints,
-    totals: Floats,
+    classes: Classes,
     quota: int,
     room: Sample,
     random: Random,
 ) -> Sample:
     """At most `quota` evenly spaced rows of each class, with its whole weight."""
-    taken, weights, classes, values, taken_starts, _, left, absent = room
+    taken, weights, ks, values, taken_starts, _, left, absent = room
+    _, starts, totals = classes
     end = taken_starts[0] = ZERO
     for k in range(len(totals)):
         size = starts[k + 1] - starts[k]
@@ -85,15 +91,13 @@ def _take_sample(
         for j in range(start, end):
             i = starts[k] + min(int((j - start + shift) * step), size - 1)
             weight = degrees[i] * row_weights[rows[i]]
-            taken[j], weights[j], classes[j] = rows[i], weight, k
+            taken[j], weights[j], ks[j] = rows[i], weight, k
             total += weight
         if step > 1:
             factor = totals[k] / total
             for j in range(start, end):
                 weights[j] *= factor
-    return Sample(
-        taken[:end], weights[:end], classes, values[:end], taken_starts, totals, left, absent
-    )
+    return Sample(taken[:end], weights[:end], ks, values[:end], taken_starts, totals, left, absent)
 
 
 @inner_kernel()
@@ -135,13 +139,7 @@ def _find_split(
     It tries the drawn columns, then a sum of the best, then a sharp column. The first `n_spent` of
     `space.columns` cannot split this node or any below it.
     """
-    random, columns, terms, sorts, sums = (
-        space.random,
-        space.columns,
-        space.terms,
-        space.sorts,
-        space.sums,
-    )
+    random, columns, parents, _, terms, _, sorts, sums, sets = space
     rows, split, first_term = sample.rows, trees.nodes[node], trees.starts[node]
     best, tie, slot, n_tried, n_ranked = -1.0, 0.0, n_spent, ZERO, ZERO
     for weight in sample.totals:
@@ -165,33 +163,23 @@ def _find_split(
             break
 
         count_reads(watch, len(rows))
-        kind, is_sharp = (
-            SUM if n_terms else cells.kinds[column],
-            search.is_sharp[column] & (n_terms == 0),
-        )
+        kind = SUM if n_terms else cells.kinds[column]
+        n_thresholds, is_sharp = search.n_thresholds, kind != SUM and search.is_sharp[column]
         if kind == NUMBER:
             x = cells.values[column]
             for i in range(len(rows)):
                 sample.values[i] = x[rows[i]]
-        if kind <= SUM:
+        if kind != GROUP and kind != BOUNDARY:
             gain, cut, half_width, missing = try_thresholds(
-                sample, search.n_thresholds, search.softness, is_sharp, sorts, random
+                sample, n_thresholds, search.softness, is_sharp, sorts, random
             )
         else:
             bounds, half_width, is_group = (-1.0, np.inf), 0.0, kind == GROUP
             if kind == BOUNDARY:
-                bounds = _open_boundaries(trees.nodes, space.parents, node, column)
-            reached = terms[: tally_sets(cells, column, is_group, sample, space.sets)]
+                bounds = _open_boundaries(trees.nodes, parents, node, column)
+            reached = terms[: tally_sets(cells, column, is_group, sample, sets)]
             gain, cut, missing = try_sets(
-                reached,
-                is_group,
-                bounds,
-                search.n_thresholds,
-                is_sharp,
-                sample,
-                space.sets,
-                sorts,
-                random,
+                reached, is_group, bounds, n_thresholds, is_sharp, sample, sets, sorts, random
             )
             n_terms = len(reached) * is_group
 
@@ -213,8 +201,8 @@ def _find_split(
 
 
 @inner_kernel()
-def _make_leaf(trees: BinaryTrees, node: int, present: Ints, totals: Floats) -> None:
-    first_term, total = trees.starts[node], 0.0
+def _make_leaf(trees: BinaryTrees, node: int, classes: Classes) -> None:
+    (present, _, totals), first_term, total = classes, trees.starts[node], 0.0
     for weight in totals:
         total += weight
     for k in range(len(totals)):
@@ -241,8 +229,9 @@ def grow_trees(
     `by_class` lists the rows in order of class, which every node keeps, so that a class's weight
     is a sum over a slice.
     """
-    (roots, nodes, starts, terms), waiting, room = trees, stack.waiting, space.sample
-    present, class_starts, n_nodes = space.present, space.class_starts, len(space.present)
+    (roots, nodes, starts, terms), waiting = trees, stack.waiting
+    n_nodes = len(search.class_factors)
+    most_terms = n_nodes + len(space.terms)
     for tree in range(len(roots)):
         row_weights, task, size, n_waiting = weights[tree], waiting[0], ZERO, ZERO + 1
         for row in by_class:
@@ -251,43 +240,33 @@ def grow_trees(
         task.size = task.top = size
         task.parent, task.start, task.depth, task.n_spent = -1, 0, 0, 0
         while n_waiting:
-            most_terms = starts[n_nodes] + len(space.terms) + len(present)
-            if n_nodes == len(nodes) or most_terms > len(terms):
+            if n_nodes == len(nodes) or starts[n_nodes] + most_terms > len(terms):
                 return 0
             n_waiting -= 1
             task, next_task = waiting[n_waiting], waiting[n_waiting + 1]
             size, n_spent = task.size, task.n_spent
             rows, degrees = stack.rows[task.start : task.start + size], stack.degrees[task.start :]
-            n_classes = _weigh(
-                rows, degrees, labels, row_weights, present, class_starts, room.totals
-            )
-            node = present[0] if n_classes == 1 else n_nodes
+            classes = _weigh(rows, degrees, labels, row_weights, space.classes)
+            n_classes = len(classes.totals)
+            node = classes.labels[0] if n_classes == 1 else n_nodes
             if task.parent < 0:
                 roots[tree] = node
-            elif task.start:
+            elif task.start:  # only a right child's rows are at the bottom
                 nodes[task.parent].left = node
             else:
                 nodes[task.parent].right = node
             count_reads(watch, size)
             if n_classes == 1:
                 continue
-            n_nodes, space.parents[node], totals = n_nodes + 1, task.parent, room.totals[:n_classes]
+            n_nodes, space.parents[node] = n_nodes + 1, task.parent
 
-            total = largest = 0.0
-            for k in range(n_classes):
-                count = totals[k] * search.class_factors[present[k]]
-                total, largest = total + count, count if count > largest else largest
-            is_done = (
-                total - largest <= _MIN_MINORITY + TIE * total
-                or total < search.min_weight * (1 - TIE)
-                or task.depth == search.max_depth
-            )
+            is_done, total = _must_stop(classes, task.depth, search)
             gain, quota = -1.0, size
             if search.n_thresholds and size > _SAMPLE:
                 quota = max(_SAMPLE // n_classes, ZERO + 16)
             while not is_done:
                 sample = _take_sample(
-                    rows, degrees, row_weights, class_starts, totals, quota, room, space.random
+                    rows, degrees, row_weights, classes, quota, space.sample, space.random
                 )
                 gain, now_spent = _find_split(
                     cells, trees, node, n_spent, sample, search, space, watch
@@ -311,5 +290,5 @@ def grow_trees(
                     elif gain > TIE * total:
                         gains[split.column] += gain
                     continue
-            _make_leaf(trees, node, present, totals)
+            _make_leaf(trees, node, classes)
     return n_nodes

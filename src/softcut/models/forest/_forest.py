@@ -15,7 +15,7 @@ from softcut.inputs import ClassWeight, check_choice, check_integer, check_verbo
 from softcut.models.forest._base import FuzzyTreeModel
 from softcut.models.forest._growers import Batch, Grower
 from softcut.models.forest._threads import in_threads
-from softcut.models.forest._voting import COMBINERS, SOFT, Trees, Voting, count_votes, tree_weights
+from softcut.models.forest._voting import COMBINERS, SOFT, Jury, count_votes, tree_weights
 from softcut.partition import Partition
 
 
@@ -168,8 +168,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
 
     def predict_proba(self, X: Data) -> Floats:
         """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
-        table = self._read_fitted(X)
-        return self._probabilities(table, self._batches, *self._combination(), self.n_jobs)
+        return self._probabilities(self._read_fitted(X), self._jury(), self.n_jobs)
 
     def _needs_bootstrap(self) -> str:
         """The setting that needs rows which a tree has not seen, or "" if none does."""
@@ -177,17 +176,18 @@ class FuzzyForestClassifier(FuzzyTreeModel):
             return f"combiner={self.combiner!r}"
         return "oob_score=True" if self.oob_score else ""
 
-    def _combination(self) -> tuple[Voting, Floats]:
+    def _jury(self) -> Jury:
         check_choice("combiner", self.combiner, COMBINERS)
         combiner = COMBINERS[self.combiner]
         if combiner.tree_weight == "equal":
-            return combiner.voting, np.ones(sum(len(trees.roots) for trees in self._batches))
+            n_trees = sum(len(trees.roots) for trees in self._batches)
+            return Jury(self._batches, np.ones(n_trees), combiner.voting)
         if self.tree_accuracies_ is None:
             raise ValueError(
                 f"combiner={self.combiner!r} weighs trees by their out-of-bag accuracy, and this "
                 "forest has no bootstrap samples. Fit it again, with bootstrap=True."
             )
-        return combiner.voting, tree_weights(combiner, self.tree_accuracies_)
+        return Jury(self._batches, tree_weights(combiner, self.tree_accuracies_), combiner.voting)
 
     def _score_out_of_bag(self, grower: Grower, masks: Sequence[Bools]) -> None:
         if self.partitioner_ is not None and get_tags(self.partitioner_).target_tags.required:
@@ -196,12 +196,9 @@ class FuzzyForestClassifier(FuzzyTreeModel):
                 "all training rows. Use cross-validation to estimate accuracy.",
                 stacklevel=3,
             )
-        voting, weights = self._combination()
-        labels, start = grower.labels, 0
-        votes = np.zeros((len(labels), len(self.classes_)))
-        for trees, left_out in zip(self._batches, masks, strict=True):
-            own = weights[start : (start := start + len(left_out))]
-            _, rows, found = _left_out_votes(trees, left_out, grower, voting, own)
+        labels, votes = grower.labels, np.zeros((len(grower.labels), len(self.classes_)))
+        for jury, left_out in zip(self._jury().by_batch(), masks, strict=True):
+            _, rows, found = _left_out_votes(jury, left_out, grower)
             np.add.at(votes, rows, found)
         self.oob_decision_function_ = shares = self._shares(votes)
         row_weights = grower.weights * self._class_factors[labels] * votes.any(axis=1)
@@ -209,24 +206,18 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         self.oob_score_ = float(row_weights[hits].sum() / total) if total else np.nan
 
 
-def _left_out_votes(
-    trees: Trees, left_out: Bools, grower: Grower, voting: Voting, weights: Floats
-) -> tuple[Ints, Ints, Floats]:
+def _left_out_votes(jury: Jury, left_out: Bools, grower: Grower) -> tuple[Ints, Ints, Floats]:
     """Each pair of a tree and a row that it has not seen, and that tree's votes on that row."""
     voters, rows = np.divmod(np.flatnonzero(left_out), left_out.shape[1])
     spans = voters.searchsorted(np.arange(len(left_out))[:, None] + [0, 1])
-    votes = count_votes(
-        [trees], weights, grower.cells, rows, spans, voting, grower.n_classes, grower.stop
-    )
-    return voters, rows, votes
+    return voters, rows, count_votes(jury, grower.cells, rows, spans, grower.n_classes, grower.stop)
 
 
 def _accuracies(batch: Batch, grower: Grower) -> Floats:
     """NaN for a tree that left out no row."""
     n_trees = len(batch.left_out)
-    voters, rows, votes = _left_out_votes(
-        batch.trees, batch.left_out, grower, SOFT, np.ones(n_trees)
-    )
+    jury = Jury([batch.trees], np.ones(n_trees), SOFT)
+    voters, rows, votes = _left_out_votes(jury, batch.left_out, grower)
     hits, weights = votes.argmax(axis=1) == grower.labels[rows], grower.weights[rows]
     totals = np.bincount(voters, weights, n_trees)
     return np.bincount(voters, weights * hits, n_trees) / np.where(totals > 0, totals, np.nan)

@@ -141,42 +141,12 @@ def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
 
 
 @_inner
-def _best_column(
-    cells: Memberships,
-    columns: Ints,
-    labels: Ints,
-    rows: Ints,
-    weights: Floats,
-    tie: float,
-    tally: Tally,
-    watch: Watch,
-) -> tuple[int, float]:
-    """Its position among `columns`, or -1 if the rows have no value in any; and its gain."""
-    best, best_gain = -1, -np.inf
-    # Columns come in random order, so keeping the first of equals breaks ties at random.
-    for slot in range(len(columns)):
-        n_reached, _ = _count(cells, columns[slot], labels, rows, weights, tally)
-        gain = _take_gain(tally, n_reached)
-        count_reads(watch, len(rows))
-        if n_reached and gain > best_gain + tie:
-            best, best_gain = slot, gain
-    return best, best_gain
-
-
-@_inner
 def _share_out(
-    cells: Memberships,
-    column: int,
-    rows: Ints,
-    weights: Floats,
-    start: int,
-    end: int,
-    branches: Ints,
-    cursors: Ints,
+    cells: Memberships, column: int, stack: Any, span: Any, branches: Ints, cursors: Ints
 ) -> None:
     """Copy a node's rows to its children. Their weights are multiplied by their shares."""
-    starts, equal_share = cells.starts[column], 1 / cells.n_sets[column]
-    for i in range(start, end):
+    (rows, weights), starts, equal_share = stack, cells.starts[column], 1 / cells.n_sets[column]
+    for i in range(span[0], span[1]):
         row, weight = rows[i], weights[i]
         first, last = starts[row], starts[row + 1]
         is_known = first < last
@@ -237,19 +207,22 @@ def grow_trees(
             n_waiting -= 1
             node, start, end, depth = waiting[n_waiting]
             node_rows, node_weights = rows[start:end], weights[start:end]
-            last, tie = min(depth + limits.n_draws, n_columns), _TIE * counts[node].sum()
-            for slot in range(depth, last):
+            best, best_gain, tie = -1, -np.inf, _TIE * counts[node].sum()
+            # Columns come in random order, so keeping the first of equals breaks ties at random.
+            for slot in range(depth, min(depth + limits.n_draws, n_columns)):
                 drawn = slot + int(rng.random() * (n_columns - slot))
                 columns[slot], columns[drawn] = columns[drawn], columns[slot]
-            best, gain = _best_column(
-                cells, columns[depth:last], labels, node_rows, node_weights, tie, tally, watch
-            )
+                n_reached, _ = _count(cells, columns[slot], labels, node_rows, node_weights, tally)
+                gain = _take_gain(tally, n_reached)
+                count_reads(watch, end - start)
+                if n_reached and gain > best_gain + tie:
+                    best, best_gain = slot, gain
             if best < 0:
                 continue
-            column = columns[depth + best]
-            columns[depth + best], columns[depth] = columns[depth], column
-            if gain > tie:
-                gains[tree, column] += gain
+            column = columns[best]
+            columns[best], columns[depth] = columns[depth], column
+            if best_gain > tie:
+                gains[tree, column] += best_gain
 
             n_reached, n_missing = _count(cells, column, labels, node_rows, node_weights, tally)
             branches = tally.reached[:n_reached]
@@ -281,7 +254,7 @@ def grow_trees(
             if top > len(rows):
                 rows, weights = _with_room(rows, top), _with_room(weights, top)
             if top > end:
-                _share_out(cells, column, rows, weights, start, end, branches, tally.cursors)
+                _share_out(cells, column, (rows, weights), (start, end), branches, tally.cursors)
 
     shares = np.zeros((n_nodes, n_classes))
     for node in range(n_nodes):

@@ -86,8 +86,9 @@ def divide(stack: Stack, place: int, min_degree: float) -> None:
     size, rows, degrees = left.size, all_rows[left.start :], all_degrees[left.start :]
     for i in range(size):
         share = shares[i]
-        smaller, stronger = share if share < 0.5 else 1 - share, 1.0 if share >= 0.5 else 0.0
-        shares[i] = share if degrees[i] * smaller >= min_degree else stronger
+        # As arithmetic, since a choice becomes a masked store, which is slow.
+        keep = 1.0 if degrees[i] * (share if share < 0.5 else 1 - share) >= min_degree else 0.0
+        shares[i] = keep * share + (1 - keep) * (1.0 if share >= 0.5 else 0.0)
     # Each row is written to both sides, since a branch would be mispredicted half the time.
     on_left, on_right = np.uint64(left.top), np.uint64(0)
     for i in range(size):

@@ -6,6 +6,7 @@ blur. The method is ours.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,7 @@ _DECISIVE = 0.5
 # Chance seldom saves this many nats, plus the log of the number of columns.
 _MARGIN = 3.0
 # Columns are sorted about this many cells at a time.
-_BLOCK = 2**20
+_BLOCK = 2**17
 
 
 def sharp_columns(
@@ -53,25 +54,19 @@ def close_gains(
     """
     orders, gains = np.argsort(values), np.zeros(len(values))
     by_value = np.take_along_axis(values, orders, 1), labels[orders], counts[orders], priors[orders]
-    near, (ranks, blurred, shares) = np.empty(labels.max() + 1), np.empty((3, len(labels)))
-    _sorted_gains(*by_value, numeric, saving, near, ranks, blurred, shares, gains)
+    near, space = np.empty(labels.max() + 1), np.empty((3, len(labels)))
+    _sorted_gains(by_value, numeric, saving, near, space, gains)
     return gains
 
 
 @inner_kernel()
 def _window_loss(
-    places: Floats,
-    reach: float,
-    labels: Ints,
-    counts: Floats,
-    priors: Floats,
-    shares: Floats,
-    near: Floats,
+    places: Floats, reach: float, rows: Any, priors: Floats, shares: Floats, near: Floats
 ) -> float:
     """−Σ count × log(share). A row's share is that of its class among the other rows within
     `reach` of its place, and one more row that divides as its prior does.
     """
-    total, start, end, loss = 0.0, 0, 0, 0.0
+    (labels, counts), total, start, end, loss = rows, 0.0, 0, 0, 0.0
     for k in range(len(near)):
         near[k] = 0.0
     for i in range(len(places)):
@@ -90,19 +85,15 @@ def _window_loss(
 
 @entry_kernel()
 def _sorted_gains(
-    values: Floats,
-    labels: Ints,
-    counts: Floats,
-    priors: Floats,
-    numeric: Bools,
-    saving: float,
-    near: Floats,
-    ranks: Floats,
-    blurred: Floats,
-    shares: Floats,
-    gains: Floats,
+    by_value: Any, numeric: Bools, saving: float, near: Floats, space: Floats, gains: Floats
 ) -> None:
     """Each column has its rows in order of value. The wide window gives the close ones' priors."""
+    (values, labels, counts, priors), ranks, blurred, shares = (
+        by_value,
+        space[0],
+        space[1],
+        space[2],
+    )
     for column in range(len(values)):
         x, y, n, prior = values[column], labels[column], counts[column], priors[column]
         size, total, moment, blind = 0, 0.0, 0.0, 0.0
@@ -117,11 +108,11 @@ def _sorted_gains(
                 rank, least_gap = rank + 1, gap if gap < least_gap else least_gap
             ranks[i] = rank
         is_blurred = numeric[column] and width >= least_gap
-        loss = _window_loss(x[:size], width * is_blurred, y, n, prior, blurred, near)
+        loss = _window_loss(x[:size], width * is_blurred, (y, n), prior, blurred, near)
         if is_blurred:
             asked, loss = (1 - saving) * (loss if loss < blind else blind), np.inf
             for reach in _CLOSE:
-                close = _window_loss(ranks[:size], reach, y, n, blurred, shares, near)
+                close = _window_loss(ranks[:size], reach, (y, n), blurred, shares, near)
                 loss = close if close < loss else loss
         else:
             asked = _DECISIVE * blind

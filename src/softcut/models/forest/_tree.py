@@ -14,7 +14,7 @@ from softcut.models.forest._base import FuzzyTreeModel
 from softcut.models.forest._growers import BinaryGrower
 from softcut.models.forest._readers import NumberReader
 from softcut.models.forest._text import shorten_crisp_cuts, tree_text
-from softcut.models.forest._voting import SOFT
+from softcut.models.forest._voting import SOFT, Jury
 from softcut.partition import Partition
 
 
@@ -121,7 +121,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
 
     def predict_proba(self, X: Data) -> Floats:
         """Class probabilities, of shape (n_rows, n_classes)."""
-        return self._probabilities(self._read_fitted(X), [self.tree_], SOFT, np.ones(1))
+        return self._probabilities(self._read_fitted(X), Jury([self.tree_], np.ones(1), SOFT))
 
     def to_text(self) -> str:
         """A line for each branch. A leaf shows its top class and that class's share.

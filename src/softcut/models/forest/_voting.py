@@ -1,19 +1,18 @@
 """Sends rows down fuzzy trees, and combines the leaves that they reach."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from softcut._kernels import ZERO, entry_kernel, inner_kernel
 from softcut._types import Bools, Floats, Ints
-from softcut.models.forest._arrays import BinaryTrees, Cells, Rows, Stack, new_stack
+from softcut.models.forest._arrays import BinaryTrees, Cells, new_stack
 from softcut.models.forest._multiway import MultiwayTrees
 from softcut.models.forest._routing import LEAF, MIN_DEGREE, divide, find_left_shares
 from softcut.models.forest._threads import Watch, count_reads
 from softcut.partition import Memberships
 
-Trees: TypeAlias = BinaryTrees | MultiwayTrees
 # Scores that are at least this share of the top one tie with it.
 _NEARLY = 1 - 1e-12
 
@@ -60,47 +59,47 @@ def tree_weights(combiner: Combiner, accuracies: Floats) -> Floats:
     return np.minimum(1, (high + margin - errors) / (high - low))
 
 
-def count_votes(
-    batches: Sequence[Trees],
-    weights: Floats,
-    cells: Memberships | Cells,
-    rows: Ints,
-    spans: Ints,
-    voting: Voting,
-    n_classes: int,
-    stop: Bools,
-) -> Floats:
-    """The weighted votes for each of `rows` and each class.
+class Jury(NamedTuple):
+    batches: Sequence[BinaryTrees | MultiwayTrees]
+    # One for each tree.
+    weights: Floats
+    voting: Voting
 
-    Tree t votes on the rows from `spans[t, 0]` to `spans[t, 1]`.
-    """
+    def by_batch(self) -> Iterator["Jury"]:
+        end = 0
+        for trees in self.batches:
+            start, end = end, end + len(trees.roots)
+            yield Jury([trees], self.weights[start:end], self.voting)
+
+
+class _Poll(NamedTuple):
+    rows: Ints
+    totals: Floats
+    # One tree's votes, which are zero between uses, for the rows of the table from `first` on.
+    ballots: Floats
+    first: int
+    voting: Voting
+    stack: Any
+    watch: Watch
+
+
+def count_votes(
+    jury: Jury, cells: Memberships | Cells, rows: Ints, spans: Ints, n_classes: int, stop: Bools
+) -> Floats:
+    """The votes for each of `rows` and each class. Tree t votes on the slice `spans[t]` of them."""
     totals, watch = np.zeros((len(rows), n_classes)), Watch(np.zeros(1, np.int64), stop)
     if not len(rows):
         return totals
-    # One tree's votes, which are zero between uses, for the rows of the table from `first` on.
-    ballots, first = np.zeros((np.ptp(rows) + 1, n_classes)), rows.min()
-    n_nodes, start = max(len(trees.nodes) for trees in batches), 0
-    kernel: Any
-    stack: Any
+    n_nodes = max(len(trees.nodes) for trees in jury.batches)
+    add_votes: Any = _multiway_votes
+    stack: Any = np.empty(n_nodes, np.uint32), np.empty(n_nodes)
     if isinstance(cells, Cells):
-        kernel, stack = _binary_votes, new_stack(np.diff(spans).max(), MIN_DEGREE, n_nodes)
-    else:
-        kernel, stack = _multiway_votes, (np.empty(n_nodes, np.uint32), np.empty(n_nodes))
-    for trees in batches:
-        own = slice(start, start := start + len(trees.roots))
-        kernel(
-            trees,
-            weights[own],
-            cells,
-            rows,
-            spans[own],
-            voting,
-            stack,
-            watch,
-            ballots,
-            first,
-            totals,
-        )
+        add_votes, stack = _binary_votes, new_stack(np.diff(spans).max(), MIN_DEGREE, n_nodes)
+    ballots = np.zeros((np.ptp(rows) + 1, n_classes))
+    poll = _Poll(rows, totals, ballots, rows.min(), jury.voting, stack, watch)
+    for (trees,), weights, _ in jury.by_batch():
+        add_votes(trees, weights, spans, cells, poll)
+        spans = spans[len(weights) :]
     return totals
 
 
@@ -116,13 +115,11 @@ def _top(scores: Floats) -> tuple[float, int]:
 
 
 @inner_kernel()
-def _cast(
-    ballots: Floats, rows: Ints, first: int, tree_decides: bool, weight: float, totals: Floats
-) -> None:
+def _cast(poll: _Poll, span: Ints, weight: float) -> None:
     """Move a tree's votes to the totals, or one vote shared among its top classes."""
-    for i in range(len(rows)):
-        votes, total = ballots[rows[i] - first], totals[i]
-        if tree_decides:
+    for i in range(span[0], span[1]):
+        votes, total = poll.ballots[poll.rows[i] - poll.first], poll.totals[i]
+        if poll.voting.tree_decides:
             top, n_top = _top(votes)
             for k in range(len(votes)):
                 votes[k] = (votes[k] >= top) / n_top
@@ -132,18 +129,9 @@ def _cast(
 
 @entry_kernel()
 def _binary_votes(
-    trees: BinaryTrees,
-    weights: Floats,
-    cells: Cells,
-    rows: Ints,
-    spans: Ints,
-    voting: Voting,
-    stack: Stack,
-    watch: Watch,
-    ballots: Floats,
-    first: int,
-    totals: Floats,
+    trees: BinaryTrees, weights: Floats, spans: Ints, cells: Cells, poll: _Poll
 ) -> None:
+    rows, _, ballots, first, voting, stack, watch = poll
     (roots, nodes, starts, all_terms), (waiting, parts, degrees, left_shares) = trees, stack
     for tree in range(len(roots)):
         own, task, n_waiting = rows[spans[tree, 0] : spans[tree, 1]], waiting[0], ZERO + 1
@@ -170,70 +158,47 @@ def _binary_votes(
                 for i in range(np.uint64(start), np.uint64(end)):
                     degree = degrees[i] if voting.by_degree else 1.0
                     ballots[np.uint64(parts[i] - first), np.uint64(k)] += vote * degree
-        _cast(ballots, own, first, voting.tree_decides, weights[tree], totals[spans[tree, 0] :])
+        _cast(poll, spans[tree], weights[tree])
 
 
 @entry_kernel()
 def _multiway_votes(
-    trees: MultiwayTrees,
-    weights: Floats,
-    cells: Memberships,
-    rows: Ints,
-    spans: Ints,
-    voting: Voting,
-    stack: tuple[Rows, Floats],
-    watch: Watch,
-    ballots: Floats,
-    first: int,
-    totals: Floats,
+    trees: MultiwayTrees, weights: Floats, spans: Ints, cells: Memberships, poll: _Poll
 ) -> None:
     for tree in range(len(trees.roots)):
-        own = rows[spans[tree, 0] : spans[tree, 1]]
-        for row in own:
-            count_reads(watch, ZERO + 64)
-            _vote_on_row(trees, trees.roots[tree], cells, row, voting, stack, ballots[row - first])
-        _cast(ballots, own, first, voting.tree_decides, weights[tree], totals[spans[tree, 0] :])
+        for row in poll.rows[spans[tree, 0] : spans[tree, 1]]:
+            _vote_on_row(trees, trees.roots[tree], cells, row, poll)
+        _cast(poll, spans[tree], weights[tree])
 
 
 @inner_kernel(inline="always")
 def _vote_on_row(
-    trees: MultiwayTrees,
-    root: int,
-    cells: Memberships,
-    row: int,
-    voting: Voting,
-    stack: tuple[Rows, Floats],
-    votes: Floats,
+    trees: MultiwayTrees, root: int, cells: Memberships, row: int, poll: _Poll
 ) -> None:
     """A missing value goes down every branch with an equal share. A branch that has no node is a
     leaf with its parent's class shares.
     """
+    nodes, (waiting, degrees), votes = trees.nodes, poll.stack, poll.ballots[row - poll.first]
     # Unsigned positions spare the test for a negative index.
-    nodes, (waiting, degrees), one = trees.nodes, stack, np.uint64(1)
-    waiting[0], degrees[0], height, place = root, 1.0, one, np.uint64(row)
+    height = one = np.uint64(1)
+    waiting[0], degrees[0], place = root, 1.0, np.uint64(row)
     while height:
         height -= one
         index, degree = waiting[height], degrees[height]
-        node = nodes[index]
+        first_child, n_children = np.uint64(nodes[index].first_child), nodes[index].n_children
         # What stays at this node: as a number of leaves, and as a share of the row.
         n_leaves, share = 1, 1.0
-        if node.n_children:
-            column = np.uint64(node.column)
+        if n_children:
+            column, n_leaves, share = np.uint64(nodes[index].column), 0, 0.0
             start, end = cells.starts[column, place], cells.starts[column, place + one]
-            n_leaves, share = 0, 0.0
             if start == end:
                 n_sets = cells.n_sets[column]
-                n_leaves = n_sets - node.n_children
-                share = n_leaves / n_sets
-                for each in range(node.n_children):
-                    waiting[height], degrees[height] = node.first_child + each, degree / n_sets
+                n_leaves, share = n_sets - n_children, (n_sets - n_children) / n_sets
+                for each in range(first_child, first_child + np.uint64(n_children)):
+                    waiting[height], degrees[height] = each, degree / n_sets
                     height += one
             for entry in range(np.uint64(start), np.uint64(end)):
-                branch, child, size = (
-                    cells.sets[entry],
-                    np.uint64(node.first_child),
-                    np.uint64(node.n_children),
-                )
+                branch, child, size = cells.sets[entry], first_child, np.uint64(n_children)
                 while size > one:
                     half = size >> one
                     child += half * np.uint64(nodes[child + half].branch <= branch)
@@ -242,14 +207,13 @@ def _vote_on_row(
                     waiting[height], degrees[height] = child, degree * cells.degrees[entry]
                     height += one
                 else:
-                    n_leaves += 1
-                    share += cells.degrees[entry]
+                    n_leaves, share = n_leaves + 1, share + cells.degrees[entry]
         if n_leaves:
-            shares, weight = trees.shares[index], degree * share if voting.by_degree else n_leaves
-            if voting.top_class:
-                top, n_top = _top(shares)
-                for k in range(len(votes)):
-                    votes[k] += weight / n_top * (shares[k] >= top)
-            else:
-                for k in range(len(votes)):
-                    votes[k] += weight * shares[k]
+            count_reads(poll.watch, ZERO + 64)
+            shares, weight = (
+                trees.shares[index],
+                degree * share if poll.voting.by_degree else n_leaves,
+            )
+            top, n_top = _top(shares) if poll.voting.top_class else (0.0, ZERO)
+            for k in range(len(votes)):
+                votes[k] += weight / n_top * (shares[k] >= top) if n_top else weight * shares[k]
