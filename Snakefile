@@ -24,7 +24,7 @@ try:
     with quick_imports():
         JOBS = Jobs(load_config(config), ROOT)
     if workflow.is_main_process:
-        JOBS.datasets.try_own_files()
+        JOBS.try_own_files()
 except ConfigError as error:
     sys.exit(str(error))
 
@@ -59,6 +59,8 @@ rule all:
 
 onstart:
     session.lock_folder()
+    if workflow.local_exec:
+        session.end_jobs_on_signals()
     if not workflow.touch:
         session.forget_forced_fits(workflow.dag.needrun_jobs(), workflow.dag_settings)
     if not (workflow.output_settings.verbose or workflow.output_settings.printshellcmds):

@@ -20,7 +20,11 @@ readings:
   size: null  # one of the files' `sizes`, such as smoke
   alone: false  # true runs only the readings and their controls, without the papers' tables
 
-# Resampling plans: any scikit-learn splitter.
+# A paper's study keeps the paper's splits, even on a file that you supply.
+datasets:
+  operator: {group: none, time: none}
+
+# Resampling plans: any scikit-learn splitter. Each is adapted to a table's groups and times.
 plans:
   cv3x5:
     path: sklearn.model_selection.RepeatedStratifiedKFold
@@ -104,14 +108,21 @@ estimators:
   mdlp: {title: MDLP, path: softcut.MDLPDiscretizer}
   chimerge: {title: ChiMerge, path: softcut.ChiMergeDiscretizer, params: {alpha: 0.05}}
   # Xu et al. give no settings for their classifiers, so these are common ones, untuned.
-  svm: {title: SVM, path: sklearn.svm.SVC, params: {kernel: rbf, C: 1, gamma: scale}}
+  svm:
+    title: SVM
+    path: sklearn.svm.SVC
+    params: {kernel: rbf, C: 1, gamma: scale}
+    regressor: softcut.study.method.regressors.ScaledSVR  # the class for a quantity
   linear_svm: {title: SVM, path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
   cart: {title: CART, path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
   c45: {title: C4.5, path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2}}
   network:
     path: sklearn.neural_network.MLPClassifier
     params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}
-  gradient_boosting: {title: Gradient boosting, path: sklearn.ensemble.HistGradientBoostingClassifier}
+  gradient_boosting:
+    title: Gradient boosting
+    path: sklearn.ensemble.HistGradientBoostingClassifier
+    regressor: sklearn.ensemble.HistGradientBoostingRegressor
 
   # Bhatt & Gopal 2005
   fcm_hull:
@@ -144,7 +155,8 @@ estimators:
     {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence, <<: *tuning}, first_splits: 5}
   tuned_wang_mendel: {path: softcut.WangMendelRegressor, params: {<<: *tuning}, first_splits: 5}
   # `raw` hands a model the table as it is.
-  majority: {path: sklearn.dummy.DummyClassifier, raw: true}
+  majority:
+    {title: Constant, path: sklearn.dummy.DummyClassifier, regressor: sklearn.dummy.DummyRegressor, raw: true}
   mean: {path: sklearn.dummy.DummyRegressor, raw: true}
   persistence: {path: softcut.study.bhatt2005.persistence.Persistence, params: {column: A1}, raw: true}
 
@@ -158,8 +170,20 @@ estimators:
   reference_forest:
     title: Random forest
     path: sklearn.ensemble.RandomForestClassifier
+    regressor: sklearn.ensemble.RandomForestRegressor
     params: {n_estimators: 100}
-  tree: {title: CART, path: sklearn.tree.DecisionTreeClassifier}
+  tree: {title: CART, path: sklearn.tree.DecisionTreeClassifier, regressor: sklearn.tree.DecisionTreeRegressor}
+  equal_width: {title: Equal width, path: softcut.EqualWidthDiscretizer}
+  optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
+  naive_bayes:
+    {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: sklearn.naive_bayes.GaussianNB}
+  knn: {title: k-NN, path: sklearn.neighbors.KNeighborsClassifier, regressor: sklearn.neighbors.KNeighborsRegressor}
+  logistic:
+    title: Linear model
+    path: sklearn.linear_model.LogisticRegression
+    regressor: sklearn.linear_model.Ridge
+    params: {max_iter: 1000}
+    bins: memberships  # a weight for each set
 
 # Each grid defines the methods PARTITIONER_MODEL. In a block, its name stands for all of them.
 grids:
@@ -437,6 +461,9 @@ studies:
       - wdbc
       - wine
     plan: cv3x5
+    ranking: true
+    # Unset, it is accuracy; with a table of your own, balanced accuracy; for a quantity, RMSE.
+    metric: null
     # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
     keep_going: true
     budgets:
@@ -449,6 +476,7 @@ studies:
         grid:
           partitioners:
             - none
+            - equal_width
             - equal_frequency
             - fcm_neighbours
             - ofp
@@ -463,6 +491,7 @@ studies:
             - tsd
             - dsm
             - kmeans
+            - optimal
           models: [svm, tree]
       forests:
         grid: {partitioners: [none, fcm_neighbours, bagofp, mdlp], models: [forest]}

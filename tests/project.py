@@ -1,8 +1,10 @@
 """Drives the real `snakemake` command, and builds configs for it."""
 
+import contextlib
 import copy
 import hashlib
 import inspect
+import json
 import os
 import re
 import subprocess
@@ -10,12 +12,15 @@ import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+import psutil
 import yaml
 from snakemake.utils import update_config
 
+from softcut.study import paths
 from softcut.study.importing import resolve
 
 ROOT = Path(__file__).parents[1]
@@ -85,6 +90,66 @@ def source_of(name):
     return Path(inspect.getsourcefile(resolve(name))).resolve().relative_to(ROOT.resolve())
 
 
+def own_table(folder, frame, study=(), **dataset):
+    """Changes that point the benchmark at `frame`, whose target is y. `study` replaces keys."""
+    frame.to_csv(folder / "mine.csv", index=False)
+    study = dict(study)
+    if "blocks" in study:
+        usual = config()["studies"]["benchmark"]["blocks"]
+        study["blocks"] = dict.fromkeys(usual) | study["blocks"]
+    return {
+        "datasets": {"mine": {"path": "mine.csv", "target": "y", **dataset}},
+        "studies": only("benchmark") | {"benchmark": {"datasets": ["mine"], **study}},
+    }
+
+
+def run_here(folder, *changes, study="benchmark", isolated=False):
+    """The jobs from `table` to `scores`, without Snakemake, and by default in this process."""
+    from softcut.study.config.checks import load_config
+    from softcut.study.jobs.settings import Jobs
+    from softcut.study.results import Results
+    from softcut.study.stages import folds
+
+    def job(function, settings, **files):
+        settings = json.loads(json.dumps(settings))
+        settings.pop("depends_on", None)
+        resolve(f"softcut.study.{function}")(**settings, **files)
+        for remembered in folds.loaded_table, folds._rows:  # which last for one job
+            remembered.cache_clear()
+
+    inline = patch("softcut.study.stages.isolation.Worker.run", lambda _, work, label: work())
+    (folder / "results" / study / "predictions").mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(folder), contextlib.nullcontext() if isolated else inline:
+        jobs, scored = Jobs(load_config(config(*changes)), ROOT), {}
+        jobs.try_own_files()
+        for name in jobs.datasets_of(study):
+            out = f"results/{study}/{{}}/{name}.json".format
+            read = {"table": f"results/datasets/{name}.csv"}
+            job("data.table_file.make_table", jobs.datasets.table(name), description="", **read)
+            read["splits"] = out("splits")
+            job("stages.splits.write_splits", jobs.splits(study, name), **read)
+            for rule in "fuzzify", "discretize", "select":
+                job(
+                    "stages.fits.write_fits", jobs.fits(rule, study, name), result=out(rule), **read
+                )
+                if rule == "discretize":
+                    read["partitions"] = [out("fuzzify"), out("discretize")]
+            made = {"predictions": out("predictions"), "evaluations": out("evaluations")}
+            settings = jobs.fits("evaluate", study, name) | {"selections": [out("select")]}
+            job("stages.fits.write_predictions", settings, **read, **made)
+            scored = {kind: [*scored.get(kind, []), path] for kind, path in made.items()}
+        files = {role: paths.results_of(study)[role] for role in ("scores", "summary")}
+        others = paths.results_of(study)["reading_scores"]
+        job(
+            "stages.scores.write_scores",
+            jobs.scores(study),
+            reading_scores=others,
+            **files,
+            **scored,
+        )
+        return Results(**files)
+
+
 class Workflow:
     """The smoke config of the project in `root`, run in `folder`. Its mirror starts empty.
 
@@ -136,6 +201,13 @@ class Workflow:
     def log(self):
         """The whole log of the last run, which prints only its progress."""
         return max(self.folder.glob(".snakemake/log/*.log")).read_text("utf-8")
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def jobs(log):

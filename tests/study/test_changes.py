@@ -134,7 +134,7 @@ def test_comments_figures_metrics_and_paths_reach_nothing(usual, edit):
     edit("softcut.OFPDiscretizer", b"\n# A remark.\n")
     edit("softcut.partition._plot.plot_partition")
     edit("softcut.study.cadenas2013.figures.sweep")
-    edit("softcut.study.stages.metrics.class_scores")
+    edit("softcut.study.metrics.formulas.class_scores")
     edit("softcut.study.paths.results_of")
     assert not new(usual)
 

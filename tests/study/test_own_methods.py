@@ -6,7 +6,7 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer
 
 from softcut.study.files import JobError
 from softcut.study.importing import resolve
-from softcut.study.stages.foreign import ForeignPartitioner
+from softcut.study.method.foreign import ForeignPartitioner
 
 X = pd.DataFrame({"kind": pd.Categorical([*"abababab"]), "x": [0, 1, 2, 3, 5, 6, 7, 8.0]})
 Y = np.array([*"nnnnyyyy"])

@@ -8,8 +8,9 @@ import subprocess
 import time
 
 import numpy as np
+import psutil
 from filelock import FileLock
-from project import Workflow, csv, jobs, small_csv, small_study
+from project import Workflow, csv, has_ended, jobs, small_csv, small_study
 
 from softcut import BagOFPDiscretizer, FuzzyForestClassifier
 
@@ -113,6 +114,46 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
         for run in (stopped, whole)
     )
     assert first.sort_index().equals(second.sort_index())
+
+
+MOODY = """\
+import os, signal, time
+from pathlib import Path
+from sklearn.dummy import DummyClassifier
+
+class Moody(DummyClassifier):
+    def fit(self, X, y):
+        mood = Path("mood").read_text()
+        if mood == "hangs":
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            Path("hanging").touch()
+            time.sleep(600)
+        if mood == "starves":
+            raise MemoryError
+        return super().fit(X, y)
+"""
+
+
+def test_a_failure_is_tried_again_and_a_signal_ends_a_hang(tmp_path):
+    workflow, target = Workflow(tmp_path), "results/small/evaluations/one.json"
+    workflow.supply("one", small_csv(0))
+    (tmp_path / "moody.py").write_text(MOODY)
+    changes = small_study({"one": small_csv(0)}, ["constant"], keep_going=True)
+    changes["estimators"] = {"majority": {"path": "moody.py:Moody"}}
+    (tmp_path / "mood").write_text("starves")
+    workflow.run(target, changes=changes)
+    assert "MemoryError" in (tmp_path / target).read_text()
+
+    (tmp_path / "mood").write_text("hangs")
+    with subprocess.Popen(workflow.command(target, changes=changes), env=workflow.env) as run:
+        while not (tmp_path / "hanging").exists():
+            assert run.poll() is None
+            time.sleep(0.05)
+        started = psutil.Process(run.pid).children(recursive=True)
+        run.terminate()
+        assert run.wait(timeout=60) != 0
+    assert len(started) == 2
+    assert all(map(has_ended, (process.pid for process in started)))
 
 
 def test_no_more_jobs_run_at_once_than_the_machine_has_cores(tmp_path):

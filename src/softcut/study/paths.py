@@ -3,6 +3,7 @@
 LOCK = "results/.lock"
 DOWNLOAD = "results/downloads/{dataset}.json"
 CACHE = "results/cache/{rule}/{dataset}"
+RETRY = "results/{study}/retries/{rule}/{dataset}.json"
 
 REPORT_TABLE = [f"results/{{study}}/tables/{{name}}.{suffix}" for suffix in ("csv", "md", "tex")]
 REPORT_FIGURE = [f"results/{{study}}/figures/{{name}}.{suffix}" for suffix in ("png", "pdf")]

@@ -12,6 +12,7 @@ import pandas as pd
 
 from softcut._types import Floats
 from softcut.study.files import read_json
+from softcut.study.metrics.named import Metric, metric_named
 from softcut.study.statistics import corrected_resampled_t
 
 Row = dict[str, Any]
@@ -40,6 +41,7 @@ class Results:
         self.published = published or {}
         self.seed: int = described["seed"]
         self.versions: dict[str, str] = described["versions"]
+        self.control: str | None = described.get("control")
         self.readings: dict[str, Any] = described.get("readings", {})
         self.reading_scores = reading_scores
         self.verdicts: list[Row] = read_json(verdicts) if verdicts else []
@@ -63,7 +65,11 @@ class Results:
 
     def values(self, dataset: str, method: str, metric: str = "test_accuracy") -> Floats:
         """A score on each split; empty if the method did not run there."""
-        return np.array(list(self._scores.get((dataset, method), {}).get(metric, {}).values()))
+        return np.array(list(self.numbered(dataset, method, metric).values()))
+
+    def numbered(self, dataset: str, method: str, metric: str) -> dict[int, float]:
+        """The same by the split's number. Some metrics skip splits."""
+        return self._scores.get((dataset, method), {}).get(metric, {})
 
     def has(self, dataset: str, method: str) -> bool:
         return (dataset, method) in self._scores
@@ -72,8 +78,13 @@ class Results:
         """A row for each split, and a column for each metric. Some metrics skip splits."""
         return pd.DataFrame(self._scores.get((dataset, method), {})).sort_index()
 
+    def metric(self, dataset: str) -> Metric:
+        """The one that methods are ranked and tested by."""
+        entry = self.datasets[dataset]
+        return metric_named(entry.get("metric", "rmse" if entry["regression"] else "accuracy"))
+
     def main_metric(self, dataset: str) -> str:
-        return "test_rmse" if self.datasets[dataset]["regression"] else "test_accuracy"
+        return self.metric(dataset).column
 
     def summary(
         self, dataset: str, method: str, metric: str, scale: float = 1
@@ -121,11 +132,10 @@ class Results:
         return [name for name in self.available(datasets) if self.paper(name)]
 
     def differences(self, dataset: str, method: str, rival: str) -> Floats:
-        """The method's lead in accuracy, or its lower RMSE, on each split that both ran."""
-        metric = self.main_metric(dataset)
-        ours, theirs = self.values(dataset, method, metric), self.values(dataset, rival, metric)
-        shared = min(len(ours), len(theirs))
-        return (ours[:shared] - theirs[:shared]) * (-1 if metric == "test_rmse" else 1)
+        """How much better the method is than its rival, on each split that both have."""
+        metric = self.metric(dataset)
+        ours, theirs = (self.numbered(dataset, name, metric.column) for name in (method, rival))
+        return metric.sign * np.array([ours[at] - theirs[at] for at in ours if at in theirs])
 
     def corrected_p(self, dataset: str, method: str, rival: str) -> float:
         differences = self.differences(dataset, method, rival)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
@@ -16,13 +17,16 @@ from softcut.study.config.schema import (
     Config,
     Estimator,
     GeneratedDataset,
+    Grid,
     Method,
     Override,
     OwnDataset,
     Section,
     Study,
+    Tune,
 )
 from softcut.study.importing import accepts, resolve
+from softcut.study.metrics.scorers import check_metric
 from softcut.tabular import near_matches
 
 _Section = TypeVar("_Section", bound=Section)
@@ -40,7 +44,7 @@ class ConfigError(Exception):
 
 
 @contextmanager
-def blaming(key: str, *errors: type[Exception], prefix: str = "") -> Iterator[None]:
+def blaming(key: str, *errors: type[BaseException], prefix: str = "") -> Iterator[None]:
     try:
         yield
     except errors as error:
@@ -69,6 +73,8 @@ def load_config(content: Mapping[str, Any]) -> Config:
         check_plan(f"plans.{name}", plan)
     for name, estimator in config.estimators.items():
         check_estimator(f"estimators.{name}", estimator)
+    for name, grid in config.grids.items():
+        _check_grid(f"grids.{name}", grid)
     for name, method in config.methods.items():
         check_method(f"methods.{name}", config, method)
     for name, study in config.studies.items():
@@ -84,12 +90,23 @@ def check_plan(key: str, plan: Call) -> None:
     # Splitters check most of their parameters only when they split.
     with blaming(f"{key}.params", TypeError, ValueError):
         labels = np.arange(100_000) % 2
-        next(resolve(plan.path)(**plan.params).split(labels, labels))
+        splitter = resolve(plan.path)(**plan.params)
+        groups = (
+            [np.arange(len(labels)) // 50]
+            if "groups" in inspect.signature(splitter.split).parameters
+            else []
+        )
+        with warnings.catch_warnings(action="ignore"):  # that it has no use for groups
+            next(iter(splitter.split(labels, labels, *groups)))
 
 
 def check_estimator(key: str, estimator: Estimator) -> None:
     _check_class(key, estimator.path, "fit")
     check_params(f"{key}.params", estimator.path, estimator.params)
+    for other in "regressor", "unpartitioned":
+        if path := getattr(estimator, other):
+            _check_class(f"{key}.{other}", path, "fit")
+    _check_tune(f"{key}.tune", estimator, estimator.tune)
     for label, params in estimator.rescore.items():
         changeable = getattr(resolve(estimator.path), "prediction_params", ())
         check_known(f"{key}.rescore.{label}", params, changeable, "prediction parameter")
@@ -99,6 +116,13 @@ def check_estimator(key: str, estimator: Estimator) -> None:
             inspect.signature(_resolve(f"{key}.probes.{at}", probe.path)).bind_partial(
                 **probe.params
             )
+
+
+def _check_tune(key: str, estimator: Estimator, tune: Tune) -> None:
+    for name, values in tune.items():
+        _check_class(key, estimator.path, "set_params")
+        for value in values:
+            check_params(key, estimator.path, estimator.params | {name: value})
 
 
 def check_known(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
@@ -116,7 +140,7 @@ def _check_nominal(key: str, config: Config, dataset: str, names: list[str]) -> 
 
 def _resolve(key: str, path: str) -> Any:
     # A user's module may fail in any way.
-    with blaming(f"{key}.path", Exception, prefix=f"cannot import {path!r}: "):
+    with blaming(f"{key}.path", Exception, SystemExit, prefix=f"cannot import {path!r}: "):
         return resolve(path)
 
 
@@ -157,12 +181,22 @@ def check_method(key: str, config: Config, method: Method) -> None:
         raise ConfigError(f"estimators.{method.model}.time_ratio", "the model takes partitions.")
     check_known(f"{key}.params", method.params, method.stages.values(), "estimator")
     _check_changes(f"{key}.params", config, method.params)
+    check_known(f"{key}.tune", method.tune, method.stages.values(), "estimator")
+    for name, tune in method.tune.items():
+        _check_tune(f"{key}.tune.{name}", config.estimators[name], tune)
+
+
+def _check_grid(key: str, grid: Grid) -> None:
+    used = {name for m in grid.methods(in_catalogue=False).values() for name in m.stages.values()}
+    check_known(f"{key}.tune", grid.tune, used, "estimator")
 
 
 def check_block(key: str, config: Config, study: Study, block: Block) -> None:
     check_known(f"{key}.datasets", block.datasets or [], config.datasets, "dataset")
     check_known(f"{key}.methods", block.methods, [*config.methods, *config.grids], "method")
     check_known(f"{key}.plan", [block.plan or study.plan or ""], config.plans, "plan")
+    if block.grid:
+        _check_grid(f"{key}.grid", block.grid)
     for name, method in config.methods_of(block).items():
         check_method(f"{key}.grid", config, method)
         used = method.stages.values()
@@ -183,6 +217,18 @@ def check_override(key: str, config: Config, override: Override, dataset: str | 
     _check_changes(f"{key}.params", config, override.params)
 
 
+def _check_metric(key: str, config: Config, study: Study) -> None:
+    """For its task. A user's own table is checked again once it is read."""
+    if study.metric is None:
+        return
+    if study.is_of_a_paper:
+        raise ConfigError(key, "a paper's study keeps the paper's metric.")
+    for name in chain(*map(study.datasets_of, study.blocks.values())):
+        y = np.array([1.0, 2.0] if config.datasets[name].regression else ["a", "b"])
+        with blaming(key, ValueError, prefix=f"for {name}, "):
+            check_metric(study.metric, y)
+
+
 def _check_study(key: str, config: Config, study: Study) -> None:
     check_known(f"{key}.datasets", study.datasets, config.datasets, "dataset")
     check_known(f"{key}.plan", filter(None, [study.plan]), config.plans, "plan")
@@ -192,6 +238,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
     for name, block in study.blocks.items():
         check_block(f"{key}.blocks.{name}", config, study, block)
         methods |= set(config.methods_of(block))
+    _check_metric(f"{key}.metric", config, study)
     check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
     for dataset, override in study.overrides.items():
         check_override(f"{key}.overrides.{dataset}", config, override, dataset)

@@ -10,6 +10,7 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    PositiveFloat,
     PositiveInt,
     StringConstraints,
     Tag,
@@ -45,7 +46,10 @@ def drop_nulls(entries: Any) -> Any:
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
 Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
-Bins = Literal["ordinal", "onehot"]
+# Values to try for each parameter.
+Tune = dict[str, Annotated[list[Any], Field(min_length=1), AfterValidator(_typed)]]
+Bins = Literal["auto", "ordinal", "onehot", "codes", "memberships"]
+BASELINE = "constant"
 MOST_READINGS = 500
 
 
@@ -127,7 +131,7 @@ class PublicDataset(Described, Copy):
 
 
 class OwnDataset(Described):
-    """A file of the user's, with the options of `read_dataset`."""
+    """A file of the user's, with the options of `read_to_split`."""
 
     path: str
     target: str | None = None  # a KEEL file declares its own
@@ -144,6 +148,10 @@ class OwnDataset(Described):
     header: str | None = None
     skip: list[str] | str = []
     keep: list[str] | str = []
+    group: str | None = None
+    time: str | None = None
+    # Whether one of KEEL's files of folds stands for them all.
+    folds: bool = True
 
     @property
     def reading(self) -> dict[str, Any]:
@@ -170,7 +178,13 @@ Dataset = Annotated[
 class Estimator(Call):
     title: str | None = None
     rescore: dict[Name, Params] = {}
-    bins: Bins = "ordinal"
+    tune: Tune = {}
+    # Other classes: for a quantity, and for a method with no partitioner.
+    regressor: str | None = None
+    unpartitioned: str | None = None
+    needs_classes: bool = False
+    readable: bool = False
+    bins: Bins = "auto"
     raw: bool = False
     time_ratio: bool = False
     first_splits: PositiveInt | None = None
@@ -192,6 +206,7 @@ class Method(Section):
     selector: Name | None = None
     model: Name
     params: dict[Name, Params] = {}
+    tune: dict[Name, Tune] = {}
 
     @property
     def stages(self) -> dict[str, str]:
@@ -207,9 +222,13 @@ class Grid(Section):
     models: list[Name]
     # Names for the lists above, each of one estimator with changes to its parameters.
     variants: dict[Name, Annotated[dict[Name, Params], Field(min_length=1, max_length=1)]] = {}
+    tune: dict[Name, Tune] = {}
 
     def methods(self, *, in_catalogue: bool) -> dict[str, Method]:
-        """A block names them as in mdlp+svm and svm, the catalogue as in mdlp_svm and none_svm."""
+        """A block names them as in mdlp+svm and svm, the catalogue as in mdlp_svm and none_svm.
+
+        One that the grid tunes ends in :tuned or _tuned, so that it can stand beside the plain one.
+        """
         found = {}
         for names in itertools.product(self.partitioners, self.selectors, self.models):
             changes = [self.variants.get(name, {name: {}}) for name in names]
@@ -219,9 +238,11 @@ class Grid(Section):
                 selector=None if selector == "none" else selector,
                 model=model,
                 params={name: p for each in changes for name, p in each.items() if p},
+                tune={n: t for n, t in self.tune.items() if n in (partitioner, selector, model)},
             )
             parts = [n for at, n in enumerate(names) if n != "none" or (in_catalogue and at == 0)]
-            found[("_" if in_catalogue else "+").join(parts)] = method
+            joint, tuned = ("_", "_tuned") if in_catalogue else ("+", ":tuned")
+            found[joint.join(parts) + tuned * bool(method.tune)] = method
         return found
 
 
@@ -258,7 +279,12 @@ class Study(Section):
     blocks: dict[Name, Block]
     params: dict[Name, Params] = {}
     overrides: dict[Name, Override] = {}
+    ranking: bool = False
+    metric: str | None = None
+    control: str | None = None
+    inner_folds: Annotated[int, Field(ge=2)] = 3
     keep_going: bool = False
+    time_limit: PositiveFloat | None = None
     budgets: dict[Name, Budget] = {}
     own_jobs: list[Name] = []  # has no effect, since the cache keeps fits apart
     comparisons: list[tuple[str, str]] = []
@@ -267,6 +293,19 @@ class Study(Section):
     advice: Call | None = None
 
     _without_nulls = field_validator("blocks", "tables", "figures", mode="before")(drop_nulls)
+
+    @property
+    def is_of_a_paper(self) -> bool:
+        return bool(self.published or self.readings)
+
+    @property
+    def is_ranking(self) -> bool:
+        """A study that draws the benchmark's tables is one, whether or not it says so."""
+        drawn = (call.path for call in (*self.tables.values(), *self.figures.values()))
+        return self.ranking or any(path.startswith("softcut.study.benchmark.") for path in drawn)
+
+    def datasets_of(self, block: Block) -> list[str]:
+        return self.datasets if block.datasets is None else block.datasets
 
 
 class Sampling(Section):
@@ -307,6 +346,16 @@ class Config(Section):
         grids = {name: list(grid.methods(in_catalogue=True)) for name, grid in self.grids.items()}
         listed = {k: self.methods[k] for name in block.methods for k in grids.get(name, [name])}
         return listed | (block.grid.methods(in_catalogue=False) if block.grid else {})
+
+    def usual_metric(self, study: Study, dataset: str) -> str:
+        """A user's own classes may be far from equal, where accuracy rewards guessing."""
+        if self.datasets[dataset].regression:
+            return "rmse"
+        if not study.is_ranking:
+            return "accuracy"
+        listed = (self.datasets[d] for b in study.blocks.values() for d in study.datasets_of(b))
+        has_own = any(isinstance(entry, OwnDataset) and not entry.regression for entry in listed)
+        return "balanced_accuracy" if has_own else "accuracy"
 
     def changes_from(self, usual: dict[str, Any]) -> list[str]:
         """The parameters that differ from those in `usual`, and the datasets that are dropped."""

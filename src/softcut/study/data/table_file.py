@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from softcut.study.files import JobError, file_sha256, read_json, write_atomically, write_json
 from softcut.study.importing import resolve
 
+_LEVELS = "groups", "times"
+
 
 def make_table(*, table: str, description: str, maker: str, **settings: Any) -> None:
     """`maker` suits the kind of dataset, and saves the description beside the table."""
@@ -32,10 +34,11 @@ def save_table(
     regression: bool,
     nominal: Sequence[str] = (),
     notes: Sequence[str] = (),
+    **more: Any,
 ) -> None:
     """`nominal` names the columns that the source itself marks. A missing value is empty."""
     write_atomically(output, text)
-    described = {"regression": regression, "nominal": nominal, "notes": notes}
+    described = {"regression": regression, "nominal": nominal, "notes": notes, **more}
     write_json(output.with_suffix(".json"), described | {"sha256": file_sha256(output)})
 
 
@@ -65,7 +68,20 @@ def load_table(path: str, nominal: Sequence[str]) -> tuple[pd.DataFrame, NDArray
     X = pd.DataFrame(numbers, columns=names)
     for name in nominal:
         X[name] = pd.Categorical(cells[:, names.index(name)])
+    if levels := {name: described[name] for name in _LEVELS if name in described}:
+        X.index = pd.MultiIndex.from_frame(pd.DataFrame({"row": X.index, **levels}))
     return X, y
+
+
+def load_target(path: str) -> NDArray[Any]:
+    cells = pd.read_csv(path, dtype=str, keep_default_na=False).iloc[:, -1].to_numpy()
+    return cells.astype(float if read_description(path)["regression"] else str)
+
+
+def dependence(X: pd.DataFrame) -> dict[str, NDArray[Any]]:
+    """`groups` and `times` ride in the index, so that they follow the rows through any split."""
+    names = (name for name in _LEVELS if name in X.index.names)
+    return {name: X.index.get_level_values(name).to_numpy() for name in names}
 
 
 def read_description(path: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The jobs of the three kinds of dataset: public, generated and the user's own."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from typing import Any
 from softcut.study import paths
 from softcut.study.config.checks import ConfigError, blaming
 from softcut.study.config.schema import Config, OwnDataset, PublicDataset
+from softcut.study.data.keel_folds import fold_files
 from softcut.study.data.store import held_copy, how_to_supply
 from softcut.study.files import JobError, digest, file_sha256, read_json
 from softcut.study.importing import resolve
@@ -33,12 +35,18 @@ class Datasets:
         }
         self.retried = {name for name in self.due if self._before[name]}
 
-    def try_own_files(self) -> None:
-        """A file that cannot be read stops the run now, and not in a job."""
+    @property
+    def may_have_groups(self) -> bool:
+        return any((entry.group, entry.time) != ("none", "none") for entry in self._own.values())
+
+    def own_tables(self) -> Iterator[tuple[str, str]]:
+        """Each of the user's datasets, with a temporary copy of its table."""
         for name, entry in self._own.items():
             if self.is_expected(name):
-                with TemporaryDirectory() as folder, blaming(f"datasets.{name}", JobError):
-                    resolve(_OWN_MAKER)(Path(folder, "table.csv"), **entry.reading)
+                with TemporaryDirectory() as folder:
+                    with blaming(f"datasets.{name}", JobError):
+                        resolve(_OWN_MAKER)(table := Path(folder, "table.csv"), **entry.reading)
+                    yield name, str(table)
             elif not entry.optional:
                 raise ConfigError(f"datasets.{name}.path", f"there is no file {entry.path!r}.")
 
@@ -105,7 +113,9 @@ class Datasets:
 
     def _hashes(self, name: str) -> dict[str, str]:
         if name in self._own and self.is_expected(name):
-            return {self._files[name].name: file_sha256(self._files[name])}
+            pairs = fold_files(self._files[name]) if self._own[name].folds else []
+            read = [file for pair in pairs for file in pair] or [self._files[name]]
+            return {file.name: file_sha256(file) for file in read}
         files = self._public[name].files if name in self._public else {}
         return {file: entry.sha256 for file, entry in files.items()}
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 import threading
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from softcut.study import paths
+from softcut.study.stages.isolation import kill_descendants
 
 
 @cache  # which keeps the lock until the process ends, however it ends
@@ -30,6 +32,18 @@ def forget_forced_fits(jobs: Iterable[Any], asked: Any) -> None:
         folder = paths.CACHE.format(rule=job.name, dataset=job.wildcards.get("dataset"))
         if (asked.forceall or named) and Path(folder).exists():
             shutil.rmtree(folder)
+
+
+def end_jobs_on_signals() -> None:
+    """Snakemake would wait for its local jobs, and a user's method may never end."""
+
+    def stop(*_: object) -> None:
+        kill_descendants()
+        raise KeyboardInterrupt
+
+    if threading.current_thread() is threading.main_thread():
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, stop)
 
 
 def cancel_timers_at_exit() -> None:

@@ -9,17 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from softcut.study import paths
+from softcut.study.config.checks import blaming
 from softcut.study.config.claims import read_papers, read_published, read_yaml
 from softcut.study.config.schema import Call, Config
-from softcut.study.config.trials import Trial, study_trials
-from softcut.study.files import file_sha256
+from softcut.study.config.trials import Trial, left_out, study_trials
+from softcut.study.data.table_file import load_table, read_description
+from softcut.study.files import JobError, file_sha256
 from softcut.study.importing import accepts, resolve
 from softcut.study.jobs.datasets import Datasets
 from softcut.study.jobs.fingerprint import fingerprint, library_versions
-from softcut.study.jobs.fits import fits_by_rule, kernel_package, seeded
+from softcut.study.jobs.fits import fits_by_rule, kernel_package, recipe, seeded
+from softcut.study.metrics.scorers import check_metric
 from softcut.study.readings.trials import readings_alone, sample_readings
+from softcut.study.stages.splits import draw_splits
 
 Settings = dict[str, Any]
+_PLAN = "path", "params", "seed"
 
 
 class Jobs:
@@ -44,6 +49,19 @@ class Jobs:
         }
         self._fits = cache(lambda s, d: fits_by_rule(config, config.studies[s], self._on(s, d)))
         self.compile = cache(self._compile)
+        # Read once, before the job runs, so that Snakemake records the value that it started with.
+        self._last_failure = cache(lambda path: file_sha256(path) if Path(path).exists() else None)
+
+    def try_own_files(self) -> None:
+        """A file that cannot be read, split or scored stops the run now, and not in a job."""
+        for name, table in self.datasets.own_tables():
+            X, y = load_table(table, [])
+            for study in (s for s in self.trials if self._on(s, name)):
+                plan = {k: v for k, v in self.splits(study, name).items() if k in _PLAN}
+                with blaming(f"datasets.{name}", JobError):
+                    draw_splits(X, y, read_description(table), **plan)
+                with blaming(f"studies.{study}.metric", ValueError, prefix=f"for {name}, "):
+                    check_metric(self._on(study, name)[0].metric, y)
 
     def datasets_of(self, study: str | None) -> list[str]:
         """None stands for all studies."""
@@ -63,14 +81,19 @@ class Jobs:
         return own | {"readings": plans, "depends_on": code}
 
     def fits(self, rule: str, study: str, dataset: str) -> Settings:
+        retry = paths.RETRY.format(study=study, rule=rule, dataset=dataset)
         return {
             "fits": self._fits(study, dataset).get(rule, []),
             "cache": paths.CACHE.format(rule=rule, dataset=dataset),
             "keep_going": self.config.studies[study].keep_going,
+            "time_limit": self.config.studies[study].time_limit,
+            "retry": {"file": retry, "sha256": self._last_failure(retry)},
         }
 
     def packages(self, rule: str, study: str, dataset: str) -> list[str]:
         classes = {fit["settings"]["path"] for fit in self._fits(study, dataset).get(rule, [])}
+        for trial in self._on(study, dataset) if rule == "evaluate" else ():
+            classes |= {call.path for call in trial.stages.values() if trial.is_tuned}
         return sorted(set(filter(None, map(kernel_package, classes))))
 
     def _compile(self, package: str) -> Settings:
@@ -80,7 +103,8 @@ class Jobs:
                 if kernel_package(call.path) == package:
                     handed = "partitioner" in trial.stages and accepts(call.path, "partitioner")
                     variants.add((call.path, json.dumps(call.params), handed))
-        return {"variants": [(path, json.loads(p), handed) for path, p, handed in sorted(variants)]}
+        listed = [(path, json.loads(params), handed) for path, params, handed in sorted(variants)]
+        return {"variants": listed, "grouped": self.datasets.may_have_groups}
 
     def kernel_code(self, package: str) -> list[str]:
         """New settings seldom lead to other kernels, so only new code is compiled ahead."""
@@ -89,12 +113,21 @@ class Jobs:
 
     def scores(self, study: str) -> Settings:
         datasets = {name: self.datasets.describe(name) for name in self.datasets_of(study)}
-        trials, sample = list(map(_described, self.trials[study])), self.readings[study]
+        entry, sample, trials = self.config.studies[study], self.readings[study], []
+        for trial in self._every[study]:
+            datasets[trial.dataset]["metric"] = trial.metric
+        for name, titles in left_out(self.config, study).items():
+            needs = "classes" if datasets[name]["regression"] else "a quantity"
+            note = f"Left out, since they need {needs} as the target: {', '.join(titles)}."
+            datasets[name] |= {"left_out": titles, "notes": [note]}
+        for trial in self.trials[study]:
+            rebuilt = {"recipe": recipe(self.config, entry, trial)} if entry.is_ranking else {}
+            trials.append(_described(trial) | rebuilt)
         readings = sample.described and sample.described | {
             "trials": list(map(_described, sample.trials))
         }
         run = {"seed": self.config.seed, "versions": library_versions(), "datasets": datasets}
-        return run | {"trials": trials, "readings": readings}
+        return run | {"trials": trials, "readings": readings, "control": entry.control}
 
     def significance(self, study: str) -> Settings:
         entry, paper = self.config.studies[study], self._papers.get(study)
@@ -143,7 +176,11 @@ def _described(trial: Trial) -> Settings:
     own = ["dataset", "method", "swept", "varied", "nominal"]
     own += ["key", "reading", "role", "control", "sees_test_rows"] if trial.reading else []
     calls = {role: _in_full(call) for role, call in {"plan": trial.plan, **trial.stages}.items()}
-    return {key: getattr(trial, key) for key in own} | calls | {"estimators": trial.listed}
+    found = {key: getattr(trial, key) for key in own} | calls | {"estimators": trial.listed}
+    if trial.is_tuned:
+        stages = ((trial.listed[stage], call) for stage, call in trial.stages.items())
+        found["tuned"] = {f"{e}.{name}": v for e, call in stages for name, v in call.tune.items()}
+    return found
 
 
 def _in_full(call: Call) -> Settings:

@@ -1,26 +1,35 @@
 """Fits a model on the training rows of each split, and keeps what it predicts."""
 
-import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from softcut._types import Floats
-from softcut.inputs import TableClassifier
 from softcut.partition import Partition
 from softcut.study.files import JobError
-from softcut.study.importing import accepts, resolve
+from softcut.study.importing import resolve
+from softcut.study.method.modelling import ModelStep
+from softcut.study.method.rows import Rows
 from softcut.study.stages.cache import Fitted
-from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.fits import Earlier
 from softcut.study.stages.folds import Fold, build, load_folds
-from softcut.study.stages.partitions import Stored, read_partitions
-from softcut.study.stages.predictions import PROBABILITY, as_parquet, labelled, repeated
+from softcut.study.stages.partitions import partitioned
+from softcut.study.stages.predictions import MARGIN, PROBABILITY, as_parquet, labelled, repeated
 from softcut.study.stages.timing import timed_fit
+
+
+class FittedModel(NamedTuple):
+    """The last step, the rows that reach it, and the training rows as its model saw them."""
+
+    step: ModelStep
+    train: Rows
+    test: Rows
+    encoded_train: Any
+    metrics: dict[str, float]
 
 
 @dataclass
@@ -35,44 +44,48 @@ class Evaluation:
     metrics: dict[str, float] = field(default_factory=dict)
     # By part (train or test) and variant, which is empty for the model itself.
     predictions: dict[tuple[str, str], Any] = field(default_factory=dict)
-    # For the test rows, with a column for each class of the table.
-    probabilities: Floats | None = None
+    # Probabilities and decision values of the test rows, with a column for each class.
+    by_class: dict[str, Floats] = field(default_factory=dict)
 
 
 def fit_models(
     *,
-    table: str,
-    nominal: list[str],
-    splits: str,
     path: str,
     params: dict[str, Any],
     seed: int,
     encoding: str,
+    balance: float = 0,
+    one_seed: bool = False,
+    partitions: Earlier | None = None,
+    selection: Earlier | None = None,
+    **settings: Any,
+) -> Fitted:
+    def fit(fold: Fold) -> FittedModel:
+        train = partitioned(fold.X_train, partitions, fold.number)
+        train = train.only(selection.stored["columns"][fold.number]) if selection else train
+        test = replace(train, X=fold.X_test[train.X.columns] if selection else fold.X_test)
+        estimator = build(path, params, seed, 0 if one_seed else fold.number)
+        step = ModelStep(estimator, fold.is_regression, encoding, balance)
+        prepared = step.prepare(train, fold.y_train)
+        seconds = timed_fit(*prepared, repeat=fold.is_timed)
+        return FittedModel(step, train, test, prepared.X, {"fit_seconds": seconds})
+
+    return evaluate(fit, **settings)
+
+
+def evaluate(
+    fit: Callable[[Fold], FittedModel],
+    *,
+    table: str,
+    nominal: list[str],
+    splits: str,
     probes: list[dict[str, Any]],
     n_splits: int | None,
     reading: str = "",
-    partitions: Earlier | None = None,
-    selection: Earlier | None = None,
 ) -> Fitted:
     metrics, parts = [], []
     for fold in islice(load_folds(table, nominal, splits, reading), n_splits):
-        given = read_partitions(partitions)[fold.number] if partitions else Stored()
-        if selection:
-            kept = selection.stored["columns"][fold.number]
-            fold = replace(fold, X_train=fold.X_train[kept], X_test=fold.X_test[kept])
-            inputs = given.inputs.select(kept) if given.inputs and kept else None
-            given = replace(given, inputs=inputs)
-        model, encoded = build(path, params | given.as_params(path), seed, fold.number), fold
-        if fold.X_train.shape[1] == 0:
-            # With no column selected, all that can be learned is the mean or the commonest class.
-            model = DummyRegressor() if fold.is_regression else DummyClassifier()
-        elif encoding != "raw" and not accepts(path, "partitioner"):
-            onehot = encoding == "onehot"
-            encoder = make_encoder(fold.X_train, given.inputs, expand=True, onehot=onehot)
-            X_train = encoder.fit_transform(fold.X_train)
-            encoded = replace(fold, X_train=X_train, X_test=encoder.transform(fold.X_test))
-        evaluation = Evaluation(model, fold, encoded, given.inputs)
-        _fit_and_predict(evaluation)
+        evaluation = _predict(fit(fold), fold)
         for probe in probes:
             resolve(probe["path"])(evaluation, **probe["params"])
         metrics.append(evaluation.metrics)
@@ -80,34 +93,22 @@ def fit_models(
     return {"metrics": metrics}, as_parquet(_columns(parts, fold.classes))
 
 
-def _fit_and_predict(evaluation: Evaluation) -> None:
-    model, fold = evaluation.model, evaluation.encoded
-    seconds = timed_fit(model, fold.X_train, fold.y_train, repeat=fold.is_timed)
-    evaluation.metrics["fit_seconds"] = seconds
-    if hasattr(model, "n_rules_"):
-        evaluation.metrics["n_rules"] = model.n_rules_
-    evaluation.predictions["train", ""] = model.predict(fold.X_train)
-    if type(model).predict is TableClassifier.predict:  # which would compute the same again
-        shares = model.predict_proba(fold.X_test)
-        evaluation.probabilities = _for_all_classes(shares, model, fold)
-        predicted = model.classes_[shares.argmax(axis=1)]
-    else:
-        predicted = model.predict(fold.X_test)
-        if not fold.is_regression and hasattr(model, "predict_proba"):
-            try:
-                shares = model.predict_proba(fold.X_test)
-                evaluation.probabilities = _for_all_classes(shares, model, fold)
-            except Exception:  # a model needs only `predict`
-                traceback.print_exc()
-    evaluation.predictions["test", ""] = predicted
-
-
-def _for_all_classes(shares: Floats, model: Any, fold: Fold) -> Floats:
-    """A class that no training row has gets 0."""
-    found = np.zeros((len(fold.y_test), len(fold.classes)))
-    columns = [fold.classes.tolist().index(label) for label in model.classes_]
-    found[:, columns] = shares
-    return found
+def _predict(fitted: FittedModel, fold: Fold) -> Evaluation:
+    step, train, test, X_train, metrics = fitted
+    X_test, fold = step.encode(test), replace(fold, X_train=train.X, X_test=test.X)
+    encoded = replace(fold, X_train=X_train, X_test=X_test)
+    evaluation = Evaluation(step.estimator_, fold, encoded, train.inputs, metrics)
+    if hasattr(step.estimator_, "n_rules_"):
+        metrics["n_rules"] = step.estimator_.n_rules_
+    shares = step.shares(X_test)
+    evaluation.predictions["train", ""] = step.decide(X_train)
+    evaluation.predictions["test", ""] = step.decide(X_test, shares)
+    for kind, values in (PROBABILITY, shares), (MARGIN, step.margins(X_test)):
+        if values is not None:
+            # A class that no training row has gets 0.
+            evaluation.by_class[kind] = found = np.zeros((len(values), len(fold.classes)))
+            found[:, np.searchsorted(fold.classes, step.classes_)] = values
+    return evaluation
 
 
 def _part(evaluation: Evaluation, part: str, variant: str) -> dict[str, Any]:
@@ -122,11 +123,11 @@ def _part(evaluation: Evaluation, part: str, variant: str) -> dict[str, Any]:
         raise JobError(f"It predicts {strays.pop()!r}, which is no class. Classes are text.")
     else:
         y, predicted = (np.searchsorted(fold.classes, each.astype(str)) for each in (y, predicted))
-    probabilities = evaluation.probabilities if (part, variant) == ("test", "") else None
-    if probabilities is None:
-        probabilities = np.full((len(y), len(fold.classes)), np.nan)
-    found = {"split": fold.number, "part": part, "variant": variant, "row": X.index.to_numpy()}
-    return found | {"actual": y, "predicted": predicted, "probabilities": probabilities}
+    given = evaluation.by_class if (part, variant) == ("test", "") else {}
+    absent = np.full((len(y), len(fold.classes)), np.nan)
+    found = {"split": fold.number, "part": part, "variant": variant}
+    found |= {"row": X.index.get_level_values(0).to_numpy(), "actual": y, "predicted": predicted}
+    return found | {kind: given.get(kind, absent) for kind in (PROBABILITY, MARGIN)}
 
 
 def _columns(parts: list[dict[str, Any]], classes: Any) -> dict[str, Any]:
@@ -138,6 +139,7 @@ def _columns(parts: list[dict[str, Any]], classes: Any) -> dict[str, Any]:
     for name in "actual", "predicted":
         values = np.concatenate(listed[name])
         columns[name] = labelled(values, classes) if len(classes) else values
-    for label, values in zip(classes, np.concatenate(listed["probabilities"]).T, strict=True):
-        columns[f"{PROBABILITY}{label}"] = pa.array(values, mask=np.isnan(values))
+    for kind in PROBABILITY, MARGIN:
+        for label, values in zip(classes, np.concatenate(listed[kind]).T, strict=True):
+            columns[f"{kind}{label}"] = pa.array(values, mask=np.isnan(values))
     return columns

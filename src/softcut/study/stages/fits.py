@@ -4,7 +4,7 @@ The scientific stack is imported only for a fit that the cache lacks.
 """
 
 import sys
-import traceback
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,6 +14,7 @@ from typing import Any
 from softcut.study.files import JobError, digest, file_sha256, read_json, write_json
 from softcut.study.importing import resolve
 from softcut.study.stages.cache import Fitted, cached
+from softcut.study.stages.isolation import FitFailure, Worker
 
 
 @dataclass(frozen=True)
@@ -30,17 +31,20 @@ def by_reading(drawn: dict[str, Any]) -> dict[str, Any]:
     return {"": drawn["splits"], **drawn.get("readings", {})}
 
 
-def write_fits(*, result: str, **job: Any) -> None:
-    write_json(result, [stored for stored, *_ in _run_fits(**job)])
+def write_fits(*, result: str, time_limit: float | None = None, **job: Any) -> None:
+    with Worker(time_limit) as worker:
+        write_json(result, [stored for stored, *_ in _run_fits(worker, **job)])
 
 
-def write_predictions(*, predictions: str, evaluations: str, **job: Any) -> None:
+def write_predictions(
+    *, predictions: str, evaluations: str, time_limit: float | None = None, **job: Any
+) -> None:
     """`evaluations` gets what was measured of each method's stages on each split."""
     from softcut.study.stages.predictions import prediction_writer
 
     found = {}
-    with prediction_writer(Path(predictions)) as write:
-        for stored, rows, earlier in _run_fits(**job):
+    with Worker(time_limit) as worker, prediction_writer(Path(predictions)) as write:
+        for stored, rows, earlier in _run_fits(worker, **job):
             stages = [*(each.stored for each in earlier.values()), stored]
             by_split = zip(*(stage.get("metrics", []) for stage in stages), strict=False)
             metrics = [{k: v for part in parts for k, v in part.items()} for parts in by_split]
@@ -50,24 +54,30 @@ def write_predictions(*, predictions: str, evaluations: str, **job: Any) -> None
             failure = stored.get("failure")
             for method in stored["methods"]:
                 found[method] = {"files": files, "failure": failure, "metrics": metrics}
+                found[method] |= {"chosen": stored["chosen"]} if "chosen" in stored else {}
                 if rows:
                     write(method, rows)
     write_json(evaluations, found)
 
 
 def _run_fits(
+    worker: Worker,
     *,
     table: str,
     splits: str,
     fits: list[dict[str, Any]],
     cache: str,
     keep_going: bool,
+    retry: dict[str, Any],
     partitions: Sequence[str] = (),
     selections: Sequence[str] = (),
 ) -> Iterator[tuple[dict[str, Any], bytes, dict[str, Earlier]]]:
-    """For each fit: what to store, its predictions, and the earlier stages that it read."""
+    """For each fit: what to store, its predictions, and the earlier stages that it read.
+
+    A failure that may pass changes the file in `retry`, whose hash starts this job again.
+    """
     drawn, described = read_json(splits), read_json(Path(table).with_suffix(".json"))
-    content = [file_sha256(table), described | {"notes": None}]
+    content = [file_sha256(table), described | {"notes": None, "warnings": None}]
     data = {reading: digest([*content, each]) for reading, each in by_reading(drawn).items()}
     stages = {"partitions": _by_method(partitions), "selection": _by_method(selections)}
     for fit in fits:
@@ -86,15 +96,17 @@ def _run_fits(
             inputs = data[settings.get("reading", "")], [each.digest for each in earlier.values()]
             key = digest([fit["code"], settings, *inputs])
             work = partial(_fit, fit, table=table, splits=splits, **earlier)
+            label = f"{method} on {Path(table).stem} ({name})"
             try:
-                document, rows = cached(Path(cache, f"{name}-{key}.gz"), work)
-            except Exception as error:
-                print(f"{name} failed, for the method {method}:", file=sys.stderr)
+                entry = Path(cache, f"{name}-{key}.gz")
+                document, rows = cached(entry, partial(worker.run, work, label))
+            except JobError as error:
                 if not keep_going:
-                    raise
-                traceback.print_exc()
-                kind = "" if isinstance(error, JobError) else f"{type(error).__name__}: "
-                reasons.append(f"{name} failed. {kind}{' '.join(str(error).split())[:400]}")
+                    raise JobError(f"{label} failed. {error}") from None
+                print(f"{label} failed. {error}", file=sys.stderr)
+                reasons.append(f"{name} failed. {error}")
+                if isinstance(error, FitFailure):
+                    write_json(retry["file"], time.time_ns())
             else:
                 # Timings differ each time, and are no reason to redo a later stage.
                 stored |= {"digest": digest([key, document | {"metrics": None}]), **document}

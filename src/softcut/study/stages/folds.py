@@ -33,7 +33,7 @@ class Fold:
 
 
 # The fits of a job share their table. Readings may differ in its nominal columns.
-_table = lru_cache(maxsize=2)(load_table)
+loaded_table = lru_cache(maxsize=2)(load_table)
 
 
 @lru_cache(maxsize=1)
@@ -48,7 +48,7 @@ def load_folds(
     table: str, nominal: Sequence[str], splits: str, reading: str = "", leak: bool = False
 ) -> Iterator[Fold]:
     """`leak` puts the test rows among the training rows, to show what that mistake would give."""
-    X, y = _table(table, tuple(nominal))
+    X, y = loaded_table(table, tuple(nominal))
     classes = y[:0] if y.dtype.kind == "f" else np.unique(y)
     for number, split in enumerate(_rows(splits)[reading]):
         train, test = split["train"], split["test"]

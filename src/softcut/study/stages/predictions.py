@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from softcut._files import replacing
 from softcut.study.files import damaged
 
-PROBABILITY = "probability:"
+PROBABILITY, MARGIN = "probability:", "decision:"
 
 
 def repeated(texts: list[str], counts: list[int]) -> pa.Array:

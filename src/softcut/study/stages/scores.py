@@ -6,7 +6,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from softcut.study.files import file_sha256, read_json, write_atomically, write_json
+from softcut.study.data.table_file import load_target
+from softcut.study.files import JobError, file_sha256, read_json, write_atomically, write_json
+from softcut.study.metrics.named import OWN, metric_named
 from softcut.study.stages.fits import by_reading
 from softcut.study.stages.metrics import metrics_by_split
 from softcut.study.stages.predictions import read_predictions
@@ -20,9 +22,8 @@ def write_scores(*, predictions: list[str], evaluations: list[str], **study: Any
     """There is a file of each kind for each dataset that could be had."""
     found = {Path(path).stem: read_json(path) for path in evaluations}
     for path in predictions:
-        for method, rows in read_predictions(path):
-            for split, metrics in metrics_by_split(rows).items():
-                found[Path(path).stem][method]["metrics"][split] |= metrics
+        name = Path(path).stem
+        _score(path, found[name], study["datasets"][name]["metric"])
     ratios = {}
     for name, by_method in found.items():
         drawn = read_json(next(iter(by_method.values()))["files"]["splits"])
@@ -31,11 +32,36 @@ def write_scores(*, predictions: list[str], evaluations: list[str], **study: Any
             for reading, splits in by_reading(drawn).items()
         }
         dataset = study["datasets"][name]
-        dataset |= {"size": drawn["size"], "notes": drawn["notes"]}
+        dataset |= {key: drawn[key] for key in ("size", "split", "warnings", "table_sha256")}
+        dataset["notes"] = [*drawn["notes"], *dataset.get("notes", [])]
         dataset["test_to_train"] = ratios[name][""]
     for name, reading in study["readings"].get("sample", {}).items():
         reading["test_to_train"] = {d: each[name] for d, each in ratios.items() if name in each}
     write_study(found, **study)
+
+
+def _score(predictions: str, evaluations: dict[str, dict[str, Any]], name: str) -> None:
+    """Adds to one dataset's evaluations. A method that cannot give the metric has failed."""
+    metric, scorer, lacking = metric_named(name), None, []
+    if name not in OWN:
+        from softcut.study.metrics.scorers import Scorer  # which imports scikit-learn
+
+        table = next(iter(evaluations.values()))["files"]["table"]
+        scorer = Scorer.for_table(name, load_target(table))
+    for method, rows in read_predictions(predictions):
+        found = evaluations[method]
+        for split, metrics in metrics_by_split(rows, scorer).items():
+            found["metrics"][split] |= metrics
+        if not any(metric.column in metrics for metrics in found["metrics"]):
+            lacking.append(found)
+    if len(lacking) == sum(not found["failure"] for found in evaluations.values()) > 0:
+        raise JobError(
+            f"No split of {Path(predictions).stem} has a value of {name}. Choose another `metric`, "
+            "or a plan with more test rows."
+        )
+    for found in lacking:
+        failure = f"Its model gives no probabilities, which {metric.title} needs."
+        found |= {"metrics": [], "failure": failure}
 
 
 def write_study(
@@ -49,6 +75,7 @@ def write_study(
     datasets: dict[str, dict[str, Any]],
     trials: list[dict[str, Any]],
     readings: dict[str, Any],
+    control: str | None = None,
 ) -> None:
     """`evaluations` has the files, failure and metrics of each trial, by dataset.
 
@@ -66,7 +93,7 @@ def write_study(
     # Without times, no rule can rest a verdict on one.
     write_atomically(reading_scores, _as_csv(readings.get("trials", []), labels, timed=False))
     described = {"seed": seed, "versions": versions, "datasets": datasets, "trials": trials}
-    described |= {"readings": readings, "scores_sha256": file_sha256(scores)}
+    described |= {"control": control, "readings": readings, "scores_sha256": file_sha256(scores)}
     described["reading_scores_sha256"] = file_sha256(reading_scores)
     write_json(summary, {"version": FORMAT_VERSION, **described}, indent=1)
 

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 from sklearn.base import clone
 
-from softcut.study.importing import accepts
+from softcut.study.method.rows import Fit
+from softcut.study.method.selecting import SelectStep
 from softcut.study.stages.cache import Fitted
-from softcut.study.stages.encoding import make_encoder
 from softcut.study.stages.fits import Earlier
 from softcut.study.stages.folds import Fold, build, load_folds, probed
-from softcut.study.stages.partitions import Stored, read_partitions
+from softcut.study.stages.partitions import partitioned
 from softcut.study.stages.timing import timed_fit
 
 # Levels this short are at the mercy of one interruption, so the best of three fits counts.
@@ -23,35 +23,33 @@ def fit_selections(
     path: str,
     params: dict[str, Any],
     seed: int,
+    one_seed: bool = False,
     probes: Sequence[dict[str, Any]] = (),
     partitions: Earlier | None = None,
     **rows: Any,
 ) -> Fitted:
     kept, metrics = [], []
     for fold in load_folds(**rows):
-        given = read_partitions(partitions)[fold.number] if partitions else Stored()
-        task = {"task": "regression" if fold.is_regression else "classification"}
-        known = task if path.startswith("softcut.") and accepts(path, "task") else {}
-        selector = build(path, params | known | given.as_params(path), seed, fold.number)
-        X = fold.X_train
-        if not accepts(path, "partitioner"):
-            X = make_encoder(X, given.inputs, expand=False).fit_transform(X)
-        seconds = timed_fit(selector, X, fold.y_train, repeat=False)
-        kept.append(fold.X_train.columns[selector.get_support()].tolist())
+        estimator = build(path, params, seed, 0 if one_seed else fold.number)
+        step = SelectStep(estimator, fold.is_regression)
+        fit = step.prepare(partitioned(fold.X_train, partitions, fold.number), fold.y_train)
+        selector, seconds = fit.estimator, timed_fit(*fit, repeat=False)
+        kept.append(step.kept_)
         figures = {"n_selected": len(kept[-1]), "selection_seconds": seconds}
         order = kept[-1]
         if isinstance(getattr(selector, "trace_", None), pd.DataFrame):
             order = selector.trace_["column"].dropna().tolist()
-            figures |= _search_metrics(selector, X, fold)
+            figures |= _search_metrics(fit, fold)
         figures |= probed(probes, selector, fold)
         metrics.append(figures | {f"selected:{name}": k for k, name in enumerate(order, 1)})
     return {"columns": kept, "metrics": metrics}, b""
 
 
-def _search_metrics(selector: Any, X: pd.DataFrame, fold: Fold) -> dict[str, float]:
+def _search_metrics(fit: Fit, fold: Fold) -> dict[str, float]:
+    selector = fit.estimator
     trace = selector.trace_.assign(rejected=selector.trace_["rejected"].map(len))
     for _ in range(2 if fold.is_timed and trace["seconds"].sum() < _SHORT_SECONDS else 0):
-        again = clone(selector).fit(X, fold.y_train).trace_
+        again = clone(selector).fit(fit.X, fit.y, **fit.by_row).trace_
         trace["seconds"] = trace["seconds"].clip(upper=again["seconds"])
     metrics: dict[str, float] = {"search_levels": len(trace)}
     metrics["selection_finished"] = int(selector.status_ != "budget")

@@ -1,12 +1,13 @@
 """Draws the splits that every method on a dataset shares."""
 
-import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from softcut.study.data.table_file import load_table, read_description
+from softcut.study.data.table_file import dependence, load_table, read_description
 from softcut.study.files import JobError, check_intact, write_json
+from softcut.study.splitting.plans import check_respected, draw
 from softcut.study.stages.folds import build
 
 
@@ -22,26 +23,45 @@ def write_splits(
     described = read_description(table)
     check_intact(table, described["sha256"])
     X, y = load_table(table, nominal)
-    drawn = _draw(table, y, **plan)
+    drawn, how = draw_splits(X, y, described, **plan)
     size, notes = {"rows": len(y), "attributes": X.shape[1]}, described["notes"]
+    if "groups" in described:
+        size["groups"] = max(described["groups"]) + 1
     if not described["regression"]:
-        size["classes"] = len(set(y))
-        for label, count in zip(*np.unique(y, return_counts=True), strict=True):
+        classes, counts = np.unique(y, return_counts=True)
+        size |= {"classes": len(classes), "smallest_class": int(counts.min())}
+        for label, count in zip(classes, counts, strict=True):
             if absent := sum(label not in y[split["test"]] for split in drawn):
                 notes.append(
                     f"The class {str(label)!r} has too few rows ({count}) to be tested in every "
                     f"split: {absent} of {len(drawn)} have none of it, so the scores say little "
                     "about it. Add rows, or merge it with another class."
                 )
-    others = {name: _draw(table, y, **own) for name, own in (readings or {}).items()}
-    write_json(splits, {"size": size, "notes": notes, "splits": drawn, "readings": others})
+    others = {n: draw_splits(X, y, described, **own)[0] for n, own in (readings or {}).items()}
+    about = {"size": size, "notes": notes, "split": how, "table_sha256": described["sha256"]}
+    about["warnings"] = described.get("warnings", [])
+    write_json(splits, about | {"splits": drawn, "readings": others})
 
 
-def _draw(table: str, y: Any, *, path: str, params: dict[str, Any], seed: int) -> list[Any]:
+def draw_splits(
+    X: pd.DataFrame,
+    y: Any,
+    described: dict[str, Any],
+    *,
+    path: str,
+    params: dict[str, Any],
+    seed: int,
+) -> tuple[list[dict[str, list[int]]], str]:
+    """The splits, and a sentence on how they were made. Folds that came with the table win."""
+    given = dependence(X)
     try:
-        # A rare class gets a note of ours.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            drawn = list(build(path, params, seed).split(y, y))
+        if drawn := described.get("folds"):
+            check_respected(drawn, given.get("groups"), given.get("times"), "KEEL's set of folds")
+            return (
+                [{"train": train, "test": test} for train, test in drawn],
+                f"The rows were split as in the {len(drawn)} pairs of KEEL files.",
+            )
+        splits, how = draw(build(path, params, seed), y, seed, **given)
     except ValueError as error:
-        raise JobError(f"{path} cannot split {table}: {error}") from None
-    return [{"train": train.tolist(), "test": test.tolist()} for train, test in drawn]
+        raise JobError(f"Cannot split the table: {error}") from None
+    return [{"train": train.tolist(), "test": test.tolist()} for train, test in splits], how

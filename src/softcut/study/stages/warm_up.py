@@ -8,10 +8,13 @@ import pandas as pd
 
 from softcut.partition import Partition
 from softcut.study.files import write_json
+from softcut.study.method.rows import takes
 from softcut.study.stages.folds import build
 
 
-def warm_up(*, listing: str, variants: list[tuple[str, dict[str, Any], bool]]) -> None:
+def warm_up(
+    *, listing: str, variants: list[tuple[str, dict[str, Any], bool]], grouped: bool
+) -> None:
     """A variant is an import path, its parameters, and whether it is handed a partition."""
     # The last rows repeat the first with the other class. A search that can fit every row may end
     # before it has reached all its kernels.
@@ -23,6 +26,8 @@ def warm_up(*, listing: str, variants: list[tuple[str, dict[str, Any], bool]]) -
         estimator = build(path, params | ({"partitioner": given} if partitioned else {}), seed=0)
         # Settings that do not suit this table are for the real job to judge.
         with contextlib.suppress(ValueError):
+            if grouped and takes(type(estimator).fit, "groups"):
+                estimator.fit(X, y, groups=x // 2)
             estimator.fit(X, y)
             (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
     write_json(listing, variants)

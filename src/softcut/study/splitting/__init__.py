@@ -1,0 +1,1 @@
+"""Splits that keep a group together, and that test on later rows only."""
