@@ -144,4 +144,4 @@ def test_the_benchmark_has_every_method_and_the_full_chain(usual):
 
 def test_the_whole_grid_is_a_valid_config():
     whole = load_config(config(yaml.safe_load((ROOT / "examples/whole_grid.yaml").read_bytes())))
-    assert len(whole.methods_of(whole.studies["benchmark"].blocks["partitions"])) == 15 * 3 * 3
+    assert len(whole.methods_of(whole.studies["benchmark"].blocks["partitions"])) == 17 * 3 * 3

@@ -17,6 +17,7 @@ from softcut.study.stages.significance import write_tests
 from softcut.study.stages.splits import write_splits
 
 JOB = {"table": "table.csv", "splits": "splits.json", "cache": "cache", "keep_going": True}
+JOB["retry"] = {"file": "retry.json"}
 MODELS = """\
 import numpy as np
 from sklearn.dummy import DummyClassifier
@@ -73,7 +74,7 @@ def test_a_failure_or_a_budget_stops_only_its_own_chain():
         "fine": None,
     }
     assert list(predictions) == ["fine"]
-    with pytest.raises(KeyError):
+    with pytest.raises(JobError, match=r"broken on table .* KeyError"):
         write_fits(result="strict.json", fits=fits, **JOB | {"keep_going": False})
 
 
@@ -93,6 +94,7 @@ def test_probabilities_have_a_column_for_each_class_and_are_optional():
         "train_balanced_accuracy": 0.5,
         "test_accuracy": 0.5,
         "test_balanced_accuracy": 0.5,
+        "test_kappa": 0,
     }
 
 

@@ -103,7 +103,7 @@ def test_a_new_metric_refits_nothing(finished):
     def with_errors(text):
         return text.replace('{"accuracy":', '{"errors": int(sum(~hits)), "accuracy":')
 
-    edit(finished, "softcut.study.stages.metrics.class_scores", with_errors)
+    edit(finished, "softcut.study.metrics.formulas.class_scores", with_errors)
     assert not finished.refits(SCORES)
     assert rules(finished.log()) == {"scores"}
     assert "test_errors" in set(finished.scores("small")["metric"])
@@ -153,8 +153,11 @@ def test_a_released_config_and_its_results_still_work(tmp_path):
     workflow = Workflow(tmp_path)
     changes = yaml.safe_load((RELEASED / "config.yaml").read_bytes())
     assert workflow.refits("kept", changes=changes)
-    assert untimed(workflow.scores("kept")) == before
+    assert untimed(workflow.scores("kept")).items() >= before.items()
     new, pair = Results(*files), ("iris_sklearn", "forest", "caim_cart")
-    assert (new.datasets, new.tests(*pair)) == (old.datasets, old.tests(*pair))
+    assert new.tests(*pair) == old.tests(*pair)
+    now, then = (results.datasets["iris_sklearn"] for results in (new, old))
+    assert now.pop("size").items() >= then.pop("size").items()
+    assert now.items() >= then.items()
     assert [list(trial) for trial in new.trials] == [list(trial) for trial in old.trials]
     assert (new.values("iris_sklearn", "caim_cart", "fit_time_ratio") > 0).tolist() == [True] * 3
