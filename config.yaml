@@ -504,6 +504,10 @@ studies:
         grid: {models: [reference_forest, gradient_boosting]}
     tables:
       ranking: {path: softcut.study.benchmark.tables.ranking}
+      names: {path: softcut.study.benchmark.names.names}
+      against_control: {path: softcut.study.benchmark.tables.gains, params: {over: control}}
+      against_baseline: {path: softcut.study.benchmark.tables.gains, params: {over: baseline}}
+      against_winner: {path: softcut.study.benchmark.tables.gains, params: {over: winner}}
       ranking_of_all: {path: softcut.study.benchmark.tables.ranking, params: {every_method: true}}
       families: {path: softcut.study.benchmark.tables.families}
       against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}

@@ -49,17 +49,32 @@ def least_p(n_datasets: int, n_tests: int = 1) -> float:
     return min(1.0, n_tests * 2 / 2**n_datasets)
 
 
-def corrected_resampled_t(differences: ArrayLike, test_to_train: float) -> float:
-    """Nadeau & Bengio's test, for splits whose training sets overlap.
+def corrected_error(values: ArrayLike, test_to_train: float) -> float:
+    """Nadeau & Bengio's standard error of a mean over k splits whose training sets overlap.
 
-    The variance of the mean of k differences is taken as (1/k + test rows / training rows) s².
+    Its square is (1/k + test rows / training rows) s².
     """
+    k = np.size(values)
+    return (
+        float(np.sqrt((1 / k + test_to_train) * np.asarray(values).var(ddof=1)))
+        if k > 1
+        else np.nan
+    )
+
+
+def reach(error: float, degrees: int) -> float:
+    """Half the width of a 95% interval."""
+    return float(stats.t.ppf(1 - ALPHA / 2, degrees) * error)
+
+
+def corrected_resampled_t(differences: ArrayLike, test_to_train: float) -> float:
+    """The t-test with `corrected_error`."""
     values = np.round(np.asarray(differences, dtype=float), 10)
     if len(values) < 2:
         return np.nan
     if np.ptp(values) == 0:
         return float(values[0] == 0)
-    t = values.mean() / np.sqrt((1 / len(values) + test_to_train) * values.var(ddof=1))
+    t = values.mean() / corrected_error(values, test_to_train)
     return float(2 * stats.t.sf(abs(t), len(values) - 1))
 
 

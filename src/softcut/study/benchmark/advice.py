@@ -1,50 +1,109 @@
-"""Which method to use when, read off the ranking."""
+"""Which method to use when: the answer, and what other needs would cost."""
 
-from softcut.study.benchmark.standings import Standings
+from pathlib import Path
+
+import pandas as pd
+
+from softcut.study.benchmark import gains
+from softcut.study.benchmark.answer import Pairs, answer, has_winner, lead, named, titles
+from softcut.study.benchmark.standings import BASELINE, Standings
+from softcut.study.comparison import Comparison
+from softcut.study.report.advice import literal
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA
 
-# What a user may be ready to pay for speed or simplicity, in points of accuracy.
-_SLACK = 1
+# The share of its score that a user may be ready to give up for speed or simplicity.
+_SLACK = 0.01
 
 
-def which_method(results: Results) -> list[tuple[str, str]]:
-    """Pairs of a need and an answer."""
+def which_method(results: Results, *, command: str = "") -> Pairs:
     standings = Standings(results)
-    table, labels = standings.figures, standings.labels
-    if table.empty:
-        return [("Any method", "None finished, so there is nothing to choose from.")]
-    accuracy, best = table["accuracy"], table["accuracy"].idxmax()
+    pairs = answer(standings, command)
+    if has_winner(standings):
+        pairs += [*_readable(standings), *_preprocessing(standings), *_economies(standings)]
+    return pairs
 
-    def named(method: str) -> str:
-        return f"{labels[method]}, at {accuracy[method]:.1f}%"
 
-    quick = table[accuracy >= accuracy[best] - _SLACK]["seconds"].idxmin()
-    advice = [
-        ("The highest accuracy", f"{named(best)}."),
-        (
-            f"The quickest fit within {_SLACK} point of that",
-            f"{named(quick)}, in {table['seconds'][quick]:.2g} CPU seconds.",
-        ),
-    ]
+def _readable(standings: Standings) -> Pairs:
+    models = {method: standings.trials[method]["model"] for method in standings.candidates}
+    if (best := next((m for m, model in models.items() if model.get("readable")), None)) is None:
+        return []
+    tests = {test["rival"]: test for test in gains.over_rivals(standings, standings.candidates[0])}
+    text = f"{named(standings, best)} (`{literal(best)}`). "
+    if best in tests:
+        verdict = "significant" if gains.is_gain(tests[best]) else "not significant"
+        text += (
+            f"Against the winner it gives up {lead(standings, tests[best])}, which is {verdict}."
+        )
+    else:
+        text += "It is the winner, so it gives up nothing."
+    if BASELINE in standings.methods and best not in _useful(standings).index:
+        return [("The best readable model", f"{text} It does not beat the baseline.")]
+    if not standings.is_single:
+        return [("The best readable model", text)]
+    text += " Below it is fitted on all rows, for show; its score comes from the splits."
+    return [("The best readable model", text), ("In full", _fitted_text(standings, best))]
+
+
+def _fitted_text(standings: Standings, method: str) -> str:
+    study = Path(standings.trials[method]["files"]["splits"]).parents[1].name
+    found = Comparison(".", dataset=standings.datasets[0], study=study)
+    try:
+        last = found.estimator(method).fit(found.X, found.y)[-1]
+        step = last.best_estimator_[-1] if hasattr(last, "best_estimator_") else last
+        return f"{step.estimator_.to_text().rstrip()}\n"
+    except Exception as error:  # a user's model may fail in any way, and must not cost the page
+        return literal(f"It could not be shown. {type(error).__name__}: {error}")
+
+
+def _preprocessing(standings: Standings) -> Pairs:
+    pairs = []
     for family in standings.families:
-        plain, tests = standings.plain(family), standings.against_plain(family)
-        tests = [test for test in tests if len(standings.stages[test["method"]]) > 1]
-        if plain is None or not tests:
+        if not (tests := gains.over_plain(standings, family)):
             continue
-        top = max(tests, key=lambda test: test["lead"])
-        gain = "a significant" if top["p_holm"] < ALPHA else "no significant"
-        verdict = f"which is {gain} gain on" if top["lead"] > 0 else "which is no better than"
-        answer = f"{named(top['method'])}, {verdict} {accuracy[plain]:.1f}% without it."
-        advice.append((f"Preprocessing for {family}", answer))
+        scale, plain = standings.scale, standings.figures["score"][tests[0]["rival"]]
+        text = f"Without it, {literal(scale.title)} is {scale.text(plain)}. "
+        if better := list(filter(gains.is_gain, tests)):
+            each = (named(standings, test["method"]) for test in better)
+            text += f"Significantly better: {'; '.join(each)}."
+        else:
+            top = max(tests, key=lambda test: test["lead"])
+            finding = "No gain is significant" if top["lead"] > 0 else "Nothing improves on that"
+            text += f"{finding}; the best is {named(standings, top['method'])}."
+        if worse := [test["method"] for test in tests if gains.is_loss(test)]:
+            text += f" Significantly worse: {titles(standings, worse)}."
+        pairs.append((f"Preprocessing for {family}", text))
+    return pairs
 
-    cut = table.dropna(subset="cuts")
-    if len(cut):
-        few = cut[cut["accuracy"] >= cut["accuracy"].max() - 2 * _SLACK]["cuts"].idxmin()
-        need = f"The fewest cuts within {2 * _SLACK} points of the best partition"
-        advice.append((need, f"{named(few)}, with {table['cuts'][few]:.0f} cuts."))
-    if selecting := [method for method in table.index if "selector" in standings.stages[method]]:
-        lean = accuracy[selecting].idxmax()
-        kept = f"{table['features'][lean]:.1f} of {table['features'].max():.0f} features"
-        advice.append(("Fewer features", f"{named(lean)}, with {kept}."))
-    return advice
+
+def _useful(standings: Standings) -> pd.DataFrame:
+    """The figures of the methods that beat the baseline, as far as a test can tell."""
+    tests = gains.over_baseline(standings)
+    failing = [
+        test["method"]
+        for test in tests
+        if not (gains.is_gain(test) if standings.is_single else test["lead"] > 0)
+    ]
+    return standings.figures.loc[standings.candidates].drop(failing)
+
+
+def _economies(standings: Standings) -> Pairs:
+    table, pairs = _useful(standings), []
+    table["merit"] = standings.metric.sign * table["score"]
+
+    def cheapest(among: pd.DataFrame, cost: str, slack: float) -> str:
+        top = among["merit"].iloc[0]
+        return among[among["merit"] >= top - slack * abs(top)][cost].idxmin()
+
+    if standings.candidates[0] in table.index and len(table) > 1:
+        quick = cheapest(table, "seconds", _SLACK)
+        text = f"{named(standings, quick)}, in {table['seconds'][quick]:.2g} CPU seconds."
+        pairs.append((f"The quickest fit within {_SLACK:.0%} of the winner", text))
+    if len(cut := table.dropna(subset="cuts")):
+        few = cheapest(cut, "cuts", 2 * _SLACK)
+        text = f"{named(standings, few)}, with {cut['cuts'][few]:.1f} cuts on average."
+        pairs.append((f"The fewest cuts within {2 * _SLACK:.0%} of the best partition", text))
+    width = standings.figures["features"].max()
+    if len(lean := table[table["features"] < width]):
+        kept = f"{lean['features'].iloc[0]:.1f} of {width:.0f} features"
+        pairs.append(("Fewer features", f"{named(standings, lean.index[0])}, with {kept}."))
+    return pairs

@@ -5,10 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy import stats
 
 from softcut._types import Floats
-from softcut.study.benchmark.standings import PLAIN, Standings
+from softcut.study.benchmark.standings import BASELINE, PLAIN, Standings
 from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results
 from softcut.study.statistics import critical_difference
@@ -16,9 +15,9 @@ from softcut.study.statistics import critical_difference
 _ROW_INCHES = 0.15
 
 
-def ranks(results: Results) -> Figure:
-    standings = Standings(results)
-    if not standings.families:
+def ranks(results: Results, *, metric: str = "") -> Figure:
+    standings = Standings(results, metric=metric)
+    if not (standings.candidates if standings.is_single else standings.families):
         return blank_figure("Mean ranks", standings.notes("There are too few methods to rank."))
     return _intervals(standings) if standings.is_single else _diagrams(standings)
 
@@ -47,8 +46,9 @@ def _diagrams(standings: Standings) -> Figure:
         panels.append((family, mean, critical, cliques(mean.to_numpy(), critical)))
     rows = [(len(mean) + 1) // 2 + len(bars) / 2 + 1 for _, mean, _, bars in panels]
     legend = (
-        f"Mean rank of test accuracy over {len(standings.datasets)} datasets, within each family; "
-        "1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the 5% level."
+        f"Mean rank by {standings.metric.title} over {len(standings.datasets)} datasets, within "
+        "each family; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the "
+        "5% level."
     )
     height = 0.4 + 0.5 * len(rows) + _ROW_INCHES * sum(rows)
     figure, body = new_figure("Critical-difference diagrams", height, standings.notes(legend))
@@ -85,27 +85,21 @@ def _draw_diagram(axes: Axes, mean: pd.Series, bars: list[tuple[int, int]]) -> N
 
 
 def _intervals(standings: Standings) -> Figure:
-    dataset = standings.results.datasets[standings.datasets[0]]
-    rows = [len(methods) for methods in standings.families.values()]
+    score = standings.figures["score"]
     legend = (
-        "Mean test accuracy with its 95% interval, by Nadeau and Bengio's correction for splits "
-        "that overlap. The dotted line is no preprocessing."
+        "Each method's mean on test rows with its 95% interval, by Nadeau and Bengio's correction "
+        "for splits that overlap."
     )
-    height = 0.7 + 0.3 * len(rows) + _ROW_INCHES * sum(rows)
-    figure, body = new_figure(f"Accuracy on {dataset['title']}", height, standings.notes(legend))
-    grid = body.subplots(len(rows), squeeze=False, sharex=True, height_ratios=rows)[:, 0]
-    for axes, (family, methods) in zip(grid, standings.families.items(), strict=True):
-        scores = 100 * standings.accuracies(methods)
-        mean, count = scores.mean().sort_values(ascending=False, kind="stable"), len(scores)
-        error = scores.std()[mean.index] * np.sqrt(1 / count + dataset["test_to_train"])
-        reach, y = stats.t.ppf(0.975, count - 1) * error, np.arange(len(mean))
-        bounds = np.minimum(reach, mean), np.minimum(reach, 100 - mean)
-        axes.errorbar(mean, y, xerr=bounds, fmt="o", color=BLUE, ms=3.5, lw=0.9)
-        if plain := standings.plain(family):
-            axes.axvline(mean[plain], color=VERMILION, linestyle=":", linewidth=1)
-        axes.set_yticks(y, mean.index.map(_short_labels(standings, family)), fontsize=7.5)
-        axes.set(title=family, ylim=(len(y) - 0.5, -0.5))
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="x")
-    grid[-1].set_xlabel("Test accuracy (%)")
+    legend += " The dotted line is the baseline." * (BASELINE in score)
+    title = f"{standings.scale.header} on {standings.entry['title']}"
+    figure, body = new_figure(title, 0.9 + _ROW_INCHES * len(score), standings.notes(legend))
+    axes, y = body.subplots(), np.arange(len(score))
+    axes.hlines(y, *np.transpose(list(map(standings.interval, score.index))), color=BLUE, lw=0.9)
+    axes.plot(score, y, "o", color=BLUE, ms=3.5)
+    if BASELINE in score:
+        axes.axvline(score[BASELINE], color=VERMILION, linestyle=":", linewidth=1)
+    axes.set_yticks(y, score.index.map(standings.labels), fontsize=7.5)
+    axes.set(xlabel=standings.scale.header, ylim=(len(y) - 0.5, -0.5))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
     return figure

@@ -1,15 +1,18 @@
-"""Which methods can be ranked on which datasets, and their figures there."""
+"""Which methods can be ranked on which datasets, and in what order."""
 
 from collections import Counter
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from softcut.study.benchmark.names import method_labels, model_title
+from softcut.study.benchmark.scale import Scale
+from softcut.study.metrics.named import metric_named
 from softcut.study.results import Results, Row
-from softcut.study.statistics import holm, rank_methods, wilcoxon_exact
+from softcut.study.statistics import corrected_error, rank_methods, reach
 
+BASELINE = "constant"
 PLAIN = "Models without preprocessing"
 _TIMES = "partition_seconds", "selection_seconds", "fit_seconds"
 
@@ -17,154 +20,173 @@ _TIMES = "partition_seconds", "selection_seconds", "fit_seconds"
 class Standings:
     """Ranks on the datasets that most methods finished, the methods that finished all of those.
 
-    `every_method` keeps instead to the datasets that all methods finished.
+    `every_method` keeps instead to the datasets that all methods finished, and `only` to that one.
+    `metric` replaces the study's.
     """
 
-    def __init__(self, results: Results, *, every_method: bool = False) -> None:
+    def __init__(
+        self,
+        results: Results,
+        *,
+        every_method: bool = False,
+        only: str | None = None,
+        metric: str | None = None,
+    ) -> None:
         self.results = results
-        ran = results.available(list(results.datasets))
-        self.tried = [name for name in ran if not results.datasets[name]["regression"]]
+        ran = results.available([only] if only else list(results.datasets))
+        self.is_regression = all(results.datasets[name]["regression"] for name in ran)
+        self.tried = [n for n in ran if results.datasets[n]["regression"] == self.is_regression]
+        own = results.metric([*self.tried, *results.datasets][0])
+        self.metric = metric_named(metric) if metric else own
         trials = [trial for trial in results.trials if trial["dataset"] in self.tried]
-        self.stages = {trial["method"]: trial["estimators"] for trial in trials}
-        self.labels = _labels(trials)
-        self.models = {trial["method"]: _model_title(trial) for trial in trials}
+        self.trials = {trial["method"]: trial for trial in trials}
+        self.labels = method_labels(self.trials)
         found = {(trial["dataset"], trial["method"]): self._failure(trial) for trial in trials}
         self.failures = {run: reason for run, reason in found.items() if reason}
         self._finished = found.keys() - self.failures.keys()
-        needed = len(self.stages) if every_method else len(self.stages) // 2 + 1
+        needed = len(self.trials) if every_method else len(self.trials) // 2 + 1
         done = Counter(dataset for dataset, _ in self._finished)
         # If no dataset has that many, a short ranking is better than none.
         needed = needed if every_method else min(needed, max(done.values(), default=1))
         self.datasets = [name for name in self.tried if done[name] >= needed]
         self.methods = [
             method
-            for method in (self.stages if self.datasets else ())
+            for method in (self.trials if self.datasets else ())
             if all(self.finished(name, method) for name in self.datasets)
         ]
+        # On one dataset, its splits take the place of datasets.
+        self.is_single = len(self.datasets) == 1
+        self.entry = results.datasets[self.datasets[0]] if self.is_single else {}
+        self.overlap: float = self.entry.get("test_to_train", 0)
+        can_relate = self.is_regression and not self.is_single and BASELINE in self.methods
+        guess = (
+            results.mean(self.datasets[0], BASELINE, self.metric.column) if self.is_single else 0
+        )
+        self.scale = Scale(self.metric, can_relate=can_relate, typical=np.nan_to_num(guess))
 
     def _failure(self, trial: Row) -> str | None:
-        if self.results.mean(trial["dataset"], trial["method"], "selection_finished") < 1:
+        run = trial["dataset"], trial["method"]
+        if self.results.mean(*run, "selection_finished") < 1:
             return "The selector passed its work budget."
         if trial["model"]["first_splits"]:
             return "Its model has first_splits, so it may not have run on every split."
-        return trial["failure"]
+        is_scored = len(self.results.values(*run, self.metric.column))
+        return trial["failure"] or (None if is_scored else f"It has no {self.metric.title}.")
 
     def finished(self, dataset: str, method: str) -> bool:
         return (dataset, method) in self._finished
 
-    @property
-    def is_single(self) -> bool:
-        """On one dataset, its splits take the place of datasets."""
-        return len(self.datasets) == 1
+    def has(self, method: str, stage: str) -> bool:
+        return stage in self.trials[method]["estimators"]
 
-    def accuracies(self, methods: list[str]) -> pd.DataFrame:
-        """A column for each method, and a row for each dataset or split."""
+    def is_plain(self, method: str) -> bool:
+        return len(self.trials[method]["estimators"]) == 1
+
+    def means(self, method: str, column: str) -> np.ndarray:
+        """A figure of scores.csv on each ranked dataset."""
+        return np.array([self.results.mean(name, method, column) for name in self.datasets])
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """As they are shown: a column for each method, and a row for each dataset or split."""
+        column = self.metric.column
         if self.is_single:
-            columns = {m: pd.Series(self.results.values(self.datasets[0], m)) for m in methods}
-            return pd.DataFrame(columns).dropna()
-        return pd.DataFrame({m: [self.results.mean(d, m) for d in self.datasets] for m in methods})
+            found = {m: self.results.by_split(self.datasets[0], m)[column] for m in self.methods}
+        else:
+            found = {m: self.means(m, column) for m in self.methods}
+        table = pd.DataFrame(found, dtype=float).dropna()
+        if self.scale.is_relative:
+            return 100 * table.div(table[BASELINE].abs(), axis=0)
+        return self.metric.scale * table
 
     def mean_ranks(self, methods: list[str]) -> pd.Series:
-        ranks = rank_methods(self.accuracies(methods)).mean(axis=0) if methods else []
+        ranks = rank_methods(self.metric.sign * self.scores[methods]).mean(0) if methods else []
         return pd.Series(ranks, methods, dtype=float).sort_values(kind="stable")
 
     @cached_property
     def figures(self) -> pd.DataFrame:
-        """Each ranked method's means over the datasets, best mean rank first."""
-        keys = ["accuracy", "balanced_accuracy", "cuts", "features", "seconds"]
-        means = {
-            method: np.mean([self._measure(dataset, method) for dataset in self.datasets], axis=0)
-            for method in self.methods
-        }
-        table = pd.DataFrame.from_dict(means, orient="index", columns=keys)
-        ranks = self.mean_ranks(self.methods)
-        return table.loc[ranks.index].assign(mean_rank=ranks, place=np.arange(len(ranks)) + 1)
+        """Each ranked method's means, best first: by score on one dataset, else by mean rank."""
+        keys = ["score", "cuts", "features", "seconds"]
+        table = pd.DataFrame(map(self._measure, self.methods), self.methods, keys, dtype=float)
+        table["mean_rank"] = self.mean_ranks(self.methods)
+        loss = (-self.metric.sign * table["score"]).round(10)
+        table["place"] = (loss if self.is_single else table["mean_rank"]).rank(method="min")
 
-    def _measure(self, dataset: str, method: str) -> list[float]:
-        def mean(metric: str) -> float:
-            return self.results.mean(dataset, method, metric)
+        def order(method: str) -> tuple[float, ...]:
+            """Among equals, the simpler comes first."""
+            stages = len(self.trials[method]["estimators"])
+            return table["place"][method], loss[method], method != BASELINE, stages
 
-        width = self.results.datasets[dataset]["size"]["attributes"]
+        return table.loc[sorted(self.methods, key=order)].astype({"place": int})
+
+    def _measure(self, method: str) -> list[float]:
+        widths = [self.results.datasets[name]["size"]["attributes"] for name in self.datasets]
         return [
-            100 * mean("test_accuracy"),
-            100 * mean("test_balanced_accuracy"),
-            mean("n_cuts"),
-            mean("n_selected") if "selector" in self.stages[method] else width,
-            np.nansum([mean(metric) for metric in _TIMES]),
+            self.scores[method].mean(),
+            self.means(method, "n_cuts").mean(),
+            np.mean(self.means(method, "n_selected") if self.has(method, "selector") else widths),
+            np.nansum([self.means(method, column).mean() for column in _TIMES]),
         ]
+
+    @cached_property
+    def uncut(self) -> list[str]:
+        """The methods whose partition has, rounded, no cut. They see no numeric column."""
+        return self.figures.index[self.figures["cuts"] <= 0.5].tolist()
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The methods that may be recommended, best first."""
+        return [m for m in self.figures.index if m != BASELINE and m not in self.uncut]
+
+    @property
+    def independent_rows(self) -> float:
+        """How many of one dataset's rows its score rests on, at most."""
+        size = self.entry["size"]
+        balanced = size.get("classes", 1) * size.get("smallest_class", np.inf)
+        balanced = np.inf if self.metric.name == "accuracy" else balanced
+        return min(size.get("rows", np.inf), size.get("groups", np.inf), balanced)
+
+    def interval(self, method: str) -> tuple[float, float]:
+        """The 95% interval of its mean score."""
+        values, perfect = self.scores[method], self.scale.perfect
+        half = reach(corrected_error(values, self.overlap), len(values) - 1)
+        low, high = values.mean() - half, values.mean() + half
+        if self.is_single and perfect:
+            # No error in n rows leaves room for a rate of 3/n, though the splits all agree.
+            low = min(low, perfect * (1 - 3 / self.independent_rows))
+        return self.scale.clipped(low, values), self.scale.clipped(high, values)
 
     @cached_property
     def families(self) -> dict[str, list[str]]:
         """The groups that are tested together: the plain models, and each model's methods."""
-        groups = {PLAIN: [method for method in self.methods if len(self.stages[method]) == 1]}
+        groups = {PLAIN: list(filter(self.is_plain, self.methods))}
         for method in self.methods:
-            groups.setdefault(self.models[method], []).append(method)
+            groups.setdefault(model_title(self.trials[method]), []).append(method)
         return {name: methods for name, methods in groups.items() if len(methods) > 1}
 
     def plain(self, family: str) -> str | None:
         """The family's model without preprocessing."""
-        methods = [] if family == PLAIN else self.families[family]
-        return next((method for method in methods if len(self.stages[method]) == 1), None)
+        return next(filter(self.is_plain, [] if family == PLAIN else self.families[family]), None)
 
-    def test(self, pairs: list[tuple[str, str]]) -> list[Row]:
-        """Each pair's lead in points and its p, also as adjusted over these pairs."""
-        scores = self.accuracies(list({method for pair in pairs for method in pair}))
-        rows = []
-        for method, rival in pairs:
-            leads = (scores[method] - scores[rival]).round(10)
-            p = (
-                self.results.corrected_p(self.datasets[0], method, rival)
-                if self.is_single
-                else wilcoxon_exact(leads)[0]
-            )
-            record = f"{(leads > 0).sum()} / {(leads == 0).sum()} / {(leads < 0).sum()}"
-            row = {"method": method, "rival": rival, "lead": 100 * leads.mean(), "record": record}
-            rows.append(row | {"p": p})
-        adjusted = holm([row["p"] for row in rows])
-        return [row | {"p_holm": p} for row, p in zip(rows, adjusted, strict=True)]
-
-    def all_pairs(self, family: str) -> list[Row]:
-        return self.test(list(combinations(self.mean_ranks(self.families[family]).index, 2)))
-
-    def against_plain(self, family: str) -> list[Row]:
-        plain, order = self.plain(family), self.mean_ranks(self.families[family]).index
-        return self.test([(method, plain) for method in order if plain and method != plain])
+    def omissions(self) -> list[str]:
+        """A sentence on each kind of dataset or method that is not ranked."""
+        titles = {name: dataset["title"] for name, dataset in self.results.datasets.items()}
+        others = [name for name in self.results.available(list(titles)) if name not in self.tried]
+        unranked = [self.labels[method] for method in self.trials if method not in self.methods]
+        left_out = {
+            "Classes and quantities are not ranked together, which leaves out": [
+                titles[name] for name in others
+            ],
+            "Datasets left out, because too many methods did not finish on them:": [
+                titles[name] for name in self.tried if name not in self.datasets
+            ],
+            "Not ranked, because they did not finish on every ranked dataset:": unranked,
+        }
+        return [f"{opening} {', '.join(names)}." for opening, names in left_out.items() if names]
 
     def notes(self, *legends: str) -> list[str]:
         """Warnings first, then the legends."""
-        notes = self.results.missing_notes(list(self.results.datasets))
-        titles = {name: dataset["title"] for name, dataset in self.results.datasets.items()}
-        regressions = [n for n, dataset in self.results.datasets.items() if dataset["regression"]]
-        unranked = [method for method in self.stages if method not in self.methods]
-        for opening, names in (
-            ("Only classification is ranked, so not", [titles[name] for name in regressions]),
-            (
-                "Datasets left out, because too many methods did not finish on them:",
-                [titles[name] for name in self.tried if name not in self.datasets],
-            ),
-            (
-                "Not ranked, because they did not finish on every ranked dataset:",
-                [self.labels[method] for method in unranked],
-            ),
-        ):
-            notes += [f"{opening} {', '.join(names)}."] if names else []
+        missing = self.results.missing_notes(list(self.results.datasets))
         is_marked = any("†" in label for label in self.labels.values())
-        return [*notes, *legends, *(["† A reconstruction, in whole or in part."] * is_marked)]
-
-
-def _model_title(trial: Row) -> str:
-    """Each swept setting of a model makes another model."""
-    swept = [f"{k}={v}" for k, v in trial["swept"].items() if k in trial["model"]["params"]]
-    return ", ".join([trial["model"]["title"] or trial["estimators"]["model"], *swept])
-
-
-def _labels(trials: list[Row]) -> dict[str, str]:
-    """The titles of a method's stages, and its name too where that is not enough."""
-    labels = {
-        trial["method"]: " → ".join(
-            trial[stage]["title"] or name for stage, name in trial["estimators"].items()
-        )
-        for trial in trials
-    }
-    taken = list(labels.values())
-    return {m: f"{m}: {label}" if taken.count(label) > 1 else label for m, label in labels.items()}
+        dagger = ["† A reconstruction, in whole or in part."] * is_marked
+        return [*missing, *self.omissions(), *legends, *dagger]

@@ -1,136 +1,218 @@
 """The ranking, its tests, and what did not finish."""
 
 from collections import Counter
+from collections.abc import Callable
 
-from softcut.study.benchmark.standings import Standings
+from softcut.study.benchmark import gains as tests
+from softcut.study.benchmark.scale import Scale
+from softcut.study.benchmark.standings import BASELINE, Standings
+from softcut.study.metrics.named import metric_named
 from softcut.study.report.tables import (
     DATASET,
     Column,
     Table,
+    best,
     one_place,
     p_value,
     two_places,
     whole,
 )
 from softcut.study.results import Results, Row
-from softcut.study.statistics import ALPHA, critical_difference, friedman, least_p
+from softcut.study.statistics import critical_difference, friedman
 
 METHOD = [Column("method", None), Column("label", "Method")]
+# The ranking shows these beside the metric that it goes by, for classes and for a quantity.
+_BESIDE = {False: ("accuracy", "balanced_accuracy", "roc_auc"), True: ("rmse", "r2")}
 
 
-def datasets(results: Results) -> Table:
-    rows = [results.named(name) | entry.get("size", {}) for name, entry in results.datasets.items()]
-    sizes = [Column(key, key.capitalize(), whole) for key in ("rows", "attributes", "classes")]
-    notes = results.missing_notes(list(results.datasets))
-    return Table("The datasets", [*DATASET, *sizes], rows, notes)
-
-
-def ranking(results: Results, *, every_method: bool = False) -> Table:
-    standings, title = Standings(results, every_method=every_method), "The ranking"
+def ranking(results: Results, *, every_method: bool = False, metric: str = "") -> Table:
+    standings = Standings(results, every_method=every_method, metric=metric)
+    scale, title = standings.scale, f"The ranking by {standings.scale.title}"
     if every_method:
-        title += " on the datasets that every method finished"
-        if standings.datasets in ([], Standings(results).datasets):
+        title += ", on the datasets that every method finished"
+        if standings.datasets in ([], Standings(results, metric=metric).datasets):
             return Table(title, METHOD, [], ["It would add nothing to the main ranking."])
     rows = [
         {"method": method, "label": standings.labels[method], **figures}
+        | _interval(*standings.interval(method), scale.number)
         for method, figures in standings.figures.to_dict("index").items()
     ]
-    for row in rows if standings.is_single else []:
-        row["accuracy_sd"] = results.percent(standings.datasets[0], row["method"])[1]
-    columns = [
-        Column("place", "#", whole),
-        *METHOD,
-        Column("mean_rank", "Mean rank", one_place),
-        Column("accuracy", "Accuracy (%)", two_places),
-        Column("balanced_accuracy", "Balanced (%)", two_places),
-        Column("cuts", "Cuts", one_place),
-        Column("features", "Features", one_place),
+    columns = [Column("place", "#", whole), Column("label", "Method")]
+    columns += [Column("mean_rank", None if standings.is_single else "Mean rank", one_place)]
+    columns += [Column("score", scale.header, scale.number), *_INTERVAL]
+    for other in map(metric_named, _BESIDE[standings.is_regression]):
+        for row in rows:
+            row[other.name] = other.scale * standings.means(row["method"], other.column).mean()
+            if standings.is_single and other.name == "accuracy":
+                row["accuracy_sd"] = results.percent(standings.datasets[0], row["method"])[1]
+        shown = Scale(other, can_relate=standings.is_regression and not standings.is_single)
+        is_hidden = other.name == standings.metric.name or shown.is_relative
+        columns.append(Column(other.name, None if is_hidden else shown.header, shown.number))
+    used = {
+        stage for method in standings.methods for stage in standings.trials[method]["estimators"]
+    }
+    columns += [
+        Column("cuts", "Cuts" if "partitioner" in used else None, one_place),
+        Column("features", "Features" if "selector" in used else None, one_place),
         Column("seconds", "CPU (s)", "{:.3f}".format),
+        Column("method", "ID"),
     ]
-    scores = standings.accuracies(standings.methods)
-    legend = (
-        f"Means over {len(scores)} {'splits' if standings.is_single else 'datasets'}, on test "
-        "rows. Methods are ranked by accuracy on each. Cuts are counted before selection. CPU time "
-        "is for one fit of all stages."
-    )
+    return Table(title, columns, rows, standings.notes(_ranking_legend(standings)))
+
+
+_INTERVAL = [Column("low", None), Column("high", None), Column("interval", "95% interval")]
+
+
+def _interval(low: float, high: float, number: Callable[[float], str]) -> Row:
+    text = f"{number(low)} to {number(high)}" if low <= high else ""  # one split gives none
+    return {"low": low, "high": high, "interval": text.replace(" ", "\N{NO-BREAK SPACE}")}
+
+
+def _ranking_legend(standings: Standings) -> str:
+    count = len(standings.scores)
+    if standings.is_single:
+        legend = (
+            f"Means over {count} splits, on test rows. The interval has Nadeau and Bengio's "
+            "correction for splits that overlap."
+        )
+    else:
+        legend = (
+            f"Means over {count} datasets, on test rows, in the order of mean rank. The interval "
+            "is for the mean over datasets like these."
+        )
+    legend += " Lower is better." * (standings.metric.sign < 0)
+    legend += " Ties share a place. CPU time is for one fit of all steps."
     if not standings.is_single and len(standings.methods) > 2:
-        statistic, p = friedman(scores)
+        statistic, p = friedman(standings.scores)
         legend += f" Friedman's test over all methods: χ² = {statistic:.1f}, p = {p_value(p)}."
-    return Table(title, columns, rows, standings.notes(legend))
+    return legend
 
 
 def families(results: Results) -> Table:
     standings, rows = Standings(results), []
     for family, methods in standings.families.items():
-        best = standings.mean_ranks(methods).index[0]
-        row = {"family": family, "methods": len(methods), "best": standings.labels[best]}
+        first = standings.mean_ranks(methods).index[0]
+        row = {"family": family, "methods": len(methods), "best": standings.labels[first]}
         if not standings.is_single:
-            row["statistic"], row["p"] = friedman(standings.accuracies(methods))
+            row["statistic"], row["p"] = friedman(standings.scores[methods])
             row["critical_difference"] = critical_difference(len(methods), len(standings.datasets))
         rows.append(row)
     columns = [
         Column("family", "Family"),
         Column("methods", "Methods", whole),
         Column("best", "Best mean rank"),
+        Column("statistic", "Friedman χ²", one_place),
+        Column("p", "p", p_value),
+        Column("critical_difference", "Critical difference", two_places),
     ]
-    if standings.is_single:
-        legend = "Friedman's test needs several datasets, since the splits of one overlap."
+    notes = standings.notes(
+        "A family is the methods that end in one model. Friedman's test needs several datasets. "
+        "The critical difference is Nemenyi's, in mean rank, at the 5% level."
+    )
+    return Table("The families of methods", columns, rows, notes, on_page=not standings.is_single)
+
+
+def gains(results: Results, *, over: str, metric: str = "") -> Table:
+    """`over` is baseline, for each method's lead on it; or winner or control, for their leads."""
+    standings = Standings(results, metric=metric)
+    if over == "baseline":
+        title, found = "Each method against the baseline", tests.over_baseline(standings)
     else:
-        columns += [
-            Column("statistic", "Friedman χ²", one_place),
-            Column("p", "p", p_value),
-            Column("critical_difference", "Critical difference", two_places),
+        chosen = {"winner": next(iter(standings.candidates), None), "control": results.control}[
+            over
         ]
-        legend = "The critical difference is Nemenyi's, in mean rank, at the 5% level."
-    return Table("The families of methods", columns, rows, standings.notes(legend))
+        title, found = f"The {over} against each rival", tests.over_rivals(standings, chosen)
+    return _tests(standings, title, {"": found}, "the rows of this table")
 
 
-def pairs(results: Results, *, against_plain: bool) -> Table:
-    standings, rows = Standings(results), []
-    for family in standings.families:
-        for test in (standings.against_plain if against_plain else standings.all_pairs)(family):
+def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
+    standings = Standings(results, metric=metric)
+    test = tests.over_plain if against_plain else tests.within
+    title = "Each preprocessing against none" if against_plain else "All pairs within each family"
+    found = {family: test(standings, family) for family in standings.families}
+    scope = "each family in this table, which is the methods that end in one model"
+    # On one dataset, the intervals and the winner's tests say all that hundreds of pairs could.
+    return _tests(standings, title, found, scope, on_page=against_plain or not standings.is_single)
+
+
+def _tests(
+    standings: Standings, title: str, found: dict[str, list[Row]], scope: str, on_page: bool = True
+) -> Table:
+    scale, rows = standings.scale, []
+    for family, each in found.items():
+        for test in each:
             labels = {f"{role}_label": standings.labels[test[role]] for role in ("method", "rival")}
-            rows.append({"family": family} | test | labels)
+            interval = _interval(test["low"], test["high"], scale.number)
+            rows.append({"family": family} | test | labels | interval)
     columns = [
-        Column("family", None if against_plain else "Family"),
+        Column("family", None),
         Column("method", None),
         Column("method_label", "Method"),
         Column("rival", None),
         Column("rival_label", "Rival"),
-        Column("lead", "Lead (points)", "{:z.2f}".format),
+        Column("lead", scale.lead_header, scale.number),
+        *_INTERVAL,
         Column("record", "Wins / ties / losses"),
         Column("p", "p", p_value),
         Column("p_holm", "Holm p", p_value),
     ]
+    legend = f"A positive lead means a better {scale.title}. "
     if standings.is_single:
-        legend = "Nadeau and Bengio's corrected t-test on the splits' test accuracy."
+        legend += "The test is Nadeau and Bengio's corrected t-test on the splits."
     else:
-        legend = "The exact Wilcoxon test on the datasets' mean accuracy."
-        for family, count in Counter(row["family"] for row in rows).items():
-            if (floor := least_p(len(standings.datasets), count)) >= ALPHA:
-                legend += (
-                    f" For {family}, Holm's p over {count} pair{'s' * (count > 1)} cannot go below "
-                    f"{p_value(floor)} on so few datasets, so no difference can be significant."
-                )
-    legend += " Holm's method adjusts over the pairs of a family in this table."
-    title = "Each preprocessing against none" if against_plain else "All pairs within each family"
-    return Table(title, columns, rows, standings.notes(legend))
+        legend += "The test is Wilcoxon's exact one on the datasets' means, the interval Student's."
+    notes = [f"{legend} Holm's method adjusts p, but not the interval, over {scope}."]
+    if tests.has_few_splits(standings) and any(row["rival"] == BASELINE for row in rows):
+        notes.append(
+            "With so few splits, the error of a lead on the baseline is at least chance's."
+        )
+    for family, count in Counter(row["family"] for row in rows).items():
+        if not standings.is_single and (weak := tests.weakness(standings, count)):
+            notes.append(f"For {family}, {weak}" if family else weak)
+    tested = {row["method"] for row in rows}
+    if uncut := [standings.labels[method] for method in standings.uncut if method not in tested]:
+        notes.append(f"Not tested, because the partition has no cut: {', '.join(uncut)}.")
+    return Table(title, columns, rows, standings.notes(*notes), on_page=on_page)
 
 
-def by_dataset(results: Results) -> Table:
-    standings, rows = Standings(results), []
-    for method in dict.fromkeys([*standings.figures.index, *standings.stages]):
-        row: Row = {"method": method, "label": standings.labels[method]}
-        for name in standings.tried:
+def by_dataset(results: Results, *, metric: str = "") -> Table:
+    standings, rows = Standings(results, metric=metric), []
+    chosen, scale = standings.metric, Scale(standings.metric)
+    methods = dict.fromkeys([*standings.figures.index, *standings.trials])
+    # A method's id could be any other key of the row.
+    columns = [Column(f"{chosen.name}:{m}", standings.labels[m], scale.number) for m in methods]
+    for name in standings.tried:
+        row = results.named(name)
+        for method, column in zip(methods, columns, strict=True):
             if standings.finished(name, method):
-                row[f"accuracy:{name}"] = results.percent(name, method)[0]
+                row |= results.cell(name, method, chosen.column, column.key, chosen.scale)
+        rows.append(row | {"bold": best(row, columns, lowest=chosen.sign < 0)})
+    legend = "Mean ± standard deviation over the splits, on test rows. The best of a row is bold."
+    legend += " An empty cell did not finish." * bool(standings.failures)
+    title, notes = f"{scale.header} on each dataset", standings.notes(legend)
+    return Table(title, [*DATASET, *columns], rows, notes, on_page=len(rows) > 1)
+
+
+def datasets(results: Results) -> Table:
+    rows = []
+    for name, entry in results.datasets.items():
+        row = results.named(name) | entry.get("size", {}) | {"split": entry.get("split")}
+        if (alone := Standings(results, only=name)).candidates:
+            score, winner = alone.figures["score"], alone.candidates[0]
+            row |= {"winner": alone.labels[winner], "score": alone.scale.text(score[winner])}
+            if BASELINE in score:
+                row["baseline"] = alone.scale.text(score[BASELINE])
+                row["beaten"] = "yes" if tests.beats_baseline(alone) else "no"
         rows.append(row)
-    columns = METHOD + [
-        Column(f"accuracy:{name}", results.datasets[name]["title"], one_place)
-        for name in standings.tried
-    ]
-    legend = "Mean test accuracy in percent. An empty cell did not run or did not finish."
-    return Table("Accuracy on each dataset", columns, rows, standings.notes(legend))
+    sizes = [Column(key, key.capitalize(), whole) for key in ("rows", "attributes", "classes")]
+    headers = {"winner": "Best method", "score": "Its score", "baseline": "Baseline"}
+    headers |= {"beaten": "Baseline beaten"}
+    columns = [*DATASET, *sizes, *(Column(key, header) for key, header in headers.items())]
+    columns = [column for column in columns if any(column.key in row for row in rows)]
+    columns.append(Column("split", "Splits" if len({row["split"] for row in rows}) > 1 else None))
+    legend = "Each dataset is judged alone here, with Holm's method over its methods."
+    notes = [*results.missing_notes(list(results.datasets)), legend]
+    return Table("The datasets", columns, rows, notes, on_page=len(rows) > 1)
 
 
 def failures(results: Results) -> Table:

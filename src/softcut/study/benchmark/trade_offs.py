@@ -1,4 +1,4 @@
-"""Accuracy against the number of cuts, and against time."""
+"""The score against the number of cuts, and against time."""
 
 from itertools import cycle
 
@@ -6,79 +6,91 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator
 
-from softcut.study.benchmark.standings import PLAIN, Standings
+from softcut.study.benchmark.names import model_title
+from softcut.study.benchmark.standings import BASELINE, PLAIN, Standings
 from softcut.study.report.figures import BLUE, GREEN, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results
 
-_COSTS = {"cuts": ("cuts", "Cuts"), "seconds": ("time", "CPU seconds of one fit, all stages")}
+_COSTS = {"cuts": ("cuts", "Cuts"), "seconds": ("time", "CPU seconds of one fit, all steps")}
 _MARKS = (BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), ("#CC79A7", "v"), ("#E69F00", "P")
-_NAMED = 45
 _OTHERS = "Other models"
-_SIDES = np.array([(7, 0), (-7, 0), (0, 6), (0, -6), (6, 5), (-6, 5), (6, -5), (-6, -5)])
+_LINE_INCHES = 0.2
 
 
-def frontier(points: pd.DataFrame, cost: str) -> pd.DataFrame:
-    """The methods that are more accurate than every cheaper one, cheapest first."""
-    ordered = points.sort_values([cost, "accuracy"], ascending=[True, False])
-    return ordered[ordered["accuracy"] > ordered["accuracy"].cummax().shift(fill_value=-1)]
+def frontier(standings: Standings, cost: str) -> pd.DataFrame:
+    """The methods that score better than every cheaper one, cheapest first."""
+    points = standings.figures.loc[standings.candidates].dropna(subset=cost)
+    points = points.assign(merit=standings.metric.sign * points["score"].round(10))
+    ordered = points.sort_values([cost, "merit"], ascending=[True, False])
+    return ordered[ordered["merit"] > ordered["merit"].cummax().shift(fill_value=-np.inf)]
 
 
 def accuracy_against(results: Results, *, cost: str) -> Figure:
     standings, (name, axis) = Standings(results), _COSTS[cost]
-    title, points = f"Accuracy against {name}", standings.figures.dropna(subset=cost)
-    if points.empty:
-        return blank_figure(title, standings.notes("This run has no such method."))
-    legend = (
-        "Means and numbers are those of the ranking. Open marks have a selector. The line joins "
-        "the methods that are more accurate than every cheaper one."
+    title = f"{standings.scale.header} against {name}"
+    points = standings.figures.dropna(subset=cost).drop(BASELINE, errors="ignore")
+    if len(points) < 2:
+        return blank_figure(title, standings.notes("This run has too few such methods."))
+    legend = "The named methods score better than every cheaper one."
+    legend += " Open marks have a selection." * any(
+        standings.has(m, "selector") for m in points.index
     )
-    height = max(3.6, 0.9 + 0.112 * min(len(points), _NAMED))
+    legend += " The dotted line is the baseline." * (BASELINE in standings.methods)
+    best = frontier(standings, cost)
+    height = max(3.4, 1.4 + _LINE_INCHES * len(best))
     figure, body = new_figure(title, height, standings.notes(legend))
-    axes, key = body.subplots(1, 2, width_ratios=[2.3, 1])
+    axes = body.subplots()
     families = [family for family in standings.families if family != PLAIN]
-    models = points.index.map(standings.models)
+    models = points.index.map(lambda method: model_title(standings.trials[method]))
     groups = models.where(models.isin(families), _OTHERS)
     for group, (colour, marker) in zip([*families, _OTHERS], cycle(_MARKS)):
         if (members := points[groups == group]).empty:
             continue
-        faces = ["white" if "selector" in standings.stages[m] else colour for m in members.index]
-        axes.scatter(members[cost], members["accuracy"], 16, faces, marker=marker, edgecolor=colour)
+        is_open = np.array([standings.has(method, "selector") for method in members.index])
+        faces, sizes = np.where(is_open, "none", colour), np.where(is_open, 36, 14)
+        axes.scatter(members[cost], members["score"], sizes, faces, marker=marker, ec=colour)
         axes.plot([], [], marker, color=colour, ms=4.5, label=group)
-    best = frontier(points, cost)
-    axes.step(best[cost], best["accuracy"], where="post", color=GREY, lw=0.6, zorder=0.9)
-    axes.set_xscale("log" if points[cost].min() > 0 else "symlog")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set(xlabel=axis, ylabel="Test accuracy (%)")
+    axes.step(best[cost], best["score"], where="post", color=GREY, lw=0.8, zorder=0.9)
+    if BASELINE in standings.methods:
+        axes.axhline(standings.figures["score"][BASELINE], color=GREY, linestyle=":", linewidth=1)
+    least = 1 if cost == "cuts" else 1e-4
+    if points[cost].max() > 10 * max(points[cost].min(), least):
+        _spread_costs(axes, points[cost], least)
+    axes.set(xlabel=axis, ylabel=standings.scale.header)
     axes.grid()
-    _number_the_points(axes, points, cost)
-    lines = [f"{place}  {standings.labels[m]}" for m, place in points["place"][:_NAMED].items()]
-    key.text(0, 1, "\n".join(lines), va="top", fontsize=6.2, linespacing=1.3)
-    key.set_axis_off()
-    body.legend(loc="outside lower center", ncols=4)
+    _name_in_the_margin(axes, best.rename(standings.labels).sort_values("score"), cost)
+    if families:
+        body.legend(loc="outside lower center", ncols=4)
     return figure
 
 
-def _number_the_points(axes: Axes, points: pd.DataFrame, cost: str) -> None:
-    """Each number goes to the side of its point that has the most room."""
-    axes.autoscale_view()
-    data = points[[cost, "accuracy"]].to_numpy()
-    spots = axes.transData.transform(data) * 72 / axes.figure.dpi
-    taken = spots
-    for index, place in enumerate(points["place"]):
-        others = np.delete(taken, index, axis=0)
-        room = np.linalg.norm(spots[index] + _SIDES[:, None] - others, axis=2)
-        side = _SIDES[room.min(axis=1, initial=8).argmax()]
-        taken = np.vstack([taken, spots[index] + side])
+def _spread_costs(axes: Axes, costs: pd.Series, least: float) -> None:
+    """A log axis that is linear below `least`, so that it has a place for 0."""
+    axes.set_xscale("symlog", linthresh=least, linscale=0.3)
+    low, high = costs.min() / 1.3 if costs.min() >= least else -least / 3, 1.3 * costs.max()
+    steps = (1, 2, 5) if high < 300 * max(low, least) else (1,)
+    ticks = [0, *(least * step * 10**power for power in range(12) for step in steps)]
+    axes.set(xticks=[tick for tick in ticks if low <= tick <= high], xlim=(low, high))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _name_in_the_margin(axes: Axes, points: pd.DataFrame, cost: str) -> None:
+    """Each name is level with its point, or as near as it can be without overprinting another."""
+    (low, high), gap = axes.get_ylim(), min(0.07, 1 / (len(points) + 1))
+    steps = gap * np.arange(len(points))
+    levels = np.maximum.accumulate((points["score"] - low) / (high - low) - steps)
+    heights = np.minimum(levels, 1 - gap * len(points)) + steps
+    for height, (label, point) in zip(heights, points.iterrows(), strict=True):
         axes.annotate(
-            str(place),
-            data[index],
-            side,
-            textcoords="offset points",
-            size=5.5,
-            ha="center",
+            str(label),
+            (point[cost], point["score"]),
+            (1.04, height),
+            textcoords="axes fraction",
+            size=7.5,
             va="center",
+            arrowprops={"arrowstyle": "-", "color": "#BBBBBB", "lw": 0.5, "relpos": (0, 0.5)},
+            zorder=0.8,
         )

@@ -1,0 +1,163 @@
+"""The answer that the page opens with and the terminal prints, as pairs of a label and a text."""
+
+import re
+from collections import defaultdict
+
+from softcut.study.benchmark import gains
+from softcut.study.benchmark.standings import BASELINE, Standings
+from softcut.study.report.advice import literal
+from softcut.study.report.tables import p_value
+from softcut.study.results import Row
+from softcut.tabular import counted, listed
+
+Pairs = list[tuple[str, str]]
+_NAMED = 8
+
+
+def answer(standings: Standings, command: str = "") -> Pairs:
+    """`command` is the one that predicts with the winner."""
+    entries = [standings.results.datasets[name] for name in standings.tried]
+    pairs = [
+        ("Warning" + f" on {entry['title']}" * (len(entries) > 1), _with_options(warning))
+        for entry in entries
+        for warning in entry.get("warnings", [])
+    ]
+    if not standings.candidates:
+        why = "No partition found a cut" if standings.uncut else "None finished"
+        return [*pairs, ("No method to choose", f"{why}, so there is nothing to choose from.")]
+    winner = standings.candidates[0]
+    if has_winner(standings):
+        pairs += [("Winner", _winner(standings)), *_baseline(standings), *_peers(standings)]
+    else:
+        pairs.append(("Nothing beats the baseline", _no_winner(standings)))
+    pairs += [*_control(standings), *_splits(entries)]
+    if omissions := standings.omissions():
+        pairs.append(("Left out", literal(" ".join(omissions))))
+    if command and has_winner(standings):
+        command += "" if len(entries) == 1 else f" --dataset={standings.datasets[0]}"
+        pairs.append(("To predict new rows", f"{command}\n"))
+    elif command:
+        advice = "More rows or other columns may help. `softcut predict` needs a method named, as"
+        pairs.append(("Next", f"{advice} in `--method={literal(winner)}`."))
+    return pairs
+
+
+def _with_options(note: str) -> str:
+    """The reader's options are code, and a column's name is not."""
+    return re.sub(r"``(\w+)`` option", r"`\1` option", literal(note))
+
+
+def has_winner(standings: Standings) -> bool:
+    """Results that have no baseline cannot fail against it."""
+    is_useful = BASELINE not in standings.methods or gains.beats_baseline(standings)
+    return bool(standings.candidates) and is_useful
+
+
+def named(standings: Standings, method: str) -> str:
+    score = standings.scale.text(standings.figures["score"][method])
+    return f"{literal(standings.labels[method])}, at {score}"
+
+
+def lead(standings: Standings, test: Row) -> str:
+    """The size of a difference, with its interval."""
+    text = standings.scale.text
+    found = text(test["lead"], " points")
+    if test["low"] <= test["high"]:
+        found += f" (95% interval {text(test['low'], '')} to {text(test['high'], '')})"
+    return found
+
+
+def titles(standings: Standings, methods: list[str], most: int = 1000) -> str:
+    return literal(listed((standings.labels[method] for method in methods), most, quote=False))
+
+
+def _scored(standings: Standings, method: str) -> str:
+    scale, (low, high) = standings.scale, standings.interval(method)
+    score = scale.text(standings.figures["score"][method])
+    remarks = [f"95% interval {scale.text(low, '')} to {scale.text(high, '')}"] * (low <= high)
+    remarks += ["lower is better"] * (standings.metric.sign < 0)
+    text = f"{literal(standings.labels[method])}, with {literal(scale.title)} {score}"
+    text += "" if standings.is_single else f" over {len(standings.datasets)} datasets"
+    return text + f" ({'; '.join(remarks)})" * bool(remarks)
+
+
+def _winner(standings: Standings) -> str:
+    winner, place = standings.candidates[0], standings.figures["place"]
+    text = f"{_scored(standings, winner)}."
+    text += "" if standings.is_single else " It has the best mean rank."
+    if tied := [m for m in standings.candidates[1:] if place[m] == place[winner]]:
+        text += f" It shares its place with {titles(standings, tied, 3)}."
+    if passed := [method for method in standings.uncut if place[method] < place[winner]]:
+        text += f" Passed over, for a partition with no cut: {titles(standings, passed, 3)}."
+    return text
+
+
+def _guessing(standings: Standings) -> str:
+    guess = "the mean" if standings.is_regression else "one class"
+    score = standings.scale.text(standings.figures["score"][BASELINE])
+    return f"Always guessing {guess} gets {score}."
+
+
+def _no_winner(standings: Standings) -> str:
+    test, count = gains.over_baseline(standings)[0], len(standings.candidates)
+    why = "which chance can explain" if test["lead"] > 0 else "which is no better"
+    return (
+        f"{_guessing(standings)} The best of {counted(count, 'method')} is "
+        f"{_scored(standings, test['method'])}, {why}."
+    )
+
+
+def _baseline(standings: Standings) -> Pairs:
+    if not (tests := gains.over_baseline(standings)):
+        return []
+    own, count = tests[0], len(tests)
+    text = f"{_guessing(standings)} The winner leads by {lead(standings, own)}"
+    if standings.is_single or not gains.weakness(standings, count):
+        allowing = f", allowing for {count} methods tried" * (count > 1)
+        verdict = "significant" if gains.is_gain(own) else "not significant"
+        text += f", which is {verdict} (p = {p_value(own['p_holm'])}{allowing})"
+    text += "."
+    if not gains.is_gain(own) and (sure := [t["method"] for t in tests if gains.is_gain(t)]):
+        text += f" The lead of these is: {titles(standings, sure, _NAMED)}."
+    if not standings.is_single:
+        alone = [Standings(standings.results, only=name) for name in standings.datasets]
+        unbeaten = [each.entry["title"] for each in alone if not gains.beats_baseline(each)]
+        where = f"nothing beats it on {literal(listed(unbeaten, quote=False))}"
+        text += f" Taking each dataset alone, {where if unbeaten else 'it is beaten on all'}."
+    if count > 1:
+        text += " The best of many is partly lucky, so expect a little less on new rows."
+    return [("Baseline", text)]
+
+
+def _peers(standings: Standings) -> Pairs:
+    if not (tests := gains.over_rivals(standings, standings.candidates[0])):
+        return []
+    peers = [test["rival"] for test in tests if not gains.is_gain(test)]
+    text = f"{len(peers)} of the {counted(len(tests), 'other method')}"
+    text += f": {titles(standings, peers, _NAMED)}." if peers else "."
+    return [("Cannot be told from it", f"{text} {gains.weakness(standings, len(tests))}".strip())]
+
+
+def _control(standings: Standings) -> Pairs:
+    if (control := standings.results.control) is None:
+        return []
+    if not (tests := gains.over_rivals(standings, control)):
+        return [("Control", f"`{literal(control)}` is not ranked, or has no rival that is.")]
+    text = f"{named(standings, control)}, against {counted(len(tests), 'rival')}"
+    text += ", with Holm's correction over these tests only."
+    for word, holds in ("better", gains.is_gain), ("worse", gains.is_loss):
+        rivals = titles(standings, [test["rival"] for test in tests if holds(test)], _NAMED)
+        text += f" It is significantly {word} than {rivals or 'none'}."
+    return [("Control", f"{text} {gains.weakness(standings, len(tests))}".strip())]
+
+
+def _splits(entries: list[Row]) -> Pairs:
+    ways = defaultdict(list)
+    for entry in filter(lambda entry: entry.get("split"), entries):
+        ways[entry["split"]].append(entry["title"])
+    if len(ways) > 4:
+        return [("Splits", "The table of the datasets says how each was split.")]
+    return [
+        ("Splits" + f" of {listed(names, 3, quote=False)}" * (len(ways) > 1), literal(way))
+        for way, names in ways.items()
+    ]

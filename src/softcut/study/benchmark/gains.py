@@ -1,0 +1,114 @@
+"""Tests of one method's lead over another. The tables and the advice all read these."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from softcut.study.benchmark.standings import BASELINE, Standings
+from softcut.study.report.tables import p_value
+from softcut.study.results import Row
+from softcut.study.statistics import ALPHA, corrected_error, holm, least_p, reach, wilcoxon_exact
+
+# The scatter of fewer splits says little about the error of their mean.
+_ENOUGH_SPLITS = 10
+_USUAL_DEGREES = 14
+
+
+def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
+    """Each pair's lead with its 95% interval, and its p, also as adjusted over these pairs."""
+    rows = [_gain(standings, method, rival) for method, rival in pairs]
+    adjusted = holm([row["p"] for row in rows])
+    return [row | {"p_holm": p} for row, p in zip(rows, adjusted, strict=True)]
+
+
+def _gain(standings: Standings, method: str, rival: str) -> Row:
+    scores = standings.scores
+    leads = (standings.metric.sign * (scores[method] - scores[rival])).round(10)
+    lead, error, degrees = leads.mean(), corrected_error(leads, standings.overlap), len(leads) - 1
+    if has_few_splits(standings) and BASELINE in (method, rival):
+        error, degrees = np.fmax(error, _chance_error(standings)), _USUAL_DEGREES
+    if not standings.is_single:
+        p = wilcoxon_exact(leads)[0]
+    elif error > 1e-10:
+        p = 2 * stats.t.sf(abs(lead) / error, degrees)
+    else:  # a few splits may well agree by chance
+        p = float(lead == 0 or has_few_splits(standings))
+    half = reach(error, degrees)
+    row = {"method": method, "rival": rival, "lead": lead, "low": lead - half, "high": lead + half}
+    return row | {"record": _record(leads), "p": p}
+
+
+def _record(leads: pd.Series) -> str:
+    return f"{(leads > 0).sum()} / {(leads == 0).sum()} / {(leads < 0).sum()}"
+
+
+def has_few_splits(standings: Standings) -> bool:
+    return standings.is_single and len(standings.scores) < _ENOUGH_SPLITS
+
+
+def _chance_error(standings: Standings) -> float:
+    """The standard error of a lead that guessing gives.
+
+    On n rows, guesses close about 1/√n of the gap from the baseline to a perfect score, and half
+    that of a root error or a loss. Cross-validation may double the variance.
+    """
+    gap = abs(standings.scale.perfect - standings.scores[BASELINE].mean())
+    return gap * np.sqrt(2 / standings.independent_rows) / (2 if standings.scale.is_error else 1)
+
+
+def is_gain(test: Row) -> bool:
+    return bool(test["lead"] > 0 and test["p_holm"] < ALPHA)
+
+
+def is_loss(test: Row) -> bool:
+    return bool(test["lead"] < 0 and test["p_holm"] < ALPHA)
+
+
+def over_baseline(standings: Standings) -> list[Row]:
+    """Holm's method over all of them allows for having picked the best."""
+    methods = standings.candidates if BASELINE in standings.methods else []
+    return gains(standings, [(method, BASELINE) for method in methods])
+
+
+def over_rivals(standings: Standings, method: str | None) -> list[Row]:
+    if method is None or method not in standings.methods:
+        return []
+    return gains(standings, [(method, rival) for rival in standings.candidates if rival != method])
+
+
+def over_plain(standings: Standings, family: str) -> list[Row]:
+    plain, members = standings.plain(family), standings.families[family]
+    methods = [m for m in standings.candidates if m in members and not standings.is_plain(m)]
+    return gains(standings, [(method, plain) for method in methods if plain])
+
+
+def within(standings: Standings, family: str) -> list[Row]:
+    members = [m for m in standings.figures.index if m in standings.families[family]]
+    return gains(standings, list(combinations(members, 2)))
+
+
+def beats_baseline(standings: Standings) -> bool:
+    """Whether some method does: across the datasets, or on one of them with allowance for all."""
+    if any(map(is_gain, over_baseline(standings))):
+        return True
+    count = len(standings.datasets)
+    return count > 1 and any(
+        test["lead"] > 0 and test["p_holm"] * count < ALPHA
+        for name in standings.datasets
+        for test in over_baseline(Standings(standings.results, only=name))
+    )
+
+
+def weakness(standings: Standings, n_tests: int) -> str:
+    """A sentence if tests between methods can show little or nothing."""
+    count = len(standings.scores)
+    if has_few_splits(standings):
+        return f"With only {count} splits, tests between methods show little."
+    if standings.is_single or (floor := least_p(count, n_tests)) < ALPHA:
+        return ""
+    return (
+        f"Holm's p over {n_tests} pair{'s' * (n_tests > 1)} cannot go below {p_value(floor)} on "
+        f"{count} datasets, so no difference across them can be significant."
+    )

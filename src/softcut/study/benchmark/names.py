@@ -1,0 +1,107 @@
+"""What methods are called, and what the names mean."""
+
+import inspect
+import re
+
+from softcut.study.importing import resolve
+from softcut.study.report.tables import Column, Table
+from softcut.study.results import Results, Row
+
+_STEPS = {"partitioner": "partition", "selector": "selection", "model": "model"}
+# By class, without an ending such as Classifier.
+_MEANINGS = {
+    "EqualFrequency": "Cuts each column into intervals with equally many rows.",
+    "EqualWidth": "Cuts each column into intervals of equal width.",
+    "Optimal": "Searches all candidate cuts for the intervals that best tell the target.",
+    "FCM": "Fuzzy c-means: overlapping sets, such as low, middle and high, where values cluster.",
+    "OFP": "Optimized fuzzy partition: a tree proposes cuts, and a genetic search picks and blurs "
+    "them.",
+    "BagOFP": "Optimized fuzzy partition with bagging: as that, over many resamples of the rows.",
+    "FORDA": "Searches all columns at once for a few cuts that together separate the classes.",
+    "MDLP": "Cuts where the classes separate best, while a cut saves more bits than it costs.",
+    "CAIM": "Adds the cuts that make one class dominate each interval.",
+    "ChiMerge": "Merges neighbouring intervals until a χ² test tells their classes apart.",
+    "ModifiedChi2": "Merges intervals by χ² tests, while the table still separates the classes.",
+    "SMD": "Starts from all cuts between classes, and drops those that the table can do without.",
+    "TSD": "Picks good cuts in each column, and then the few that the whole table needs.",
+    "DSM": "Gives each column the fewest equal intervals that tell the class, or drops it.",
+    "KMeans": "Cuts between clusters of a column's values, with no regard to the target.",
+    "FuzzyRough": "Adds the columns that tell the target best, one at a time, and drops the rest.",
+    "Dummy": "The baseline. It ignores the columns, and always gives one class or the mean.",
+    **dict.fromkeys(
+        ["SV", "ScaledSV"], "Support vector machine: a smooth function of the columns."
+    ),
+    "LinearSV": "Support vector machine: a weighted sum of the scaled columns.",
+    "DecisionTree": "One decision tree: a chain of yes-or-no questions on the columns.",
+    "C45": "One decision tree, pruned by Quinlan's method.",
+    "RandomForest": "The average of many decision trees, each grown on a resample of the rows.",
+    "HistGradientBoosting": "A sum of small trees, each correcting the errors of those before.",
+    "FuzzyForest": "softcut's own forest, in which a row near a cut goes down both branches.",
+    "FuzzyTree": "One decision tree, in which a row near a cut goes down both branches.",
+    "FuzzyRule": "If-then rules with soft conditions, which a person can read.",
+    "Scorecard": "Adds up points for each column's value, from a table that a person can read.",
+    "LogisticRegression": "A weighted sum of the columns gives each class's odds.",
+    "Ridge": "A weighted sum of the columns.",
+    "KNeighbors": "Nearest neighbours: answers as the most similar training rows do.",
+    **dict.fromkeys(["CategoricalNB", "GaussianNB"], "Takes each column as separate evidence."),
+}
+
+
+def method_labels(trials: dict[str, Row]) -> dict[str, str]:
+    """The titles of each method's stages, and its id too where that is not enough."""
+    labels = {
+        method: " → ".join(_title(trial, stage) for stage in trial["estimators"])
+        for method, trial in trials.items()
+    }
+    taken = list(labels.values())
+    return {m: f"{m}: {label}" if taken.count(label) > 1 else label for m, label in labels.items()}
+
+
+def model_title(trial: Row) -> str:
+    """Each swept setting of a model makes another model."""
+    swept = [f"{k}={v}" for k, v in trial["swept"].items() if k in trial["model"]["params"]]
+    return ", ".join([_title(trial, "model"), *swept])
+
+
+def _title(trial: Row, stage: str) -> str:
+    name = trial["estimators"][stage]
+    is_tuned = any(key.startswith(f"{name}.") for key in trial.get("tuned") or ())
+    return (trial[stage]["title"] or name) + " (tuned)" * is_tuned
+
+
+def names(results: Results) -> Table:
+    found = {
+        _title(trial, stage): {"step": step, "meaning": _meaning(trial, stage)}
+        for stage, step in _STEPS.items()
+        for trial in results.trials
+        if stage in trial["estimators"]
+    }
+    notes = [
+        "A method is a model, perhaps after a partition of each numeric column into intervals or "
+        "fuzzy sets, and a selection of columns. Arrows join the steps. A step has fixed settings "
+        "unless it is marked as tuned."
+    ]
+    if any(title.endswith(("(ours)", "(paper)")) for title in found):
+        notes.append("(paper) follows a published method, and (ours) is softcut's own.")
+    if any("†" in title for title in found):
+        notes.append("† A reconstruction, in whole or in part.")
+    columns = [Column("name", "Name"), Column("step", "Step"), Column("meaning", "What it does")]
+    rows = [{"name": title} | row for title, row in found.items()]
+    return Table("What the names mean", columns, rows, notes)
+
+
+def _meaning(trial: Row, stage: str) -> str:
+    path = trial[stage]["path"]
+    name = re.split("[.:]", path)[-1]
+    stem = re.sub("(Classifier|Regressor|Discretizer|Fuzzifier|Selector|(?<=SV)[CR])$", "", name)
+    meaning = _MEANINGS.get(stem) if path.startswith(("softcut.", "sklearn.")) else None
+    meaning = meaning or _summary(path) or f"The class {name}."
+    for key, values in (trial.get("tuned") or {}).items():
+        if (parts := key.partition("."))[0] == trial["estimators"][stage]:
+            meaning += f" Each training fold chooses {parts[2]} from {values}."
+    return meaning
+
+
+def _summary(path: str) -> str:
+    """The first paragraph of the class's own docstring."""
+    return " ".join(inspect.cleandoc(resolve(path).__doc__ or "").partition("\n\n")[0].split())
