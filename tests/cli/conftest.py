@@ -1,9 +1,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import project
 import pytest
+import yaml
 
-from softcut.cli import workflow
+from softcut.cli import comparing, workflow
 from softcut.cli.main import main
 
 
@@ -46,4 +48,26 @@ def calls(monkeypatch):
     """The arguments that Snakemake would have got."""
     found = []
     monkeypatch.setattr(workflow, "run_snakemake", lambda words, read=None: found.append(words))
+    monkeypatch.setattr(comparing, "_outcome", lambda *_: [])
     return found
+
+
+@pytest.fixture
+def compare(softcut, monkeypatch):
+    """Runs `softcut compare` on a small grid, with the jobs up to the scores in this process."""
+
+    def run_here(words, read):
+        folder = Path(words[1].removeprefix("--directory="))
+        project.run_here(folder, yaml.safe_load((folder / "config.yaml").read_bytes()))
+
+    def run(line, estimators=None, **grid):
+        blocks = dict.fromkeys(project.config()["studies"]["benchmark"]["blocks"])
+        blocks["mine"] = {"grid": {"models": ["tree"]} | grid}
+        settings = {"estimators": estimators or {}, "studies": {"benchmark": {"blocks": blocks}}}
+        Path("small.yaml").write_text(yaml.safe_dump(settings))
+        outcome = softcut(f"compare --configfile small.yaml {line}")
+        assert outcome.status == 0, outcome.err
+        return outcome
+
+    monkeypatch.setattr(workflow, "run_snakemake", run_here)
+    return run

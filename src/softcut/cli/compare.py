@@ -4,30 +4,45 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from softcut.cli.file_options import add_file_options
+from softcut.cli.file_options import add_dependence_options, add_file_options
 
 _DESCRIPTION = """\
-Run the benchmark on your table: discretizers, selectors and classifiers, all on
-the same folds. Print the leading methods, and write a report. A few hundred rows
-take about two minutes on 2 cores, and a second run does only what is new."""
+Rank discretizers, selectors and models on your table, all on the same splits and
+beside a baseline that ignores the columns. Print the winner, and write a report.
+A few hundred rows take up to two minutes on 2 cores, and a second run does only
+what is new. FILE may be several files, a folder, or one of KEEL's fold files."""
 
 _EXAMPLES = """\
 examples:
   softcut compare plants.csv --target species
-  softcut compare plants.csv --target species --drop town --folds 3 --repeats 1
-  softcut compare plants.csv --target species --configfile mine.yaml"""
+  softcut compare visits.csv --target relapse --group patient --metric roc_auc
+  softcut compare sales.xlsx --target revenue --time week
+  softcut compare keel/ --configfile mine.yaml --control medians+svm"""
 
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "compare",
-        help="find out which method classifies your table best",
-        usage="%(prog)s FILE --target COLUMN [options]",
+        help="find out which method predicts a column of your table best",
+        usage="%(prog)s FILE... --target COLUMN [options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    add_file_options(parser)
+    add_file_options(parser, several=True)
+    add_dependence_options(parser)
+    parser.add_argument(
+        "--regression",
+        action="store_true",
+        help="the target is a quantity, even if it has few values",
+    )
+    parser.add_argument(
+        "--metric",
+        metavar="NAME",
+        help="what to rank by: balanced_accuracy (the default), accuracy, roc_auc, log_loss or "
+        "kappa; for a quantity rmse (the default) or r2; or any scikit-learn scorer",
+    )
+    parser.add_argument("--control", metavar="ID", help="a method to test against each rival")
     parser.add_argument(
         "--output",
         metavar="FOLDER",
@@ -46,6 +61,7 @@ def add_parser(subparsers: Any) -> None:
         ("--repeats", 1, "how often it is repeated (default: 3)"),
         ("--seed", 0, "seeds the folds and the methods (default: 0)"),
         ("--cores", 1, "jobs at a time (default: one for each core)"),
+        ("--time-limit", 1, "give up a step of a method after N seconds on one table"),
     ]:
         parser.add_argument(flag, metavar="N", type=_at_least(least), help=meaning)
 
@@ -60,6 +76,6 @@ def _at_least(least: int) -> Callable[[str], int]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.comparing import compare_file
+    from softcut.cli.comparing import compare_files
 
-    compare_file(arguments)
+    compare_files(arguments)

@@ -1,6 +1,7 @@
-"""The config that points the benchmark at a user's table."""
+"""The config that points the benchmark at a user's tables."""
 
 import os
+import re
 from argparse import Namespace
 from functools import reduce
 from pathlib import Path
@@ -10,40 +11,61 @@ import yaml
 from snakemake.utils import update_config
 
 from softcut.cli import workflow
-from softcut.cli.file_options import file_options
+from softcut.cli.comparison_folder import HEADING, STUDY
+from softcut.cli.comparison_tables import Source
+from softcut.cli.console import shell_command
+from softcut.cli.file_options import file_options, saving_flags
 
-HEADING = "# Written by `softcut compare`, which replaces it on every run.\n"
-STUDY = "benchmark"
-# The same for every file, since seeds come from names.
-_DATASET = "mine"
+_STUDY = "studies", STUDY
 
 
 class ComparisonConfig:
-    """The user's config files, and over them the table and the options, as seen from `folder`."""
+    """The user's config files, and over them the tables and the options, as seen from `folder`."""
 
     def __init__(self, arguments: Namespace, folder: Path) -> None:
+        self._arguments, self._folder = arguments, folder
         self._packaged = workflow.read_config(workflow.ROOT / "config.yaml")
         self._changes: dict[str, Any] = {}
         for name in arguments.configfile:
             given = workflow.read_config(workflow.config_file(name))
             update_config(self._changes, _rebased(given, folder))
-        self._plan = "plans", str(self._get("studies", STUDY, "plan")), "params"
+        self._plan = "plans", str(self._get(*_STUDY, "plan")), "params"
         for keys, value in [
             ((*self._plan, "n_splits"), arguments.folds),
             ((*self._plan, "n_repeats"), arguments.repeats),
             (("seed",), arguments.seed),
+            *(
+                ((*_STUDY, key), getattr(arguments, key))
+                for key in ("metric", "control", "time_limit")
+            ),
         ]:
             if value is not None:
                 self._set(keys, value)
-        options = {name: value for name, value in file_options(arguments).items() if value}
-        path = Path(arguments.file)
-        file = {"path": _seen_from(folder, path), "title": path.name}
-        self._set(("datasets", _DATASET), None)  # or an entry of the user's would be merged in
-        self._set(("datasets", _DATASET), file | options)
         for study in [*self._packaged["studies"], *self._get("studies")]:
             if study != STUDY:
                 self._set(("studies", study), None)
-        self._set(("studies", STUDY, "datasets"), [_DATASET])
+        # Relative, so that a report that is passed on does not show the user's folders.
+        place = re.sub("^-", "./-", os.path.relpath(folder.resolve()))
+        words = ["softcut", "predict", place, "NEW_FILE", *saving_flags(arguments)]
+        self.next_command = shell_command(words)
+        if "advice" not in (self._changes["studies"].get(STUDY) or {}):
+            self._set((*_STUDY, "advice", "params", "command"), self.next_command)
+
+    def set_tables(self, sources: list[Source], *, regression: bool) -> None:
+        given = file_options(self._arguments) | {"regression": regression}
+        options = {name: value for name, value in given.items() if value}
+        names: list[str] = []
+        for source in sources:
+            # Seeds come from names, so a lone table scores the same whatever its file is called.
+            stem = re.sub("[^a-z0-9]+", "_", Path(source.title).stem.lower())[:60].strip("_")
+            name = "mine" if len(sources) == 1 else f"my_{stem}"
+            while name in names:
+                name += f"_{len(names) + 1}"
+            names.append(name)
+            file = {"path": _seen_from(self._folder, source.path), "title": source.title}
+            self._set(("datasets", name), None)  # or an entry of the user's would be merged in
+            self._set(("datasets", name), file | options)
+        self._set((*_STUDY, "datasets"), names)
 
     @property
     def folds(self) -> int | None:
@@ -70,13 +92,14 @@ def _rebased(content: Any, folder: Path) -> Any:
     """Paths in a config start from the current folder, but the workflow runs in `folder`."""
     if not isinstance(content, dict):
         return content
-    moved = {k: v if k == "params" else _rebased(v, folder) for k, v in content.items()}
-    if isinstance(path := content.get("path"), str):
-        file, _, name = path.rpartition(":")
-        if file.endswith(".py"):
-            moved["path"] = f"{_seen_from(folder, Path(file).expanduser())}:{name}"
-        elif "target" in content:
-            moved["path"] = _seen_from(folder, Path(path).expanduser())
+    moved = {k: v if k in ("params", "tune") else _rebased(v, folder) for k, v in content.items()}
+    for key in "path", "regressor", "unpartitioned":
+        if isinstance(path := content.get(key), str):
+            file, _, name = path.rpartition(":")
+            if file.endswith(".py"):
+                moved[key] = f"{_seen_from(folder, Path(file).expanduser())}:{name}"
+            elif "target" in content:
+                moved[key] = _seen_from(folder, Path(path).expanduser())
     return moved
 
 

@@ -26,12 +26,14 @@ def say(*lines: str) -> None:
 
 
 def remark(*lines: str) -> None:
-    """Notes, warnings and errors go to standard error, with options spelt as flags."""
+    """Notes, warnings and errors go to standard error."""
     for line in lines:
-        print(
-            printable(re.sub(r"`([a-z-]+)`(?= (?:option|or `|and `))", r"--\1", line)),
-            file=sys.stderr,
-        )
+        print(printable(as_flags(line)), file=sys.stderr)
+
+
+def as_flags(text: str) -> str:
+    """The reader's options, as the command line spells them."""
+    return re.sub(r"`([a-z-]+)`(?= (?:option|or `|and `))", r"--\1", text)
 
 
 def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from softcut.cli.estimators import METHODS, add_estimator_options
-from softcut.cli.file_options import add_file_options
+from softcut.cli.file_options import add_file_options, add_unit_option
 
 _DESCRIPTION = """\
 Cut each numeric column into intervals or fuzzy sets. Write the transformed
@@ -43,13 +43,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--partition", metavar="JSON", help="apply this saved partition, and learn nothing"
     )
-    parser.add_argument(
-        "--same-unit",
-        metavar="COLUMNS",
-        action="append",
-        default=[],
-        help="with --partition: these are in the partition's unit, although written otherwise",
-    )
+    add_unit_option(parser)
     parser.add_argument(
         "--encode",
         metavar="FORM",

@@ -11,9 +11,10 @@ import softcut
 from softcut._decimals import exact_text
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say, shell_command
-from softcut.cli.file_options import read_file
+from softcut.cli.file_options import read_file, saving_flags
+from softcut.cli.matching import check_units
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
-from softcut.cli.saved_partition import check_units, load_partition, matching_columns, relabelled
+from softcut.cli.saved_partition import load_partition, matching_columns, relabelled
 from softcut.cli.tables import replaced_columns
 from softcut.partition import Partition, n_bins
 from softcut.tabular import (
@@ -129,7 +130,7 @@ def _apply(arguments: Namespace) -> _Outcome:
     names = matching_columns(partition, raw, arguments)
     categories = dict(zip(names, partition.columns.categories, strict=True))
     table = type_like(raw, categories, options)
-    check_units(partition, table, raw, arguments)
+    check_units(partition.units or (), table, raw, arguments, "the partition")
     remark(*table.notes)
     if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
         remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
@@ -165,6 +166,4 @@ def _reuse_command(partition_file: Path, arguments: Namespace) -> str:
     words = ["softcut", "discretize", "NEW_FILE", f"--partition={partition_file}"]
     words += [f"--encode={arguments.encode}"] if arguments.encode != "auto" else []
     words += [f"--missing={value}" for value in arguments.missing]
-    for name in ("separator", "quote", "header", "decimal", "encoding"):
-        words += [f"--{name}={value}"] if (value := getattr(arguments, name)) else []
-    return shell_command(words)
+    return shell_command([*words, *saving_flags(arguments)])

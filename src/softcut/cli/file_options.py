@@ -9,11 +9,19 @@ from softcut.cli.console import CommandError
 from softcut.tabular import Options, RawTable, listed
 
 
-def add_file_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file")
+def add_file_options(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    kinds = "a CSV, TSV, xlsx, Parquet, ARFF or KEEL file"
+    if several:
+        parser.add_argument("files", metavar="FILE", nargs="+", help=f"{kinds}, or a folder")
+    else:
+        parser.add_argument("file", metavar="FILE", help=kinds)
     parser.add_argument(
         "--target", metavar="COLUMN", help="the column to predict (default: a KEEL file's output)"
     )
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser, without: Sequence[str] = ()) -> Any:
     group = parser.add_argument_group(
         "reading the file",
         "Seldom needed: the notes on standard error say how the file was read.\n"
@@ -27,7 +35,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         ("--skip", "LINES", "lines or sheet rows that are not data, such as 2,3 or 40-45"),
         ("--keep", "LINES", "lines or sheet rows that are data, even if they look like totals"),
     ]:
-        group.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
+        if flag not in without:
+            group.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
     for flag, metavar, meaning in [
         ("--separator", "MARK", "one character, or comma, semicolon, tab or space"),
         ("--quote", "MARK", "what encloses a cell: double (the default), single or none"),
@@ -37,6 +46,17 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         ("--sheet", "NAME", "a sheet's name, or its number from 1 (default: one with the target)"),
     ]:
         group.add_argument(flag, metavar=metavar, help=meaning)
+    return group
+
+
+def add_unit_option(parser: Any) -> None:
+    parser.add_argument(
+        "--same-unit",
+        metavar="COLUMNS",
+        action="append",
+        default=[],
+        help="these are in the unit that was learned from, although it is written otherwise",
+    )
 
 
 def add_dependence_options(parser: argparse.ArgumentParser) -> None:
@@ -60,6 +80,13 @@ def add_dependence_options(parser: argparse.ArgumentParser) -> None:
 def file_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `read_to_split(arguments.file, ...)`."""
     return {key.name: getattr(arguments, key.name, key.default) for key in fields(Options)}
+
+
+def saving_flags(arguments: argparse.Namespace) -> list[str]:
+    """The options that the next file from the same source will need too."""
+    # With =, a value that starts with a dash is not taken for an option.
+    names = "separator", "quote", "header", "decimal", "encoding"
+    return [f"--{name}={value}" for name in names if (value := getattr(arguments, name))]
 
 
 def read_file(

@@ -74,14 +74,23 @@ def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None =
         _with_a_cache_folder() as env,
         subprocess.Popen(command, stdout=out, stderr=errors, errors="replace", env=env) as process,
     ):
-        usual = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        # Snakemake then ends its jobs. A signal that is ignored, as under nohup, stays so.
+        ending = [
+            s for s in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(s) == signal.SIG_DFL
+        ]
+        for each in ending:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
         try:
             while read and process.stdout and (line := process.stdout.readline()):
                 read(line)
             status = process.wait()
-        except KeyboardInterrupt:
-            process.communicate()  # it got the Ctrl-C too, and is stopping its jobs
+        except BaseException as reason:
+            # Ctrl-C reaches it too, and a second signal could keep it from cancelling cluster jobs.
+            if read or not isinstance(reason, KeyboardInterrupt):
+                process.terminate()
+            process.communicate()
             raise
         finally:
-            signal.signal(signal.SIGTERM, usual)
+            for each in ending:
+                signal.signal(each, signal.SIG_DFL)
     return status if status >= 0 else 128 - status

@@ -102,7 +102,7 @@ def match_labels(
     if unknown := Counter(t for t in texts if matches.get(t, t) is None and t not in absent):
         notes.append(
             f"Read {counted(unknown.total(), 'value')} of {quoted(found.name)} as missing, since "
-            f"the partition has no such category: {listed(unknown)}."
+            f"the training rows had no such category: {listed(unknown)}."
         )
     return list(map(matches.get, texts))
 
