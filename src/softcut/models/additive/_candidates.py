@@ -34,9 +34,9 @@ def first_conditions(sample: Sample, column: int) -> dict[Condition, float]:
     costs: dict[Condition, float] = {}
     if sample.columns.categories[column] is not None:
         sets = heaviest_sets(sample, column, MOST_CATEGORIES)
-        if has_gaps:
+        if has_gaps and len(values) <= MOST_CATEGORIES:
             sets.append(tuple(values.astype(np.int64).tolist()))
-        elif len(sets) == 2:
+        elif len(sets) == 2 and not has_gaps:
             del sets[0]  # so that an unseen category goes with the commoner one
         return {Among(column, codes): float(_group_costs(len(sets), 1)) for codes in sets}
     knots = quantile_knots(values, masses, N_KNOTS)

@@ -11,7 +11,7 @@ import numpy as np
 from softcut._types import Floats, Ints
 from softcut.models.additive._bases import KINDS, Basis, choose_bases
 from softcut.models.additive._card import Card, Curve
-from softcut.models.additive._core import FREE, Target, fit_effects
+from softcut.models.additive._core import BLOCK_ROWS, FREE, Target, fit_effects
 from softcut.models.additive._sample import Sample
 from softcut.models.additive._sum import all_short
 
@@ -20,7 +20,7 @@ MOST_CELLS, MOST_WORK = 40_000_000, 20_000_000_000
 _FEWEST_ROWS_A_CLASS = 20
 _N_ROUNDS = 8
 # The prior variance of an effect, in log-odds or in a quantity's variance, before any is known.
-_FIRST_VARIANCE = {"classes": 0.3, "quantity": 0.03}
+_FIRST_VARIANCE = {"classes": 0.1, "quantity": 0.01}
 # As much as so many effects: that first variance in its kind's, and its kind's in a group's.
 _FIRST_WEIGHT, _KIND_WEIGHT = 0.5, 3.0
 _LARGEST_VARIANCE = 100.0
@@ -38,7 +38,10 @@ def fit_card(sample: Sample, directions: Ints) -> Card:
     seen = sample.at_most(max(n_rows, _FEWEST_ROWS_A_CLASS * len(sample.classes)))
     design = np.ones((n_terms, len(seen.y)))
     for basis, start, end in zip(bases, starts, starts[1:], strict=False):
-        design[start:end] = basis.curve.at(seen.values[basis.curve.column])
+        cells = seen.values[basis.curve.column]
+        for first in range(0, len(cells), BLOCK_ROWS):
+            rows = slice(first, first + BLOCK_ROWS)
+            design[start:end, rows] = basis.curve.at(cells[rows])
 
     effects, precisions, target = _smoothed(design, seen.target(), bases)
     constraints = _constraints(bases, starts, directions)
@@ -56,9 +59,8 @@ def fit_card(sample: Sample, directions: Ints) -> Card:
     # A draw of the rows changed the classes' odds, and nothing else.
     base = centre + spread * (fit.effects[:, 0] + (whole.start(1) - target.start(1))[:, 0])
     # Points stay apart even where every effect is slight.
-    room = spread * np.clip(
-        max(map(_size, curves), default=1), 0.1 * target.resolution, target.resolution
-    )
+    strongest = max(map(_size, curves), default=1)
+    room = spread * np.clip(strongest, 0.1 * target.resolution, target.resolution)
     for k, curve in enumerate(curves):
         points = spread * curve.points
         if way := directions[curve.column]:  # the solver leaves rounding errors
@@ -77,9 +79,11 @@ def _worth_showing(
 ) -> list[Curve]:
     """The strongest first, without those that the training rows hardly miss."""
     kept, deviance = [], target.deviance(scores)
+    # Many slight curves can matter together.
+    limit = 1.01 * deviance + 4 * _LEAST_SAVING
     for curve in sorted(curves, key=_size):
         without = scores - curve.at(sample.values[curve.column])
-        if (worse := target.deviance(without)) - deviance < _LEAST_SAVING:
+        if (worse := target.deviance(without)) < min(deviance + _LEAST_SAVING, limit):
             scores, deviance = without, worse
         else:
             kept.append(curve)

@@ -40,7 +40,7 @@ class Among:
     negated: bool = False
 
     def holds(self, cells: Floats) -> Floats:
-        return (cells[:, None] == self.codes).any(axis=1).astype(float)
+        return np.isin(cells, self.codes).astype(float)
 
 
 @dataclass(frozen=True)

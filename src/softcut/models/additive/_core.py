@@ -19,7 +19,8 @@ from softcut._types import Floats
 FREE = 1e-3
 # As a share of a quantity's variance.
 _LEAST_NOISE = 1e-6
-_BLOCK_ROWS = 8192
+# Long tables are worked through in blocks, to save memory.
+BLOCK_ROWS = 4096
 
 
 def shares(scores: Floats) -> Floats:
@@ -98,8 +99,8 @@ class Fit(NamedTuple):
 def information(design: Floats, curvatures: Floats, precisions: Floats) -> Floats:
     """Each output's Hessian, with the other outputs held still."""
     result = np.tile(np.diag(precisions), (len(curvatures), 1, 1))
-    for start in range(0, design.shape[1], _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
+    for start in range(0, design.shape[1], BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
         for hessian, roots in zip(result, np.sqrt(curvatures[:, rows]), strict=True):
             weighted = design[:, rows] * roots
             hessian += weighted @ weighted.T

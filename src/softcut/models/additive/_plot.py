@@ -77,7 +77,8 @@ def _draw_numbers(axes: Axes, curve: Curve) -> None:
     """Missing values get a mark beyond the right end, if the training rows had any."""
     ends = curve.cores[np.isfinite(curve.cores)]
     low, high = (ends.min(), ends.max()) if ends.size else (0.0, 0.0)
-    margin = 0.08 * (high - low or abs(low) or 1.0)
+    has_steps = (curve.cores[1:, 0] == curve.cores[:-1, 1]).any()
+    margin = (0.25 if has_steps else 0.08) * (high - low or abs(low) or 1.0)
     x = curve.cores.clip(low - margin, high + margin).ravel()
     for output, points in enumerate(curve.points):
         axes.plot(x, points[:-1].repeat(2), **_style(output))

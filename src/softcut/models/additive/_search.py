@@ -78,11 +78,7 @@ class Search:
 
     def _revise(self, position: int) -> None:
         """Drops a rule, or drops, changes or adds one of its conditions, if that is better."""
-        before, rule, after = (
-            self.rules[:position],
-            self.rules[position],
-            self.rules[position + 1 :],
-        )
+        before, (rule, *after) = self.rules[:position], self.rules[position:]
         gains, known = self._gains(before + after), self._candidates
         shorter = [rule[:i] + rule[i + 1 :] for i in range(len(rule))]
         offers = [

@@ -20,6 +20,7 @@ from softcut.partition import Partition
 
 _N_SETS = (2, 3, 5, 9)
 _N_COLUMNS = (1, 2, 3, 4, 6, 8, 12)
+_MOST_TERMS = 10_000
 # A larger rule base must cut the error by this share.
 _MARGIN = 0.01
 
@@ -48,7 +49,9 @@ def best_sets(
     tried = []
     for n_sets in _N_SETS:
         fitted, least = clone(fuzzifier).set_params(n_sets=n_sets).fit(frame), np.inf
-        for n_columns in sorted({min(n, len(ranked)) for n in _N_COLUMNS}):
+        for n_columns in sorted(
+            {min(n, len(ranked)) for n in _N_COLUMNS if n_sets**n <= _MOST_TERMS}
+        ):
             partition = _on_columns(fitted.partition_, ranked[:n_columns])
             tried.append((loss := error(partition), n_sets**n_columns, fitted, partition))
             if loss > 1.2 * (least := min(least, loss)):
