@@ -10,10 +10,10 @@ from pathlib import Path
 
 from softcut.study.files import JobError
 from softcut.study.importing import resolve
-from softcut.study.stages.isolation import die_with_parent
+from softcut.study.stages.isolation import end_with_the_run
 
 if __name__ == "__main__":
-    die_with_parent()
+    end_with_the_run()
     sys.path.append(str(Path(__file__).parents[1]))  # Snakemake imports from beside the Snakefile
     settings = json.loads(sys.stdin.buffer.read()) | json.loads(sys.argv[1])
     # These two are hashes, which are there for Snakemake to compare.

@@ -117,7 +117,7 @@ def run_here(folder, *changes, study="benchmark", isolated=False):
         for remembered in folds.loaded_table, folds._rows:  # which last for one job
             remembered.cache_clear()
 
-    inline = patch("softcut.study.stages.isolation.Worker.run", lambda _, work, label: work())
+    inline = patch("softcut.study.stages.isolation.Worker.run", lambda _, work, *labels: work())
     (folder / "results" / study / "predictions").mkdir(parents=True, exist_ok=True)
     with contextlib.chdir(folder), contextlib.nullcontext() if isolated else inline:
         jobs, scored = Jobs(load_config(config(*changes)), ROOT), {}

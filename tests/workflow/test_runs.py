@@ -153,6 +153,7 @@ def test_a_failure_is_tried_again_and_a_signal_ends_a_hang(tmp_path):
         run.terminate()
         assert run.wait(timeout=60) != 0
     assert len(started) == 2
+    assert not list(tmp_path.glob("results/**/*.part"))
     assert all(map(has_ended, (process.pid for process in started)))
 
 

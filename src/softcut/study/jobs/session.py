@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from softcut.study import paths
-from softcut.study.stages.isolation import kill_descendants
+from softcut.study.stages.isolation import STOP_SIGNALS, end_descendants
 
 
 @cache  # which keeps the lock until the process ends, however it ends
@@ -38,11 +38,11 @@ def end_jobs_on_signals() -> None:
     """Snakemake would wait for its local jobs, and a user's method may never end."""
 
     def stop(*_: object) -> None:
-        kill_descendants()
+        end_descendants(grace=2)
         raise KeyboardInterrupt
 
     if threading.current_thread() is threading.main_thread():
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in STOP_SIGNALS:
             signal.signal(number, stop)
 
 

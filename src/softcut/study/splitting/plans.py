@@ -1,5 +1,6 @@
 """Fits a plan, which is a scikit-learn splitter, to a table's groups and times."""
 
+import inspect
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -90,7 +91,8 @@ def _codes(y: NDArray[Any]) -> Ints:
 
 def _asked(splitter: Any, y: NDArray[Any], groups: Ints | None = None) -> list[Split]:
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # we note a rare class
-        drawn = splitter.split(y, y) if groups is None else splitter.split(y, y, groups)
+        is_handed = groups is not None and "groups" in inspect.signature(splitter.split).parameters
+        drawn = splitter.split(y, y, groups=groups) if is_handed else splitter.split(y, y)
         return [(np.asarray(train), np.asarray(test)) for train, test in drawn]
 
 

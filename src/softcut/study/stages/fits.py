@@ -98,8 +98,8 @@ def _run_fits(
             work = partial(_fit, fit, table=table, splits=splits, **earlier)
             label = f"{method} on {Path(table).stem} ({name})"
             try:
-                entry = Path(cache, f"{name}-{key}.gz")
-                document, rows = cached(entry, partial(worker.run, work, label))
+                run = partial(worker.run, work, label, [fit["function"], settings["path"]])
+                document, rows = cached(Path(cache, f"{name}-{key}.gz"), run)
             except JobError as error:
                 if not keep_going:
                     raise JobError(f"{label} failed. {error}") from None

@@ -7,16 +7,19 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, Self
 
 import psutil
 
 from softcut.study.files import JobError
+from softcut.study.importing import resolve
 
 # A fit is named once it has taken so long, and again at each doubling.
 LONG_SECONDS = 30
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
 _PR_SET_PDEATHSIG = 1
 
 
@@ -24,17 +27,40 @@ class FitFailure(JobError):
     """A cause that may pass, unlike any other `JobError`. The next run tries again."""
 
 
-def kill_descendants(pid: int | None = None) -> None:
+def end_descendants(pid: int | None = None, grace: float = 0) -> None:
+    """`grace` is the seconds that they get to tidy up."""
+    running = []
     with contextlib.suppress(psutil.NoSuchProcess):
-        for child in psutil.Process(pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                child.kill()
+        running = psutil.Process(pid).children(recursive=True)
+    deadline = time.monotonic() + grace
+    for process in running:
+        with contextlib.suppress(psutil.Error):
+            process.terminate()
+    for process in running:
+        # psutil's own `wait` would take a child's exit status from whoever started it.
+        with contextlib.suppress(psutil.Error):
+            while time.monotonic() < deadline and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.02)
+            process.kill()
 
 
-def die_with_parent() -> None:
+def _die_with_parent() -> None:
     """On Linux, even if the parent is killed and this process is stuck in compiled code."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def end_with_the_run() -> None:
+    """For a job. After a signal it removes its unfinished files, and ends its worker."""
+
+    def leave(number: int, _: object) -> None:
+        for each in STOP_SIGNALS:
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    _die_with_parent()
+    for number in STOP_SIGNALS:
+        signal.signal(number, leave)
 
 
 class Worker:
@@ -50,12 +76,17 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def run(self, work: Callable[[], Any], label: str) -> Any:
+    def run(self, work: Callable[[], Any], label: str, imports: Sequence[str] = ()) -> Any:
+        """The paths in `imports` are loaded before the clock starts."""
         if self._process is None:
             self._start()
+        self._ask(partial(_load, imports), label, float("inf"))
+        return self._ask(work, label, self._time_limit)
+
+    def _ask(self, work: Callable[[], Any], label: str, limit: float) -> Any:
         try:
             self._pipe.send(work)
-            self._wait(label)
+            self._wait(label, limit)
             result, error = self._pipe.recv()
         except (EOFError, OSError):
             raise FitFailure(_cause(self._stop())) from None
@@ -70,15 +101,15 @@ class Worker:
         process.start()
         far_end.close()
 
-    def _wait(self, label: str) -> None:
+    def _wait(self, label: str, limit: float) -> None:
         began, due = time.monotonic(), LONG_SECONDS
         while not self._pipe.poll(0.2):
             # A process that the fit has started may hold the pipe open.
-            if self._process is None or not (self._process.is_alive() or self._pipe.poll()):
+            if not (self._process.is_alive() or self._pipe.poll()):
                 raise EOFError
-            if (spent := time.monotonic() - began) > self._time_limit:
+            if (spent := time.monotonic() - began) > limit:
                 self._stop()
-                raise FitFailure(f"It passed the time limit of {self._time_limit:g} s.")
+                raise FitFailure(f"It passed the time limit of {limit:g} s.")
             if spent > due:
                 print(f"Still running after {due:g} s: {label}.", flush=True)
                 due *= 2
@@ -88,16 +119,22 @@ class Worker:
         process, self._process = self._process, None
         if process is None:
             return 0
-        kill_descendants(process.pid)
+        end_descendants(process.pid)
         process.kill()
         process.join()
         self._pipe.close()
         return process.exitcode
 
 
+def _load(paths: Sequence[str]) -> None:
+    for path in paths:
+        resolve(path)
+
+
 def _serve(pipe: Connection) -> None:
-    die_with_parent()
+    _die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the job gets it too, and ends this process
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     with contextlib.suppress(EOFError):
         while work := pipe.recv():
             try:

@@ -42,26 +42,32 @@ def write_scores(*, predictions: list[str], evaluations: list[str], **study: Any
 
 def _score(predictions: str, evaluations: dict[str, dict[str, Any]], name: str) -> None:
     """Adds to one dataset's evaluations. A method that cannot give the metric has failed."""
-    metric, scorer, lacking = metric_named(name), None, []
+    metric, scorer = metric_named(name), None
     if name not in OWN:
         from softcut.study.metrics.scorers import Scorer  # which imports scikit-learn
 
         table = next(iter(evaluations.values()))["files"]["table"]
         scorer = Scorer.for_table(name, load_target(table))
+    scored = {}
     for method, rows in read_predictions(predictions):
-        found = evaluations[method]
-        for split, metrics in metrics_by_split(rows, scorer).items():
-            found["metrics"][split] |= metrics
-        if not any(metric.column in metrics for metrics in found["metrics"]):
-            lacking.append(found)
-    if len(lacking) == sum(not found["failure"] for found in evaluations.values()) > 0:
+        by_split = metrics_by_split(rows, scorer)
+        for split, metrics in by_split.items():
+            evaluations[method]["metrics"][split] |= metrics
+        scored[method] = {split: metric.column in each for split, each in by_split.items()}
+    # A split that no method has a value on lacks a class. That is no method's fault.
+    telling = {split for each in scored.values() for split, has in each.items() if has}
+    if scored and not telling:
         raise JobError(
             f"No split of {Path(predictions).stem} has a value of {name}. Choose another `metric`, "
             "or a plan with more test rows."
         )
-    for found in lacking:
-        failure = f"Its model gives no probabilities, which {metric.title} needs."
-        found |= {"metrics": [], "failure": failure}
+    for method, each in scored.items():
+        if gaps := sum(split in telling and not has for split, has in each.items()):
+            first = evaluations[method]["metrics"][0]
+            failure = f"It has no {metric.title} on {gaps} of {len(each)} splits"
+            if "test_accuracy" in first and "test_log_loss" not in first:
+                failure += ", since its model gives no probabilities"
+            evaluations[method] |= {"metrics": [], "failure": f"{failure}."}
 
 
 def write_study(
