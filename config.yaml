@@ -173,6 +173,10 @@ estimators:
     regressor: sklearn.ensemble.RandomForestRegressor
     params: {n_estimators: 100}
   tree: {title: CART, path: sklearn.tree.DecisionTreeClassifier, regressor: sklearn.tree.DecisionTreeRegressor}
+  fuzzy_rules:
+    {title: Fuzzy rules (ours), path: softcut.FuzzyRuleClassifier, regressor: softcut.FuzzyRuleRegressor, readable: true}
+  scorecard:
+    {title: Scorecard (ours), path: softcut.ScorecardClassifier, regressor: softcut.ScorecardRegressor, readable: true}
   equal_width: {title: Equal width, path: softcut.EqualWidthDiscretizer}
   optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
   naive_bayes:
@@ -501,7 +505,7 @@ studies:
           selectors: [selector, bhatt_selector]
           models: [forest, svm, tree]
       references:
-        grid: {models: [reference_forest, gradient_boosting]}
+        grid: {models: [reference_forest, gradient_boosting, fuzzy_rules, scorecard]}
     tables:
       ranking: {path: softcut.study.benchmark.tables.ranking}
       names: {path: softcut.study.benchmark.names.names}

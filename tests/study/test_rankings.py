@@ -77,7 +77,9 @@ def test_a_quantity_is_ranked_without_the_stages_that_need_classes(tmp_path):
     assert "Left out, since they need classes" in results.datasets["mine"]["notes"][-1]
     assert results.mean("mine", "svm", "test_r2") > 0.5
     assert (results.differences("mine", "fcm_neighbours+svm", "constant") > 0).all()
-    assert {"optimal+tree", "gradient_boosting"} < set(assert_rebuilt(tmp_path).methods)
+    assert {"optimal+tree", "gradient_boosting", "fuzzy_rules", "scorecard"} < set(
+        assert_rebuilt(tmp_path).methods
+    )
 
 
 def test_each_model_gets_the_encoding_of_the_obvious_pipeline(tmp_path):
