@@ -26,27 +26,48 @@ MIRROR = os.environ.get("SOFTCUT_DATA_MIRROR") and Path(os.environ["SOFTCUT_DATA
 needs_mirror = pytest.mark.skipif(not MIRROR, reason="SOFTCUT_DATA_MIRROR is not set")
 TABLE = "A1,A2,class\r\n0.5,,a\r\n2,3,b\r\n"
 # Attributes, missing cells and class sizes, from each dataset's own documentation.
+# Where a wheel has none, they are as counted in the pinned file.
 FACTS = {
     "adenocarcinoma": (9868, 0, [64, 12]),
     "adult": (14, 6465, [37155, 11687]),
     "appendicitis": (7, 0, [85, 21]),
     "australian": (14, 0, [383, 307]),
+    "automobile": (25, 0, [20, 3, 48, 46, 29, 13]),
+    "bands": (19, 0, [135, 230]),
     "breast_cancer_wisconsin": (9, 16, [458, 241]),
+    "ecoli": (7, 0, [143, 77, 2, 2, 35, 20, 5, 52]),
     "flags": (28, 0, [40, 60, 36, 8, 4, 27, 15, 4]),
+    "german": (20, 0, [700, 300]),
     "glass": (9, 0, [70, 76, 17, 13, 9, 29]),
+    "haberman": (3, 0, [225, 81]),
     "heart_statlog": (13, 0, [150, 120]),
+    "hepatitis": (19, 167, [32, 123]),
+    "hypothyroid": (25, 5329, [151, 3012]),
     "ionosphere": (34, 0, [126, 225]),
     "iris": (4, 0, [50, 50, 50]),
+    "libras": (90, 0, [24] * 15),
     "new_thyroid": (5, 0, [150, 35, 30]),
+    "optdigits": (64, 0, [554, 571, 557, 572, 568, 558, 558, 566, 554, 562]),
+    "page_blocks": (10, 0, [4913, 329, 28, 87, 115]),
+    "pc1": (21, 0, [1032, 77]),
+    "penbased": (16, 0, [1143, 1143, 1144, 1055, 1144, 1055, 1056, 1142, 1055, 1055]),
+    "phoneme": (5, 0, [3818, 1586]),
     "pima": (8, 0, [500, 268]),
     "prostate": (6033, 0, [50, 52]),
+    "saheart": (9, 0, [302, 160]),
+    "satimage": (36, 0, [1533, 703, 1358, 626, 707, 1508]),
+    "segment": (19, 0, [330] * 7),
     "sonar": (60, 0, [111, 97]),
+    "spambase": (57, 0, [2785, 1812]),
     "spectf": (44, 0, [55, 212]),
     "srbct": (2308, 0, [8, 23, 12, 20]),
+    "texture": (40, 0, [500] * 11),
     "vehicle": (18, 0, [218, 212, 217, 199]),
     "veteran": (7, 0, [9, 128]),
+    "vowel": (11, 0, [90] * 11),
     "wdbc": (30, 0, [357, 212]),
     "wine": (13, 0, [59, 71, 48]),
+    "yeast": (8, 0, [463, 5, 35, 44, 51, 163, 244, 429, 20, 30]),
 }
 
 
@@ -115,6 +136,8 @@ def test_settings_that_do_not_fit_name_the_cause():
 
 
 def table_from(dataset, copies, source):
+    if source == "mirror" and not (MIRROR / dataset).is_dir():
+        pytest.skip("the mirror does not hold it")
     download(Path("record.json"), dataset=dataset, copies=copies, sources=[source], strict=True)
     write_table(Path("table.csv"), dataset=dataset, copies=copies)
     for path in raw_folder(dataset).iterdir():
