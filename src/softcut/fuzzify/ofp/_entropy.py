@@ -1,7 +1,6 @@
 """Kernels that sum n ln n over the sets of every individual, for many samples at once.
 
-With each column sorted once, running sums of w and w·x give a trapezoid's mass from two binary
-searches, whatever the number of rows. The samples lie side by side, in SIMD lanes.
+The samples lie side by side, in SIMD lanes.
 """
 
 import operator
@@ -10,67 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from softcut._kernels import check_signals, check_signals_at, kernel
+from softcut._kernels import check_signals, inner_kernel, kernel
 from softcut._types import Floats, Ints
 from softcut.fuzzify.ofp._genetic import Genes
+from softcut.fuzzify.ofp._memo import LINE, Memo, Sets, at, look_up
+from softcut.fuzzify.ofp._sums import Points, Sums
 
 # Each step of a logarithm waits for the last, so several registers of them go side by side.
 LOG_BLOCK = 32
 # Few enough that their masses stay in the first-level cache.
 _BATCH_SETS = 48
-
-
-class Points(NamedTuple):
-    """The distinct values of column k are `values[starts[k]:starts[k + 1] - 1]`, then infinity."""
-
-    values: Floats
-    starts: Ints
-    # Each row's place in `values` for each column, or -1 if it is missing.
-    places: Ints
-    # For each gene, the place of the first value above its cut.
-    above_cut: Ints
-    # By place and class, the row of `Sums` that covers the class's values before that place.
-    # It moves on only past a value that occurs in the class.
-    slots: Ints
-
-
-class Sums(NamedTuple):
-    """Running sums for each slot and sample."""
-
-    weight: Floats
-    # Of weight × (value − the column's middle value), up to a constant.
-    moment: Floats
-
-
-@kernel(nogil=True)
-def running_sums(points: Points, labels: Ints, samples: Floats) -> Sums:
-    slots, values, n_lanes = points.slots, points.values, samples.shape[1]
-    weight, moment = np.zeros((slots[-1, -1] + 1, n_lanes)), np.zeros((slots[-1, -1] + 1, n_lanes))
-    for column in range(len(points.places)):
-        check_signals_at(column, samples.size)
-        for row, place in enumerate(points.places[column]):
-            if place >= 0:
-                for lane in range(n_lanes):
-                    weight[slots[place + 1, labels[row]], lane] += samples[row, lane]
-        start, end = points.starts[column], points.starts[column + 1] - 1
-        middle = (start + end) // 2
-        for label in range(slots.shape[1]):
-            # Summed outward from the middle, so that an outlier cannot swamp the other values.
-            for place in range(middle, end):
-                slot, x = slots[place, label], values[place] - values[middle]
-                for lane in range(n_lanes if slots[place + 1, label] > slot else 0):
-                    moment[slot + 1, lane] = moment[slot, lane] + weight[slot + 1, lane] * x
-            for place in range(middle - 1, start - 1, -1):
-                slot, x = slots[place, label], values[place] - values[middle]
-                for lane in range(n_lanes if slots[place + 1, label] > slot else 0):
-                    moment[slot, lane] = moment[slot + 1, lane] - weight[slot + 1, lane] * x
-            for slot in range(slots[start, label], slots[end, label]):
-                for lane in range(n_lanes):
-                    weight[slot + 1, lane] += weight[slot, lane]
-    check_signals()
-    return Sums(weight, moment)
+# A set's terms are fetched into the cache so many sets before they are added.
+_AHEAD = 6
 
 
 class _Vector(types.Type):
@@ -118,6 +71,18 @@ def _define_store(_: Any, array: Any, index: Any, value: Any, add: Any) -> Any:
         builder.store(builder.select(args[3], total, rounded), address, align=4)
 
     return types.void(array, types.intp, value, types.boolean), emit
+
+
+def _define_prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, _ = _address(context, builder, array, args[0], args[1], 1)
+        number, address = ir.IntType(32), builder.bitcast(address, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        # To be read, into every level of the cache, as data.
+        builder.call(function, [address, number(0), number(3), number(1)])
+
+    return types.void(array, types.intp), emit
 
 
 def _define_xlogx(_: Any, array: Any, index: Any) -> Any:
@@ -168,16 +133,11 @@ def _define_operator(operation: Any, instruction: str) -> None:
 
 _load: Any = intrinsic(_define_load)
 _store: Any = intrinsic(_define_store)
+_prefetch: Any = intrinsic(_define_prefetch)
 _xlogx_block: Any = intrinsic(_define_xlogx)
 _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
-
-
-@kernel(inline="always")
-def _at(index: int) -> np.uint64:
-    """An index that Numba need not test for being negative."""
-    return np.uint64(index)
 
 
 @kernel(inline="always")
@@ -188,170 +148,127 @@ def take_xlogx(masses: Any, size: int) -> None:
 
 
 class _Batch(NamedTuple):
-    """The sets that several individuals give one column. Together they make for long loops.
+    """Some new sets of one column. Set b of them lies between the crossovers 2b and 2b + 1."""
 
-    Set s ends with the crossover of `gene[s]`, or with the column if that is -1.
-    """
-
-    gene: Ints
-    half_width: Floats
-    # The crossover spans the places from `edges[2s]` up to `edges[2s + 1]`, between these bounds.
+    # Crossover c spans the places from `edges[2c]` up to `edges[2c + 1]`, between these bounds.
     edges: Ints
     bounds: Floats
-    # A value x inside it gives (top − x) × slope to set s.
+    # A value x inside it gives (top − x) × slope to the set below.
     top: Floats
     slope: Floats
-    # For each class that occurs in a set: the set, the class, and its slots at the two edges.
+    # For each class that occurs in a set: the set, and the class's slots at its four edges.
     pairs: Ints
-    # By individual: where its pairs end, and its sets.
-    ends: Ints
 
 
-@kernel(error_model="numpy", inline="always")
-def _find_crossovers(batch: _Batch, n_sets: int, genes: Genes, points: Points, column: int) -> None:
+@inner_kernel()
+def _find_crossovers(
+    batch: _Batch, new: Ints, sets: Sets, genes: Genes, points: Points, column: int
+) -> None:
     values, edges, bounds = points.values, batch.edges, batch.bounds
     start, end = points.starts[column], points.starts[column + 1] - 1
-    centre, previous, size = values[(start + end) // 2], start, 0
-    for s in range(n_sets):
-        is_last, gene = batch.gene[s] < 0, _at(max(batch.gene[s], 0))
-        cut, half_width, low, high = (
-            genes.cuts[gene],
-            batch.half_width[s],
-            _at(2 * s),
-            _at(2 * s + 1),
-        )
-        # The last set has a half-width of NaN, which no search moves past.
-        bounds[low], bounds[high] = cut - half_width, cut + half_width
-        batch.top[s] = 0.0 if is_last else cut - centre + half_width
-        batch.slope[s] = 0.5 / half_width
-        place = end if is_last else points.above_cut[gene]
-        edges[low], edges[high] = end if is_last else previous, place
-        previous, size = start if is_last else place, max(size, place - previous)
-    # Each edge lies between two cuts, and all are found by binary searches in step.
-    size += 1
+    centre = values[(start + end) // 2]
+    for c in range(2 * len(new)):
+        listed, beyond = at(new[c >> 1] - 1 + (c & 1)), np.inf if c & 1 else -np.inf
+        is_end, half_width = sets.gene[listed] < 0, sets.half_width[listed]
+        cut, low = genes.cuts[at(max(sets.gene[listed], 0))], sets.low[listed]
+        bounds[at(2 * c)] = beyond if is_end else low
+        bounds[at(2 * c + 1)] = beyond if is_end else cut + half_width
+        batch.top[c] = 0.0 if is_end else cut - centre + half_width
+        batch.slope[c] = 0.5 / half_width
+        edges[at(2 * c)] = edges[at(2 * c + 1)] = start
+    # All edges are found by binary searches in step.
+    size = end - start + 1
     while size > 1:
         half = size >> 1
-        for edge in range(2 * n_sets):
-            probe = _at(min(edges[edge] + half - 1, end))
-            edges[edge] += half * (values[probe] <= bounds[edge])
+        for edge in range(4 * len(new)):
+            edges[edge] += half * (values[at(edges[edge] + half - 1)] <= bounds[edge])
         size -= half
+    for c in range(2 * len(new)):
+        batch.slope[c] = batch.slope[c] if edges[at(2 * c + 1)] > edges[at(2 * c)] else 0.0
 
 
-@kernel(inline="always")
-def _find_pairs(batch: _Batch, n_sets: int, slots: Ints, start: int) -> int:
-    pairs, n_pairs, individual, last_low, last_high = batch.pairs, 0, 0, start, start
+@inner_kernel()
+def _find_pairs(batch: _Batch, n_sets: int, slots: Ints) -> int:
+    pairs, edges, n_pairs = batch.pairs, batch.edges, 0
     for s in range(n_sets):
-        # Crossovers that touch may overlap by a rounding error.
-        low, high = max(batch.edges[_at(2 * s)], last_high), batch.edges[_at(2 * s + 1)]
-        batch.slope[s] = batch.slope[s] if high > low else 0.0
+        a, b = at(edges[at(4 * s)]), at(edges[at(4 * s + 1)])
+        c, d = at(edges[at(4 * s + 2)]), at(edges[at(4 * s + 3)])
         for label in range(slots.shape[1]):
-            a, pair = slots[_at(last_low), label], _at(n_pairs)
-            c, d = slots[_at(low), label], slots[_at(high), label]
-            pairs[pair, 0], pairs[pair, 1] = s, label
-            pairs[pair, 2], pairs[pair, 3], pairs[pair, 4] = a, c, d
-            n_pairs += a != d
-        is_last = batch.gene[s] < 0
-        batch.ends[_at(individual), 0], batch.ends[_at(individual), 1] = n_pairs, s + 1
-        individual += is_last
-        last_low, last_high = start if is_last else low, start if is_last else high
+            pair, first, last = at(n_pairs), slots[a, label], slots[d, label]
+            pairs[pair, 0], pairs[pair, 1], pairs[pair, 4] = s, first, last
+            pairs[pair, 2], pairs[pair, 3] = slots[b, label], slots[c, label]
+            n_pairs += first != last
     return n_pairs
 
 
 @kernel(nogil=True, error_model="numpy")
 def entropy_sums(
-    population: Floats, genes: Genes, points: Points, sums: Sums, group: tuple[int, ...]
-) -> tuple[Floats, Floats]:
-    """Σ f(n_fk) and Σ f(n_f) over the searched columns, for each individual and lane.
+    population: Floats,
+    genes: Genes,
+    points: Points,
+    sums: Sums,
+    memo: Memo,
+    sets: Sets,
+    group: tuple[int, ...],
+) -> Floats:
+    """For each individual: Σ f(n_f) and Σ f(n_fk) over the searched columns, in each lane.
 
     Only the length of `group` matters: it is a compile-time constant, and divides the lanes.
     Which sets hold which classes cannot be predicted, so the inner loops have no branches.
     """
-    weight, moment, n_classes = sums.weight, sums.moment, points.slots.shape[1]
-    n_lanes, width, most = weight.shape[1], len(group), 0
-    joint, marginal = np.zeros((len(population), n_lanes)), np.zeros((len(population), n_lanes))
-    for column in range(len(genes.ranges)):
-        most = max(most, _BATCH_SETS + genes.starts[column + 1] - genes.starts[column] + 1)
-    batch = _Batch(
-        np.empty(most, np.int64),
-        np.empty(most),
-        np.empty(2 * most, np.int64),
-        np.empty(2 * most),
-        np.empty(most),
-        np.empty(most),
-        np.empty((most * n_classes + 1, 5), np.int64),
-        np.empty((most, 2), np.int64),
-    )
-    pairs, masses = batch.pairs, np.zeros(most * (n_classes + 1) * width + LOG_BLOCK, np.float32)
-    # By class, what the set below took of the last crossover. A last set leaves 0.
-    taken = np.zeros(n_classes * width)
-    nothing = _load(taken, 0, group)
+    (weight, moment), terms, n_classes = sums, memo.terms, points.slots.shape[1]
+    n_lanes, width = weight.shape[1], len(group)
+    totals = np.zeros((len(population), 2, n_lanes))
+    edges, bounds = np.empty(4 * _BATCH_SETS, np.int64), np.empty(4 * _BATCH_SETS)
+    top, slope = np.empty(2 * _BATCH_SETS), np.empty(2 * _BATCH_SETS)
+    pairs = np.empty((_BATCH_SETS * n_classes + 1, 5), np.int64)
+    batch = _Batch(edges, bounds, top, slope, pairs)
+    masses = np.zeros(_BATCH_SETS * (n_classes + 1) * width + LOG_BLOCK, np.float32)
+    nothing = _load(totals, 0, group)
     # Columns are the outer loop, so that each one's sums stay in the cache.
     for column in range(len(genes.ranges)):
-        following = 0
-        while following < len(population):
+        n_sets, n_new = look_up(population, genes, column, memo, sets)
+        for first in range(0, n_new, _BATCH_SETS):
             check_signals()
-            first, n_sets = following, 0
-            while following < len(population) and n_sets < _BATCH_SETS:
-                for gene in range(genes.starts[column], genes.starts[column + 1]):
-                    half_width = population[_at(following), _at(gene)]
-                    batch.gene[_at(n_sets)], batch.half_width[_at(n_sets)] = gene, half_width
-                    n_sets += half_width >= 0
-                batch.gene[n_sets], batch.half_width[n_sets] = -1, np.nan
-                following, n_sets = following + 1, n_sets + 1
-            _find_crossovers(batch, n_sets, genes, points, column)
-            n_pairs = _find_pairs(batch, n_sets, points.slots, points.starts[column])
-
+            new = sets.new[first : min(first + _BATCH_SETS, n_new)]
+            _find_crossovers(batch, new, sets, genes, points, column)
+            for s in new:
+                for line in range(0, 2 * n_lanes, LINE):
+                    _prefetch(terms, 2 * n_lanes * sets.entry[at(s)] + line)
+            n_pairs = _find_pairs(batch, len(new), points.slots)
             for lane in range(0, n_lanes, width):
                 # The masses of the pairs come first, and then those of the sets.
-                for s in range(n_sets):
+                for s in range(len(new)):
                     _store(masses, (n_pairs + s) * width, nothing, False)
                 for p in range(n_pairs):
-                    s, k, a = pairs[p, 0], pairs[p, 1] * width, pairs[p, 2] * n_lanes + lane
+                    s, lower, upper = pairs[p, 0], at(2 * pairs[p, 0]), at(2 * pairs[p, 0] + 1)
+                    a, b = pairs[p, 1] * n_lanes + lane, pairs[p, 2] * n_lanes + lane
                     c, d = pairs[p, 3] * n_lanes + lane, pairs[p, 4] * n_lanes + lane
-                    below = _load(weight, c, group)
-                    gained = batch.top[_at(s)] * (_load(weight, d, group) - below)
+                    before, below = _load(weight, a, group), _load(weight, c, group)
+                    lost = top[lower] * (_load(weight, b, group) - before)
+                    lost = lost - (_load(moment, b, group) - _load(moment, a, group))
+                    gained = top[upper] * (_load(weight, d, group) - below)
                     gained = gained - (_load(moment, d, group) - _load(moment, c, group))
-                    gained = batch.slope[_at(s)] * gained
-                    mass = below - _load(weight, a, group) + gained - _load(taken, k, group)
-                    _store(taken, k, gained, False)
+                    mass = below - before + slope[upper] * gained - slope[lower] * lost
                     _store(masses, p * width, mass, False)
                     _store(masses, (n_pairs + s) * width, mass, True)
-                take_xlogx(masses, (n_pairs + n_sets) * width)
-                p = s = 0
-                for individual in range(following - first):
-                    at = (first + individual) * n_lanes + lane
-                    total = _load(joint, at, group)
-                    while p < batch.ends[individual, 0]:
-                        total, p = total + _load(masses, p * width, group), p + 1
-                    _store(joint, at, total, False)
-                    total = _load(marginal, at, group)
-                    while s < batch.ends[individual, 1]:
-                        total, s = total + _load(masses, (n_pairs + s) * width, group), s + 1
-                    _store(marginal, at, total, False)
-    check_signals()
-    return joint, marginal
+                take_xlogx(masses, (n_pairs + len(new)) * width)
+                for s in range(len(new)):
+                    term = 2 * n_lanes * sets.entry[at(new[s])] + lane
+                    _store(terms, term, _load(masses, (n_pairs + s) * width, group), False)
+                    _store(terms, term + n_lanes, nothing, False)
+                for p in range(n_pairs):
+                    term = 2 * n_lanes * sets.entry[at(new[at(pairs[p, 0])])] + lane
+                    _store(terms, term + n_lanes, _load(masses, p * width, group), True)
 
-
-def index_points(genes: Genes, searched: Floats, labels: Ints, n_classes: int) -> Points:
-    values, starts, above_cut, slots, n_slots = [], [0], [], [], 0
-    places = np.full(searched.shape, -1, np.int64)
-    for column, cells in enumerate(searched):
-        known = ~np.isnan(cells)
-        distinct, positions = np.unique(cells[known], return_inverse=True)
-        places[column, known] = starts[-1] + positions
-        cuts = genes.cuts[genes.starts[column] : genes.starts[column + 1]]
-        above_cut.append(starts[-1] + np.searchsorted(distinct, cuts, side="right"))
-        values.append(np.append(distinct, np.inf))
-        starts.append(starts[-1] + len(distinct) + 1)
-        # Each class opens with an empty slot, and gains one after each of its values.
-        opens = np.zeros((n_classes, len(distinct) + 1), np.int64)
-        opens[:, 0] = opens[labels[known], positions + 1] = 1
-        slots.append((n_slots - 1 + opens.cumsum()).reshape(opens.shape).T)
-        n_slots += opens.sum()
-    return Points(
-        np.concatenate(values),
-        np.array(starts),
-        places,
-        np.concatenate(above_cut),
-        np.ascontiguousarray(np.concatenate(slots)),
-    )
+        total = 0
+        for s in range(1, n_sets + 1):
+            term = 2 * n_lanes * sets.entry[at(s)]
+            coming = 2 * n_lanes * sets.entry[at(min(s + _AHEAD, n_sets))]
+            for lane in range(0, 2 * n_lanes, width):
+                for line in range(0, width, LINE):
+                    _prefetch(terms, coming + lane + line)
+                _store(totals, total + lane, _load(terms, term + lane, group), True)
+            total += 2 * n_lanes * (sets.gene[at(s)] < 0)
+        check_signals()
+    return totals

@@ -16,8 +16,10 @@ from scipy.special import xlogy
 
 from softcut._kernels import kernel
 from softcut._types import Floats, Ints
-from softcut.fuzzify.ofp._entropy import entropy_sums, index_points, running_sums
+from softcut.fuzzify.ofp._entropy import entropy_sums
 from softcut.fuzzify.ofp._genetic import Genes
+from softcut.fuzzify.ofp._memo import Memo, Sets, new_memo
+from softcut.fuzzify.ofp._sums import index_points, running_sums
 from softcut.partition import Memberships
 
 MAX_TABLE_BYTES = 4 * 2**30
@@ -75,7 +77,7 @@ class Fitness:
     ) -> None:
         self.genes, self.cells, self.labels = genes, cells, labels
         self.n_classes = int(labels.max()) + 1
-        self.points = index_points(genes, searched, labels, self.n_classes)
+        self.points = index_points(searched, labels, self.n_classes)
         # Thousands of whole columns usually share one pattern of missing values.
         known = np.packbits(~np.isnan(whole), axis=1)
         _, first, self.repeats = np.unique(
@@ -91,6 +93,7 @@ class Fitness:
         lanes = np.zeros((len(samples), n_lanes))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
+        self.memory: tuple[Memo, Sets] | None = None
         self.information, self.entropy = np.zeros((2, n_samples))
         last_slots = self.points.slots[self.points.starts[1:] - 1]
         self._add_margins(self.sums.weight[last_slots, :n_samples])
@@ -115,10 +118,19 @@ class Fitness:
         self.entropy -= joint
 
     def __call__(self, population: Floats) -> Floats:
-        by_lane = entropy_sums(population, self.genes, self.points, self.sums, self.group)
-        joint, marginal = (sums[:, : len(self.entropy)] for sums in by_lane)
+        return self.by_sample(population).mean(axis=1)
+
+    def by_sample(self, population: Floats) -> Floats:
+        if self.memory is None:
+            n_lanes = self.sums.weight.shape[1]
+            self.memory = new_memo(self.genes, len(population), n_lanes)
+        if len(population) > (most := self.memory[0].n_individuals):
+            parts = np.split(population, range(most, len(population), most))
+            return np.vstack(list(map(self.by_sample, parts)))
+        problem = self.genes, self.points, self.sums, *self.memory, self.group
+        totals = entropy_sums(population, *problem)[:, :, : len(self.entropy)]
+        marginal, joint = totals[:, 0], totals[:, 1]
         information, entropy = self.information + joint - marginal, self.entropy - joint
         # A sample of one class in one set has no entropy, apart from rounding.
         informative = entropy > 1e-6 * (1 + np.abs(joint))
-        ratios = np.divide(information, entropy, out=np.zeros_like(joint), where=informative)
-        return ratios.mean(axis=1)
+        return np.divide(information, entropy, out=np.zeros_like(joint), where=informative)
