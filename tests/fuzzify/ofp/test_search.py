@@ -7,7 +7,7 @@ from reference import messy_table
 from sklearn.datasets import load_iris
 
 from softcut import BagOFPDiscretizer, OFPDiscretizer, Partition
-from softcut.fuzzify.ofp import _fitness
+from softcut.fuzzify.ofp import _fitness, _memo
 from softcut.fuzzify.ofp._entropy import LOG_BLOCK, take_xlogx
 from softcut.fuzzify.ofp._genetic import OFF, Genes, breed, random_population
 from softcut.fuzzify.ofp._ofp import _search_problem
@@ -57,6 +57,22 @@ def test_fitness_matches_its_definition(n_samples, outlier):
         assert score == pytest.approx(expected, abs=2e-6)
 
 
+@pytest.mark.parametrize("memo_bytes", [2**20, 10_000, 1])
+def test_remembered_sets_score_as_new_ones_do(memo_bytes, monkeypatch):
+    monkeypatch.setattr(_memo, "MAX_MEMO_BYTES", memo_bytes)
+    rng, (X, y) = np.random.default_rng(0), messy_table(2)
+    _, genes, fitness = search_problem(X, y, {0: [-0.5, 0.15, 0.7, 1.45], 2: [-0.25, 0.3]})
+    samples, generations = rng.poisson(1, (len(y), 5)).astype(float), []
+    fitness.use_samples(samples)
+    population = random_population(20, genes, rng)
+    for _ in range(15):
+        generations.append((population, scores := fitness(population)))
+        population = breed(population, scores, genes, 0.8, 0.2, True, rng)
+    for population, scores in generations:
+        fitness.use_samples(samples)
+        np.testing.assert_array_equal(fitness(population), scores)
+
+
 def test_the_fast_logarithm_is_accurate():
     x = np.append(np.geomspace(1e-12, 1e7, 50_000), [0, 1, -1e-9]).astype(np.float32)
     exact = _fitness._xlogx(x.astype(float).clip(0))
@@ -66,14 +82,15 @@ def test_the_fast_logarithm_is_accurate():
     assert np.all(np.abs(found - exact) <= 3e-7 * np.maximum(x, np.abs(exact)) + 1e-18)
 
 
+@pytest.mark.parametrize("per_gene", [True, False])
 @pytest.mark.parametrize("mutation_rate", [0.0, 0.1, 1.0])
-def test_every_child_is_valid_and_the_best_parent_survives(mutation_rate):
+def test_every_child_is_valid_and_the_best_parent_survives(mutation_rate, per_gene):
     rng = np.random.default_rng(0)
     population = random_population(21, GENES, rng)
     for _ in range(30):
         fitness = rng.random(21)
         best = population[fitness.argmax()]
-        population = breed(population, fitness, GENES, 1.0, mutation_rate, rng)
+        population = breed(population, fitness, GENES, 1.0, mutation_rate, per_gene, rng)
         np.testing.assert_array_equal(population[0], best)
         for individual in population:
             active = individual != OFF
@@ -89,16 +106,19 @@ def test_operators_act_at_their_stated_rates():
     rng, size = np.random.default_rng(0), 4001
     genes = Genes(np.arange(1.0, 21), np.array([0, 20]), np.array([[0.0, 21]]))
     same = np.full((size, 20), 0.25)
-    mutated = breed(same, np.zeros(size), genes, 0.0, 0.1, rng)
+    mutated = breed(same, np.zeros(size), genes, 0.0, 0.1, True, rng)
     assert (mutated == OFF).mean(axis=0) == pytest.approx(np.full(20, 0.05), abs=0.012)
     assert (mutated != 0.25).mean() == pytest.approx(0.1, abs=0.004)
+    changed = breed(same, np.zeros(size), genes, 0.0, 0.5, False, rng) != 0.25
+    assert changed.sum(axis=1).max() == 1
+    assert changed.mean(axis=0) == pytest.approx(np.full(20, 0.5 / 20), abs=0.009)
 
     marked = same * rng.random((size, 1))
-    crossed = breed(marked, np.zeros(size), genes, 0.8, 0.0, rng)
+    crossed = breed(marked, np.zeros(size), genes, 0.8, 0.0, True, rng)
     points = (np.diff(crossed) != 0).sum(axis=1)
     assert (points.max(), points.mean()) == (1, pytest.approx(0.8, abs=0.03))
     # The better of two uniform draws has mean 2/3.
-    selected = breed(marked, marked[:, 0].copy(), genes, 0.0, 0.0, rng)
+    selected = breed(marked, marked[:, 0].copy(), genes, 0.0, 0.0, True, rng)
     assert selected.mean() / 0.25 == pytest.approx(2 / 3, abs=0.02)
 
 
@@ -125,6 +145,30 @@ def test_samples_are_drawn_once_or_for_each_call():
     assert once.candidates_ == anew.candidates_
     assert np.all(np.diff(once.fitness_history_) >= 0)
     assert np.any(np.diff(anew.fitness_history_) < 0)
+
+
+@pytest.mark.parametrize("beta", [1, 30])
+def test_a_pool_is_as_noisy_as_new_samples(beta):
+    rng, (X, y) = np.random.default_rng(0), load_iris(return_X_y=True)
+    _, _, fitness = search_problem(X, y, {0: [5.55], 2: [2.45, 4.75]})
+    copies, scores = np.full((200, 3), 0.1), {}
+    for resample in "once", "pool", "each_call":
+        score = BagOFPDiscretizer(beta=beta, resample=resample)._scorer(fitness, len(y), rng)
+        scores[resample] = score(copies)
+    assert np.ptp(scores["once"]) == 0
+    assert scores["pool"].std() == pytest.approx(scores["each_call"].std(), rel=0.3)
+    assert scores["pool"].mean() == pytest.approx(scores["each_call"].mean(), rel=0.03)
+
+
+def test_mutation_per_reaches_the_search():
+    X, y = messy_table(0)
+    settings = {"delta": 3, "beta": 1, "n_generations": 30, "random_state": 0}
+    by_gene = BagOFPDiscretizer(**settings).fit(X, y)
+    by_individual = BagOFPDiscretizer(mutation_per="individual", **settings).fit(X, y)
+    assert by_gene.fitness_history_[0] == by_individual.fitness_history_[0]
+    assert by_gene.partition_ != by_individual.partition_
+    with pytest.raises(ValueError, match="mutation_per"):
+        OFPDiscretizer(mutation_per="cut").fit(X, y)
 
 
 def test_the_defaults_are_the_papers():

@@ -11,6 +11,7 @@ from softcut.inputs import check_choice, check_integer
 from softcut.partition import Partition
 
 MAX_BETA = 2048
+_LEAST_POOL = 32
 
 
 class BagOFPDiscretizer(OFPDiscretizer):
@@ -24,9 +25,11 @@ class BagOFPDiscretizer(OFPDiscretizer):
         δ, the number of bootstrap trees whose thresholds are pooled as candidates.
     beta : int, default=30
         β, the number of bootstrap samples over which fitness is averaged.
-    resample : {"once", "each_call"}, default="once"
+    resample : {"once", "pool", "each_call"}, default="once"
         When the β samples are drawn. The paper draws them anew for every individual that it
         scores. Drawing them once is far faster, and compares individuals on the same samples.
+        "pool" imitates the noise of the paper's way at nearly that speed: β samples, or 32 if that
+        is more, are drawn once, and each call draws its own β from them, with replacement.
 
     The other parameters and the attributes are those of `OFPDiscretizer`.
 
@@ -49,6 +52,7 @@ class BagOFPDiscretizer(OFPDiscretizer):
         n_generations: int = 250,
         crossover_rate: float = 0.8,
         mutation_rate: float = 0.1,
+        mutation_per: str = "gene",
         min_node_weight: float = 2.0,
         crisp: bool = False,
         fixed_partition: Partition | None = None,
@@ -62,6 +66,7 @@ class BagOFPDiscretizer(OFPDiscretizer):
             n_generations=n_generations,
             crossover_rate=crossover_rate,
             mutation_rate=mutation_rate,
+            mutation_per=mutation_per,
             min_node_weight=min_node_weight,
             crisp=crisp,
             fixed_partition=fixed_partition,
@@ -78,13 +83,13 @@ class BagOFPDiscretizer(OFPDiscretizer):
         super().check_parameters()
         check_integer("delta", self.delta, 1)
         check_integer("beta", self.beta, 1, MAX_BETA)
-        check_choice("resample", self.resample, ("once", "each_call"))
+        check_choice("resample", self.resample, ("once", "pool", "each_call"))
 
     def _n_trees(self) -> int:
         return self.delta
 
     def _n_samples(self) -> int:
-        return self.beta
+        return max(self.beta, _LEAST_POOL) if self.resample == "pool" else self.beta
 
     def _tree_samples(self, n_rows: int, rng: np.random.Generator) -> Iterable[Floats]:
         return (_bootstraps(n_rows, 1, rng).ravel() for _ in range(self.delta))
@@ -92,9 +97,14 @@ class BagOFPDiscretizer(OFPDiscretizer):
     def _scorer(
         self, fitness: Fitness, n_rows: int, rng: np.random.Generator
     ) -> Callable[[Floats], Floats]:
-        if self.resample == "once":
-            fitness.use_samples(_bootstraps(n_rows, self.beta, rng))
-            return fitness
+        def score_from_pool(population: Floats) -> Floats:
+            pool = fitness.by_sample(population)
+            drawn = rng.integers(pool.shape[1], size=(len(pool), self.beta))
+            return np.take_along_axis(pool, drawn, axis=1).mean(axis=1)
+
+        if self.resample != "each_call":
+            fitness.use_samples(_bootstraps(n_rows, self._n_samples(), rng))
+            return fitness if self.resample == "once" else score_from_pool
 
         def score_on_new_samples(individual: Floats) -> float:
             fitness.use_samples(_bootstraps(n_rows, self.beta, rng))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import check_signals_at, kernel
+from softcut._kernels import check_signals_at, inner_kernel, kernel
 from softcut._types import Floats, Ints
 
 OFF = -1.0
@@ -37,21 +37,20 @@ def settle(individual: Floats, genes: Genes, rng: np.random.Generator) -> None:
         for candidate in range(genes.starts[column], genes.starts[column + 1]):
             active[np.uint64(n_active)] = candidate
             n_active += individual[np.uint64(candidate)] != OFF
+        if n_active == 0:
+            continue
+        below = genes.cuts[active[0]] - genes.ranges[column, 0]
         for position in range(n_active):
             gene = active[position]
-            cut = genes.cuts[gene]
-            if position > 0:
-                below = (cut - genes.cuts[active[position - 1]]) / 2
-            else:
-                below = cut - genes.ranges[column, 0]
             if position < n_active - 1:
-                above = (genes.cuts[active[position + 1]] - cut) / 2
+                above = (genes.cuts[active[np.uint64(position + 1)]] - genes.cuts[gene]) / 2
             else:
-                above = genes.ranges[column, 1] - cut
+                above = genes.ranges[column, 1] - genes.cuts[gene]
+            room, below = min(below, above), above
             if individual[gene] == _REDRAW:
-                individual[gene] = rng.random() * min(below, above)
+                individual[gene] = rng.random() * room
             else:
-                individual[gene] = min(individual[gene], below, above)
+                individual[gene] = min(individual[gene], room)
 
 
 @kernel()
@@ -83,29 +82,35 @@ def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floa
 
 @kernel()
 def _swap_tails(first: Floats, second: Floats, point: int) -> None:
-    for gene in range(point, len(first)):
+    for gene in range(np.uint64(point), np.uint64(len(first))):
         first[gene], second[gene] = second[gene], first[gene]
 
 
+@inner_kernel(inline="always")
+def _mutate_gene(individual: Floats, gene: int, flip: bool, n_active: int) -> int:
+    """Returns how many genes are active then. The last of them is never switched off."""
+    value = individual[np.uint64(gene)]
+    # Neither `flip` nor the gene's state can be predicted, so nothing here branches on them.
+    is_on = value != OFF
+    goes_on, goes_off = flip & (not is_on), flip & is_on & (n_active > 1)
+    individual[np.uint64(gene)] = (value, _REDRAW, OFF)[(flip != is_on) + 2 * goes_off]
+    return n_active + goes_on - goes_off
+
+
 @kernel()
-def _mutate(individual: Floats, rate: float, rng: np.random.Generator) -> None:
+def _mutate(individual: Floats, rate: float, per_gene: bool, rng: np.random.Generator) -> None:
     if rate == 0:
         return
     n_active = _count_active(individual)
+    if not per_gene:
+        if rng.random() < rate:
+            _mutate_gene(individual, _below(len(individual), rng), rng.random() < 0.5, n_active)
+        return
     # The distance to the next mutated gene is geometric, which saves a draw for every gene.
     scale = -1 / np.log1p(-rate) if rate < 1 else 0.0
     position = np.floor(rng.standard_exponential() * scale)
     while position < len(individual):
-        gene, flip = int(position), rng.random() < 0.5
-        if individual[gene] == OFF:
-            if flip:
-                individual[gene] = _REDRAW
-                n_active += 1
-        elif not flip:
-            individual[gene] = _REDRAW
-        elif n_active > 1:
-            individual[gene] = OFF
-            n_active -= 1
+        n_active = _mutate_gene(individual, int(position), rng.random() < 0.5, n_active)
         position += 1 + np.floor(rng.standard_exponential() * scale)
 
 
@@ -116,6 +121,7 @@ def breed(
     genes: Genes,
     crossover_rate: float,
     mutation_rate: float,
+    per_gene: bool,
     rng: np.random.Generator,
 ) -> Floats:
     """The next generation. Its first individual is the best parent, unchanged."""
@@ -141,7 +147,7 @@ def breed(
                 _swap_tails(first, second, point)
     for child in range(1, size):
         check_signals_at(child, n_genes)
-        _mutate(children[child], mutation_rate, rng)
+        _mutate(children[child], mutation_rate, per_gene, rng)
         settle(children[child], genes, rng)
     return children
 
@@ -154,6 +160,7 @@ def evolve(
     n_generations: int,
     crossover_rate: float,
     mutation_rate: float,
+    per_gene: bool,
     rng: np.random.Generator,
     on_generation: Callable[[], object] = lambda: None,
 ) -> tuple[Floats, Floats]:
@@ -162,7 +169,7 @@ def evolve(
     fitness = score(population)
     history = [fitness.max()]
     for _ in range(n_generations):
-        population = breed(population, fitness, genes, crossover_rate, mutation_rate, rng)
+        population = breed(population, fitness, genes, crossover_rate, mutation_rate, per_gene, rng)
         fitness = score(population)
         history.append(fitness.max())
         on_generation()

@@ -48,7 +48,11 @@ class OFPDiscretizer(Partitioner):
     crossover_rate : float, default=0.8
         The chance that a pair of individuals is crossed, at one point.
     mutation_rate : float, default=0.1
-        The chance that a gene is mutated: switched on or off, or given a new width.
+        The chance of a mutation, which switches a gene on or off, or gives it a new width.
+    mutation_per : {"gene", "individual"}, default="gene"
+        Whose chance that is; the paper does not say. With "individual", one random gene of a
+        mutated individual changes. With "gene", mutation keeps switching candidates back on, so
+        a search among many of them keeps more cuts.
     min_node_weight : float, default=2.0
         The tree splits a node that holds at least this many rows, and leaves at least half as
         many on each side of a threshold. Raise it for fewer candidate cuts.
@@ -94,6 +98,7 @@ class OFPDiscretizer(Partitioner):
         n_generations: int = 250,
         crossover_rate: float = 0.8,
         mutation_rate: float = 0.1,
+        mutation_per: str = "gene",
         min_node_weight: float = 2.0,
         crisp: bool = False,
         fixed_partition: Partition | None = None,
@@ -106,6 +111,7 @@ class OFPDiscretizer(Partitioner):
         self.n_generations = n_generations
         self.crossover_rate = crossover_rate
         self.mutation_rate = mutation_rate
+        self.mutation_per = mutation_per
         self.min_node_weight = min_node_weight
         self.crisp = crisp
         self.fixed_partition = fixed_partition
@@ -120,6 +126,7 @@ class OFPDiscretizer(Partitioner):
         check_integer("n_generations", self.n_generations, 0)
         check_real("crossover_rate", self.crossover_rate, 0, 1)
         check_real("mutation_rate", self.mutation_rate, 0, 1)
+        check_choice("mutation_per", self.mutation_per, ("gene", "individual"))
         check_real("min_node_weight", self.min_node_weight, 1)
         check_choice("crisp", self.crisp, (False, True))
         check_verbose(self.verbose)
@@ -176,6 +183,7 @@ class OFPDiscretizer(Partitioner):
                     n_generations=self.n_generations,
                     crossover_rate=float(self.crossover_rate),
                     mutation_rate=float(self.mutation_rate),
+                    per_gene=self.mutation_per == "gene",
                     rng=search_rng,
                     on_generation=bar.update,
                 )
