@@ -192,7 +192,7 @@ def test_encodings_and_their_names():
     for table in memberships, onehot:
         strongest = table.filter(regex="^a_")[known].to_numpy().argmax(axis=1)
         np.testing.assert_array_equal(strongest, codes["a"][known])
-    assert onehot.filter(regex="^a_")[~known].isna().all(axis=None)
+    assert (onehot.filter(regex="^a_")[~known] == 0).all(axis=None)
 
 
 def test_a_search_past_the_memory_limit_is_refused(monkeypatch):
