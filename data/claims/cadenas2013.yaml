@@ -3,44 +3,84 @@ citation: >-
   Cadenas, Garrido & Martínez (2013), "Improving a fuzzy discretization process by bagging",
   doi:10.5220/0004553402010212.
 proposed: >-
-  OFP takes candidate cuts from a decision tree, and a genetic algorithm turns them into fuzzy
-  sets. BAGOFP bags both phases, to help where a table has few rows for its width. Both are
-  judged by the accuracy of a fuzzy random forest on their sets.
+  The authors' earlier method, OFP, cuts each numeric attribute into overlapping ranges called
+  fuzzy sets: a decision tree proposes the cuts, and a genetic search picks some and blurs them.
+  This paper proposes BAGOFP, which repeats both steps on random samples of the rows (bagging), to
+  help where a dataset has few rows for its number of attributes. Both are judged by the accuracy
+  of a forest of fuzzy trees that uses their sets.
+glossary:
+  OFP: optimized fuzzy partitions
+  BAGOFP: OFP with bagging
+  δ: the number of bagged trees that propose cuts
+  β: the number of samples over which BAGOFP's search averages its fitness
+ruled_out:
+  - text: >-
+      The overall p of 2.2e-16 cannot come from a test across the ten datasets, whose smallest
+      possible p is 0.002. It is the figure below which R prints no p, and probably comes from
+      pooling the 150 folds, which share rows. The conclusion does not depend on it: BAGOFP leads
+      on all ten in the paper's table, which gives that p of 0.002.
+    evidence: [tables/table3]
+  - text: >-
+      The average lead of 4.31 points is not the typical one. SRBCT alone has a lead of 18.33, and
+      the other nine have 1.04 to 3.94, with a mean of 2.75.
+    evidence: [tables/table3]
+  - text: >-
+      On two datasets the lead is over a baseline that has learned next to nothing. The commonest
+      class has 84.2% of Adenocarcinoma and 79.4% of SPECTF, and the paper's OFP gets 84.3% and
+      79.8% of its own training rows right. The paper does not say why.
+    evidence: [tables/table3]
 deviations:
   - >-
-    The paper only cites its forest and names no combiner, so the forest is a reconstruction. It
-    averages class shares. Two recalled combiners, and another reading of the number of
-    attributes that a node draws, are shown beside it.
-  - The fitness formula is damaged in our copy. We read it with joint probabilities.
-  - BAGOFP draws its β samples once a fit, where the paper draws them in every fitness call.
-  - Folds are stratified; the paper does not say.
+    The paper only cites its forest, so ours is a reconstruction. The regenerated tables average
+    class shares, and half of the readings use MWF1, whose formula we recall and could not check.
+  - >-
+    The fitness formula is damaged in our copy, where it reads like a share of each set's rows.
+    That would make every fitness negative, against the paper's description, so all readings use
+    joint probabilities.
+  - >-
+    The paper draws new β samples in every fitness call. The regenerated tables draw them once a
+    fit, and half of the readings imitate the paper's way with a pool of samples. None runs it
+    exactly.
   - >-
     Vehicle has 846 rows, not 946. Glass has 6 classes that occur, not 7. WDBC has 30 attributes
-    without its ID, not 31.
+    without its identifier, not 31.
   - >-
     SRBCT is the unstandardised copy of the ISLP package, and Adenocarcinoma a third party's
     conversion, so neither need equal the authors' file.
-  - The curves of Figures 2 and 3 are not available as numbers, so only ours are drawn.
-glossary:
-  OFP: optimized fuzzy partitions, the method that the paper improves
-  BAGOFP: OFP with bagging, which repeats a step on random samples of the rows
+  - >-
+    The curves of Figures 2 and 3 are not available as numbers, so only ours are drawn, and the
+    claims on δ are judged on the mean of the two.
+names:
+  "bagofp:delta=12:beta=1": δ = 12 and β = 1
+  "bagofp:delta=20:beta=1": δ = 20 and β = 1
+rules:
+  curve_rises:
+    path: softcut.study.cadenas2013.claims.curve_change
+    params: {above: 0.5}
+    words: It holds if the mean of the two curves rises by more than {above} from δ = 1 to δ = 20.
+  curve_is_level:
+    path: softcut.study.cadenas2013.claims.curve_change
+    params: {above: -2, below: 2}
+    words: >-
+      It holds if the mean of the two curves moves by less than {below} either way, by two one-sided
+      tests, from δ = 12 and from δ = 20 at β = 1 to the paper's choice of δ = 20 and β = 30.
 shared:
   - &enough_rows [australian, breast_cancer_wisconsin, heart_statlog, iris, vehicle]
   - &few_rows
     [adenocarcinoma, appendicitis, glass, ionosphere, prostate, sonar, spectf, srbct, wdbc, wine]
 claims:
   - id: bagging_helps
-    phrase: bagging helps where rows are few
-    claim: BAGOFP is more accurate than OFP where rows are few for the number of attributes.
+    phrase: bagging raises accuracy on datasets with few rows
+    claim: BAGOFP is more accurate than OFP on datasets with few rows for their attributes.
     published: 89.19% against 84.88% on ten datasets, p = 2.2e-16
     headline: true
-    evidence: [tables/table3, figures/figure5, figures/readings]
+    evidence: [figures/readings, tables/table3, figures/figure5]
     rule: lead
     params: {method: bagofp, rivals: [ofp], datasets: *few_rows, published: 4.31}
     rests_on: the forest
     earlier_verdict: reproduced
   - id: significant_on_each
-    phrase: the lead is significant on every such dataset
+    phrase: the gain from bagging is significant on each of the ten small datasets
     claim: BAGOFP's lead is significant on each of the ten datasets with few rows.
     published: p from 0.001 to 0.012
     evidence: [tables/table3]
@@ -49,27 +89,29 @@ claims:
     rests_on: the forest
     earlier_verdict: partly
   - id: bagofp_level
-    phrase: the bagged method reaches about 89%
+    phrase: BAGOFP averages about 89% on the small datasets
     claim: BAGOFP averages about 89% on the ten datasets with few rows.
     published: 89.19%
-    evidence: [tables/table3]
+    headline: true
+    evidence: [figures/readings, tables/table3]
     rule: level
     params: {method: bagofp, datasets: *few_rows, at: [bagofp, test, 0]}
     rests_on: the forest
     earlier_verdict: partly
   - id: ofp_level
-    phrase: the plain method reaches about 85%
+    phrase: OFP averages about 85% on the small datasets
     claim: OFP averages about 85% on the ten datasets with few rows.
     published: 84.88%
     evidence: [tables/table3]
+    # OFP is the baseline, so a better score would count against the paper's table too.
     rule: near
     params: {method: ofp, datasets: *few_rows, at: [ofp, test, 0]}
     rests_on: the forest
     earlier_verdict: reproduced
   - id: no_difference
-    phrase: bagging makes no difference where rows are plentiful
-    claim: Where rows are plentiful, bagging makes no difference.
-    published: 85.95% against 85.88% on five datasets, p = 0.58
+    phrase: bagging makes little difference on datasets with enough rows
+    claim: On the five datasets with enough rows, BAGOFP and OFP are about equally accurate.
+    published: 85.95% against 85.88%, p = 0.58
     evidence: [tables/table2, figures/figure4]
     rule: equivalence
     params: {method: bagofp, rivals: [ofp], datasets: *enough_rows, published: 0.07}
@@ -77,7 +119,7 @@ claims:
     earlier_verdict: reproduced
   - id: fits_training_rows
     phrase: bagging fits the training rows better
-    claim: BAGOFP fits the training rows better than OFP where rows are few.
+    claim: On datasets with few rows, BAGOFP fits the training rows better than OFP.
     published: 99.40% against 90.76%
     evidence: [tables/table3, figures/figure5]
     rule: more
@@ -87,8 +129,8 @@ claims:
     rests_on: the forest
     earlier_verdict: partly
   - id: more_attributes
-    phrase: bagging cuts more attributes
-    claim: Bagging gives cuts to more attributes where rows are few.
+    phrase: bagging finds cuts in more attributes
+    claim: On datasets with few rows, BAGOFP gives cuts to more attributes than OFP.
     published: stated without figures
     rule: more
     params:
@@ -96,22 +138,24 @@ claims:
     rests_on: the fitness
     earlier_verdict: reproduced
   - id: rises_with_delta
-    phrase: more bagged trees raise accuracy
-    claim: Accuracy rises with the number of bagged trees, δ.
-    published: Figures 2 and 3, on Glass and Ionosphere
+    phrase: accuracy on Glass and Ionosphere rises with the number of bagged trees
+    claim: On Glass and Ionosphere, accuracy rises with the number of bagged trees, δ.
+    published: Figures 2 and 3
     evidence: [tables/sweep, figures/figure2, figures/figure3]
-    rule: lead
+    rule: curve_rises
     params:
       {method: "bagofp:delta=20:beta=1", rivals: ["bagofp:delta=1:beta=1"], datasets: [glass, ionosphere]}
     rests_on: the forest
     earlier_verdict: not reproduced
   - id: levels_off
-    phrase: accuracy then levels off
-    claim: Once δ has risen, accuracy levels off.
-    published: Figures 2 and 3, on Glass and Ionosphere
+    phrase: accuracy changes little beyond the first dozen bagged trees
+    claim: On Glass and Ionosphere, accuracy levels off after the first steps of δ.
+    published: Figures 2 and 3
     evidence: [tables/sweep, figures/figure2, figures/figure3]
-    rule: equivalence
+    rule: curve_is_level
     params:
-      {method: "bagofp:delta=20:beta=32", rivals: ["bagofp:delta=20:beta=1"], datasets: [glass, ionosphere]}
+      method: bagofp
+      rivals: ["bagofp:delta=12:beta=1", "bagofp:delta=20:beta=1"]
+      datasets: [glass, ionosphere]
     rests_on: the forest
     earlier_verdict: reproduced

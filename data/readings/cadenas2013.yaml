@@ -1,39 +1,98 @@
 # What the paper leaves open, and what runs for each reading. docs/verdicts.md explains the keys.
 count: 8
-lighter: A reading has one 5-fold cross-validation instead of three, and 100 trees instead of 500.
+lighter: >-
+  A reading has one 5-fold cross-validation instead of three, 100 trees instead of 500, and four
+  settings of δ and β. The genetic search has the paper's full size.
 plans:
-  cv5: {path: sklearn.model_selection.StratifiedKFold, params: {n_splits: 5, shuffle: true}}
-plan: cv5
+  stratified5:
+    {path: sklearn.model_selection.RepeatedStratifiedKFold, params: {n_splits: 5, n_repeats: 1}}
+  plain5: {path: sklearn.model_selection.RepeatedKFold, params: {n_splits: 5, n_repeats: 1}}
+plan: stratified5
 params: {fuzzy_forest: {n_estimators: 100}}
+shared:
+  - &few_rows
+    [adenocarcinoma, appendicitis, glass, ionosphere, prostate, sonar, spectf, srbct, wdbc, wine]
 
 choices:
+  node_weight:
+    title: Smallest node split
+    question: How small a node does the tree of candidate cuts still split?
+    options:
+      full:
+        title: 2 rows
+        reason: The paper lets the tree grow until no node is left, and names no pruning.
+      early:
+        title: 20 rows
+        reason: >-
+          The paper also allows a minimum number of rows, and gives no figure. 20 is the default of
+          R's rpart. We knew from a trial that it brings OFP's training accuracy near the paper's.
+        params: {ofp: {min_node_weight: 20}, bagofp: {min_node_weight: 20}}
+  mutation:
+    title: Mutation rate
+    question: Whose chance is the mutation probability of 0.1?
+    options:
+      gene:
+        title: Of each gene
+        reason: The paper speaks of a gene that mutates by chance.
+      individual:
+        title: Of each individual
+        reason: >-
+          It lists the rate beside that of crossover, which applies to individuals. For each of
+          hundreds of genes, 0.1 would be unusually high.
+        params: {ofp: {mutation_per: individual}, bagofp: {mutation_per: individual}}
+  samples:
+    title: The β samples
+    question: When does BAGOFP draw the samples over which it averages fitness?
+    options:
+      once:
+        title: Once a fit
+        reason: >-
+          The paper's Figure 1 can be read as one set of samples that feeds the search. All
+          individuals are then compared on the same rows.
+      each_call:
+        title: In each call, from a pool
+        reason: >-
+          Its Algorithm 2 draws them in every fitness call, which is the more literal reading. New
+          samples would take tens of times as long, so each call draws its own from a pool of 32.
+          That keeps the noise between calls, and is our approximation.
+        params: {bagofp: {resample: pool}}
   attributes:
     title: Attributes at a node
-    question: Of which attributes does a node draw the square root?
+    question: A node of the forest draws √|A| attributes. Which does |A| count?
     options:
-      all: {title: All, reason: The paper writes √|A|.}
+      all:
+        title: All
+        reason: The paper defines |A| as the number of the dataset's attributes.
       usable:
         title: Those with cuts
-        reason: The paper draws from the available attributes.
+        reason: >-
+          It draws from the available attributes, and one with no cut cannot be used. On a wide
+          table, the root of all attributes can exceed their number, so nothing is left to chance.
         params: {fuzzy_forest: {max_features: sqrt_usable}}
   combiner:
     title: Combiner
-    question: How do the trees vote?
+    question: How do the forest's trees vote?
     options:
-      soft: {title: Class shares, reason: It rests on no recalled formula.}
+      soft:
+        title: Class shares
+        reason: The paper names no combiner. Averaging the leaves' shares needs no recalled formula.
       mwf1:
         title: MWF1
-        reason: This name is left over in the paper's Figure 3.
+        reason: This name is left over in the paper's Figure 3, so the authors probably used it.
         params: {fuzzy_forest: {combiner: MWF1}}
-  node_weight:
-    title: Least node weight
-    question: How small a node does the tree of candidate cuts still split?
+  folds:
+    title: Folds
+    question: Does each fold have the same shares of the classes?
     options:
-      full: {title: 2 rows, reason: The paper gives no figure; this grows the tree in full.}
-      early:
-        title: 20 rows
-        reason: The paper mentions a minimum number of examples.
-        params: {ofp: {min_node_weight: 20}, bagofp: {min_node_weight: 20}}
+      stratified:
+        title: Stratified
+        reason: The paper does not say, and this is usual where classes are small.
+      plain:
+        title: Plain
+        reason: >-
+          On SPECTF its OFP scores about the commonest class's share, and yet varies by 4 points
+          between folds, as that share would in plain folds.
+        plan: plain5
 
 blocks:
   main: {methods: [ofp, bagofp]}
@@ -41,24 +100,50 @@ blocks:
     datasets: [glass, ionosphere]
     methods: [bagofp]
     sweep:
-      bagofp: [{delta: 1, beta: 1}, {delta: 20, beta: 1}, {delta: 20, beta: 32}]
+      bagofp: [{delta: 1, beta: 1}, {delta: 12, beta: 1}, {delta: 20, beta: 1}]
+
+estimators:
+  random_cuts: {path: softcut.study.cadenas2013.controls.RandomCuts, params: {cuts_per_row: 0.5}}
+methods:
+  random_cuts: {partitioner: random_cuts, model: fuzzy_forest}
 
 controls:
+  no_search:
+    title: No genetic search
+    reason: >-
+      Both methods keep all their candidates as crisp cuts, as the paper says they could. It shows
+      what the second phase adds.
+    methods: [ofp, bagofp]
+    datasets: *few_rows
+    params: {ofp: {crisp: true}, bagofp: {crisp: true}}
+  random_cuts:
+    title: Random cuts
+    reason: >-
+      BAGOFP gives way to one fuzzy cut for every two training rows, drawn with no look at the
+      classes. It shows how far the mere number of cuts goes.
+    methods: {bagofp: random_cuts}
+    datasets: *few_rows
+    within: each
   majority:
-    title: Majority class
+    title: Commonest class
     reason: It shows what needs no model.
     methods: {ofp: constant, bagofp: constant}
     baseline: true
+    within: each
 leaks:
   all_rows:
     title: Sets from all rows
-    reason: The paper does not say that it fits the sets inside each fold.
+    reason: >-
+      The paper does not say whether it fits the sets inside each fold or once before. Here they
+      see the test rows, and the forest does not.
     methods: [ofp, bagofp]
+    datasets: *few_rows
     fitted_on: all_rows
 
 sizes:
   smoke:
     count: 2
-    plans: {cv5: {params: {n_splits: 2}}}
+    plans: {stratified5: {params: {n_splits: 2}}, plain5: {params: {n_splits: 2}}}
     params: {fuzzy_forest: {n_estimators: 10}}
-    blocks: {main: {datasets: [wine]}}
+    blocks: {main: {datasets: [wine]}, sweep: null}
+    controls: {random_cuts: {within: named}, majority: {within: named}}

@@ -1,13 +1,22 @@
+import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from made_up import made_up_results, rows
 from matplotlib.text import Text
-from project import config, nested
+from project import ROOT, config, nested
+from reference import messy_table
 
-from softcut.study.cadenas2013 import figures, tables
+from softcut.study.cadenas2013 import evidence, figures, tables
+from softcut.study.cadenas2013.controls import RandomCuts
 from softcut.study.report.tables import Column, Table, to_csv, to_latex, to_markdown
+from softcut.study.statistics import wilcoxon_exact
 
 DATASETS = config()["studies"]["cadenas2013"]["blocks"]["main"]["datasets"]
+PUBLISHED, PAPER = (
+    yaml.safe_load((ROOT / "data" / folder / "cadenas2013.yaml").read_bytes())
+    for folder in ("published", "claims")
+)
 
 
 def scores_of(method, dataset):
@@ -102,6 +111,90 @@ def test_figures_plot_the_scores_and_the_published_values(results):
     (axes,) = figures.sweep(full, dataset="glass").axes
     assert list(axes.lines[0].get_ydata()) == pytest.approx([85] * 14)
     assert [label.get_text() for label in axes.get_xticklabels()][::13] == ["1, 1", "20, 32"]
+
+
+def judged(folder, gain, leak):
+    """The readings score as the paper did, plus `gain` at δ = 20 and β = 1, or plus `leak`."""
+
+    def readings_of(trial, _):
+        method, _, point = trial["method"].partition(":")
+        score = PUBLISHED["datasets"][trial["dataset"]][method]["test"][0]
+        score += gain * (point == "delta=20:beta=1")
+        score = {"all_rows": score + leak.get(method, 0), "majority": 50}.get(
+            trial["control"], score
+        )
+        counted = {"train_accuracy": 0.9, "n_cut_columns": 7 if method == "bagofp" else 3}
+        noise = (-0.1, 0, 0.1) if method == "ofp" or point == "delta=20:beta=1" else (0, 0, 0)
+        return [counted | {"test_accuracy": (score + each) / 100} for each in noise]
+
+    four = [{"readings": {"count": 4}}]
+    return made_up_results(folder, "cadenas2013", scores_of, (), four, readings_of)
+
+
+def test_the_papers_own_scores_meet_its_claims(tmp_path):
+    results = judged(tmp_path, gain=1, leak={})
+    verdicts = {claim["id"]: claim for claim in results.verdicts}
+    unmet = [name for name, claim in verdicts.items() if claim["verdict"] != "reproduced"]
+    assert unmet == ["fits_training_rows"]
+    for name in "bagging_helps", "no_difference":
+        assert verdicts[name]["effect"] == pytest.approx(
+            verdicts[name]["published_effect"], abs=0.005
+        )
+    assert [verdicts[name]["effect"] for name in ("rises_with_delta", "levels_off")] == [1, -1]
+
+    glass = rows(evidence.by_dataset(results, baseline="majority"), "dataset").loc["glass"]
+    keys = ["majority", "ofp_test", "lead", "paper_lead", "ofp_attributes", "bagofp_attributes"]
+    assert [*glass[keys]] == pytest.approx([50, 69.8, 3.58, 3.58, 3, 7])
+    swept = rows(tables.sweep(results), "dataset", "delta", "beta").loc["glass", "readings"]
+    assert swept.dropna().tolist() == pytest.approx([73.38, 73.38, 74.38])
+    assert evidence.leak(results, name="all_rows").notes[0].startswith("It could.")
+
+
+def test_a_falling_curve_and_a_leak_that_explains_nothing(tmp_path):
+    results = judged(tmp_path, gain=-3, leak={"ofp": 6, "bagofp": 1})
+    unmet = {claim["id"] for claim in results.verdicts if claim["verdict"] == "not reproduced"}
+    assert unmet == {"fits_training_rows", "rises_with_delta", "levels_off"}
+    table = evidence.leak(results, name="all_rows")
+    distance = rows(table, "dataset").loc["distance"]
+    keys = ["held_out_ofp_test", "leak_ofp_test", "leak_bagofp_test", "leak_lead"]
+    assert [*distance[keys]] == pytest.approx([0, 6, 1, 5])
+    assert table.notes[0].startswith("Not by itself.")
+    assert "85%" in table.notes[0]
+    assert "89%" not in table.notes[0]
+
+
+def test_without_readings_their_tables_are_empty(results):
+    plain = results()
+    assert not evidence.by_dataset(plain, baseline="majority").rows
+    assert not evidence.leak(plain, name="all_rows").rows
+
+
+def test_what_the_papers_numbers_rule_out():
+    few = {name: PUBLISHED["datasets"][name] for name in PAPER["shared"][1]}
+    leads = {name: each["bagofp"]["test"][0] - each["ofp"]["test"][0] for name, each in few.items()}
+    overall, typical, baseline = (remark["text"] for remark in PAPER["ruled_out"])
+    p, floor = wilcoxon_exact([*leads.values()])
+    assert p == floor
+    assert f"p of {PUBLISHED['overall_p']['table3']} " in overall
+    assert overall.count(f" {p:.3f}.") == 2
+
+    rest = [lead for name, lead in leads.items() if name != "srbct"]
+    for figure in np.mean([*leads.values()]), leads["srbct"], min(rest), max(rest), np.mean(rest):
+        assert f" {figure:.2f}" in typical
+
+    # The rows of the commonest class are ours to count; by_dataset shows the same shares.
+    for name, commonest in ("adenocarcinoma", 64), ("spectf", 212):
+        assert f" {commonest / few[name]['size']['rows']:.1%} of" in baseline
+        assert f" {few[name]['ofp']['train'][0]:.1f}% " in baseline
+
+
+def test_random_cuts_ignore_the_classes():
+    X, y = messy_table(0, n_rows=40)
+    X = X.assign(constant=1.0, empty=np.nan)
+    fitted = RandomCuts(random_state=0).fit(X, y)
+    assert fitted.partition_ == RandomCuts(random_state=0).fit(X, y[::-1]).partition_
+    assert fitted.partition_ != RandomCuts(random_state=1).fit(X, y).partition_
+    assert sum(map(len, RandomCuts(random_state=0).fit(X[["a", "c", "colour"]], y).cuts_)) == 20
 
 
 def test_text_stays_text():

@@ -4,6 +4,7 @@ import numpy as np
 
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS, RULE
+from softcut.study.readings.scores import readings_of
 from softcut.study.report.tables import DATASET, Column, Table, p_value, two_places, whole
 from softcut.study.results import Results, Row, average
 from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
@@ -164,13 +165,14 @@ def readings(results: Results) -> Table:
 
 def sweep(results: Results) -> Table:
     swept = [name for name in results.datasets if comparison.sweep_trials(results, name)]
-    rows = []
+    rows, runs = [], [reading.results for reading in readings_of(results)]
     for name in results.available(swept):
         for trial in comparison.sweep_trials(results, name):
             row = results.named(name) | trial
             row["cuts"] = results.values(name, trial["method"], "n_cuts").mean()
-            for key in "main", "mwf1":
-                row |= results.cell(name, trial["method"], READINGS[key][2], key, 100)
+            for key, metric in ("main", "test_accuracy"), ("mwf1", "test_accuracy_mwf1"):
+                row |= results.cell(name, trial["method"], metric, key, 100)
+            row["readings"] = 100 * comparison.mean_over(runs, name, trial["method"])
             rows.append(row)
     columns = [
         *DATASET,
@@ -179,7 +181,11 @@ def sweep(results: Results) -> Table:
         Column("cuts", "Cuts", whole),
         Column("main", "Accuracy", two_places),
         Column("mwf1", "With MWF1", two_places),
+        Column("readings", "Readings", two_places),
     ]
-    legend = "Test accuracy in percent: mean ± standard deviation over the splits. Cuts is a mean."
+    legend = (
+        "Test accuracy in percent: mean ± standard deviation over the splits. Cuts is a mean. "
+        "Readings is the mean over the readings, at the settings that they run."
+    )
     notes = [*results.settings_notes(), *results.missing_notes(swept), legend]
     return Table("BAGOFP as δ and β vary (the paper's Figures 2 and 3)", columns, rows, notes)
