@@ -145,8 +145,8 @@ def test_the_papers_own_scores_meet_its_claims(tmp_path):
     glass = rows(evidence.by_dataset(results, baseline="majority"), "dataset").loc["glass"]
     keys = ["majority", "ofp_test", "lead", "paper_lead", "ofp_attributes", "bagofp_attributes"]
     assert [*glass[keys]] == pytest.approx([50, 69.8, 3.58, 3.58, 3, 7])
-    swept = rows(tables.sweep(results), "dataset", "delta", "beta").loc["glass", "readings"]
-    assert swept.dropna().tolist() == pytest.approx([73.38, 73.38, 74.38])
+    swept = rows(tables.sweep(results), "delta").query("dataset == 'glass'")["readings"]
+    assert swept.dropna().to_dict() == pytest.approx({1: 73.38, 12: 73.38, 20: 74.38})
     assert evidence.leak(results, name="all_rows").notes[0].startswith("It could.")
 
 
