@@ -146,4 +146,4 @@ sizes:
     plans: {stratified5: {params: {n_splits: 2}}, plain5: {params: {n_splits: 2}}}
     params: {fuzzy_forest: {n_estimators: 10}}
     blocks: {main: {datasets: [wine]}, sweep: null}
-    controls: {random_cuts: {within: named}, majority: {within: named}}
+    controls: {no_search: null, random_cuts: {within: named}, majority: {within: named}}
