@@ -37,6 +37,8 @@ def but(cells, **changes):
     [
         ("patient_id", SUBJECT, {}),
         ("patient_id", SUBJECT, {"drop": "patient_id"}),
+        ("PATIENT_ID", SUBJECT, {}),
+        ("Patient_Id", CODES, {}),
         ("subject", CODES, {}),
         ("Participant", SUBJECT, {}),
         (

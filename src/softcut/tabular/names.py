@@ -18,7 +18,7 @@ def name_key(name: str) -> str:
 
 def name_words(name: str) -> str:
     """`patient id` for `PatientID` and `patient_id`."""
-    return re.sub(r"(?<=[^\WA-Z])(?=[A-Z])|[\s_.:()-]+", " ", name).strip().lower()
+    return re.sub(r"(?<=[^\W_A-Z])(?=[A-Z])|[\s_.:()-]+", " ", name).strip().lower()
 
 
 def distinct_names(given: Sequence[str], notes: list[str]) -> tuple[list[str], frozenset[str]]:
