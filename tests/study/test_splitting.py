@@ -142,6 +142,15 @@ def test_dependent_rows_with_random_labels_score_at_chance_unasked(tmp_path, mak
     assert run(group="none", time="none")[0] > 0.8
 
 
+def test_a_period_too_short_for_tuning_takes_the_first_values(tmp_path):
+    study = {"blocks": {"main": {"grid": {"models": ["svm"], "tune": {"svm": {"C": [1e-6, 10]}}}}}}
+    y = np.array([*"bb", *"a" * 18, *"ab" * 50])  # the first period's inner tests have one class
+    frame = noise(np.random.default_rng(0), 120).assign(y=y)
+    frame["a"] += 3 * (y == "a")
+    chosen = run_here(tmp_path, own_table(tmp_path, frame, study, time="rows")).trials[0]["chosen"]
+    assert (chosen[0], chosen[-1]) == ({"svm.C": 1e-6}, {"svm.C": 10})
+
+
 def test_a_copy_of_the_target_is_named_and_a_table_that_cannot_be_split_stops_at_once(tmp_path):
     frame = twice(np.random.default_rng(0))[:100].assign(outcome=lambda t: t["y"].str.upper())
     results = run_here(tmp_path, own_table(tmp_path, frame, MEMORISERS))

@@ -1,7 +1,8 @@
 """Builds a trial's whole pipeline from its recipe, which is the JSON that study.json holds."""
 
-from typing import Any
+from typing import Any, Self
 
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 
@@ -13,6 +14,18 @@ from softcut.study.splitting.plans import InnerSplits
 from softcut.study.stages.folds import build
 
 _STEPS = {"partitioner": PartitionStep, "selector": SelectStep, "model": ModelStep}
+
+
+class Search(GridSearchCV):
+    """Takes the first of each list of values where the rows allow no inner split."""
+
+    def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
+        if self.cv.get_n_splits(X, y):
+            return super().fit(X, y, **params)
+        self.best_params_ = {name: values[0] for name, values in self.param_grid.items()}
+        self.best_estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
+        self.n_splits_, self.scorer_, self.multimetric_ = 0, self.scoring, False
+        return self
 
 
 def method_steps(recipe: dict[str, Any], scorer: Scorer, regression: bool) -> list[tuple[str, Any]]:
@@ -27,7 +40,7 @@ def method_steps(recipe: dict[str, Any], scorer: Scorer, regression: bool) -> li
         return steps
     grid = {key(each): each["values"] for each in tuning["parameters"]}
     splits = InnerSplits(tuning["folds"], tuning["seed"], regression)
-    return [("search", GridSearchCV(Pipeline(steps), grid, scoring=scorer.signed(), cv=splits))]
+    return [("search", Search(Pipeline(steps), grid, scoring=scorer.signed(), cv=splits))]
 
 
 def key(parameter: dict[str, Any]) -> str:

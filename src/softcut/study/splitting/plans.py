@@ -73,7 +73,10 @@ class InnerSplits:
         given = {name: _ranks(values) for name, values in dependence(X).items()}
         # Groups of one row keep even the rarest class in proportion, which scikit-learn refuses.
         given = given or {"groups": np.arange(len(y))}
-        splits = draw(sk.KFold(self.n_folds), y, self.seed, **given)[0]
+        try:
+            splits = draw(sk.KFold(self.n_folds), y, self.seed, **given)[0]
+        except ValueError:  # such as the first period, where a class may be new
+            splits = []
         telling = [split for split in splits if len(set(y[split[1]])) > 1]
         return iter(telling or splits)
 

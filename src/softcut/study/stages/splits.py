@@ -32,15 +32,19 @@ def write_splits(
         size |= {"classes": len(classes), "smallest_class": int(counts.min())}
         for label, count in zip(classes, counts, strict=True):
             if absent := sum(label not in y[split["test"]] for split in drawn):
-                notes.append(
-                    f"The class {str(label)!r} has too few rows ({count}) to be tested in every "
-                    f"split: {absent} of {len(drawn)} have none of it, so the scores say little "
-                    "about it. Add rows, or merge it with another class."
-                )
+                notes.append(_untested(str(label), count, absent, len(drawn), bool(dependence(X))))
     others = {n: draw_splits(X, y, described, **own)[0] for n, own in (readings or {}).items()}
     about = {"size": size, "notes": notes, "split": how, "table_sha256": described["sha256"]}
     about["warnings"] = described.get("warnings", [])
     write_json(splits, about | {"splits": drawn, "readings": others})
+
+
+def _untested(label: str, n_rows: int, absent: int, n_splits: int, is_dependent: bool) -> str:
+    cause = "lies in too few groups or periods" if is_dependent else f"has too few rows ({n_rows})"
+    return (
+        f"The class {label!r} {cause} to be tested in every split: {absent} of {n_splits} have "
+        "none of it, so the scores say little about it. Add rows, or merge it with another class."
+    )
 
 
 def draw_splits(

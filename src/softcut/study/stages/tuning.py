@@ -26,7 +26,7 @@ def fit_tuned(
     def fit(fold: Fold) -> FittedModel:
         ((_, search),) = method_steps(recipe, scorer, fold.is_regression)
         metrics: dict[str, float] = {"fit_seconds": fit_seconds(search, fold.X_train, fold.y_train)}
-        if np.isnan(search.best_score_):
+        if search.n_splits_ and np.isnan(search.best_score_):
             raise ValueError(f"No setting gives {tuning['metric']} on all the inner splits.")
         chosen.append({p["label"]: search.best_params_[key(p)] for p in tuning["parameters"]})
         best: Pipeline = search.best_estimator_
