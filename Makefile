@@ -2,6 +2,8 @@
 PYTHON ?= python3
 CORES ?= 8
 BIN := .venv/bin
+# The lines of README.md that the workflow writes.
+RESULTS := /^<!-- results/,/^<!-- end of results/
 
 .PHONY: reproduce results-page rule-graph test lint benchmark lock
 
@@ -11,6 +13,9 @@ reproduce: .venv/installed
 results-page: reproduce
 	rm -rf docs/results && mkdir docs/results
 	tar -C results -c README.md $$(cd results && echo */tables/*.md */figures/*.png) | tar -C docs/results -x
+	sed -n '$(RESULTS)p' results/README.md > results/.block && test -s results/.block
+	sed -e '/^<!-- end of results/r results/.block' -e '$(RESULTS)d' README.md > results/.readme
+	mv results/.readme README.md && rm results/.block
 
 # Needs Graphviz. tred leaves out each arrow that a longer path implies.
 rule-graph: .venv/installed
