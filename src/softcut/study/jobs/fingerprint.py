@@ -18,8 +18,8 @@ from softcut.study.importing import named_module, resolve
 
 NUMERIC_LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
 _distributions = cache(importlib.metadata.packages_distributions)
-# A partition imports it to offer `plot`, but no fit or score passes through it.
-_NEVER_RUN = ("plot_partition",)
+# Imported to offer `plot`, but no fit or score passes through them.
+_NEVER_RUN = ("plot_partition", "plot_card")
 _DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef
 
 
