@@ -9,6 +9,7 @@ from softcut.study.data.table_file import dependence, load_table, read_descripti
 from softcut.study.files import JobError, check_intact, write_json
 from softcut.study.splitting.plans import check_respected, draw
 from softcut.study.stages.folds import build
+from softcut.tabular import effective_rows
 
 
 def write_splits(
@@ -25,6 +26,7 @@ def write_splits(
     X, y = load_table(table, nominal)
     drawn, how = draw_splits(X, y, described, **plan)
     size, notes = {"rows": len(y), "attributes": X.shape[1]}, described["notes"]
+    size["effective_rows"] = effective_rows(y, **dependence(X))
     if "groups" in described:
         size["groups"] = max(described["groups"]) + 1
     if not described["regression"]:
