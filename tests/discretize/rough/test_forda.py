@@ -1,6 +1,7 @@
 from itertools import combinations, islice
 
 import numpy as np
+import pandas as pd
 import pytest
 from reference import as_lists, cells, midpoints, positive, small_table
 from sklearn.datasets import load_iris, load_wine
@@ -31,13 +32,14 @@ def test_full_and_incremental_dependency_match_a_slow_version(seed):
     rng, percent = np.random.default_rng(seed), [0, 15, 25, 40][seed % 4]
     X, y = small_table(seed, n_rows=60, n_columns=5)
     X[:, seed % 5], X[:, (seed + 2) % 5] = 1.0, np.nan
-    problem = Problem(X.T, [], y)
+    nominal = rng.integers(-1, 3, size=(seed % 3, 60))
+    problem, table = Problem(X.T, list(nominal), y), np.column_stack([X, *nominal])
     candidates = Candidates(problem, percent / 100)
     tree = candidates.evaluate(np.flatnonzero(rng.random(candidates.count) < 0.2))
     for _ in range(25):
-        cuts = problem.midpoints(candidates.gaps(tree.cuts))
-        assert tree.positive == positive(X, y, cuts, percent)
-        assert tree.majority == sum(max(np.bincount(labels)) for labels in cells(X, y, cuts))
+        cuts = [*problem.midpoints(candidates.gaps(tree.cuts)), *map(midpoints, nominal)]
+        assert tree.positive == positive(table, y, cuts, percent)
+        assert tree.majority == sum(max(np.bincount(labels)) for labels in cells(table, y, cuts))
         drop = len(tree.cuts) and rng.random() < 0.5
         tree = candidates.toggle(tree, int(rng.choice(tree.cuts if drop else candidates.count)))
 
@@ -84,6 +86,46 @@ def test_the_history_never_falls_and_ends_by_patience_or_budget():
     assert fitted.converged_
     fitted.set_params(max_rounds=3).fit(X, y)
     assert (len(fitted.history_), fitted.converged_) == (3, False)
+
+
+def test_the_settled_search_ends_at_the_first_quiet_window():
+    fitted = FORDADiscretizer(objective="product", search="settled", start="half", random_state=0)
+    means = fitted.set_params(patience=5, eta=0.05).fit(*load_iris(return_X_y=True)).history_
+    changes = means["forest_fitness"].diff(5).abs().dropna()
+    assert changes.iloc[-1] <= 0.05 < changes.iloc[:-1].min()
+
+
+def unsearched(X, y, **settings):
+    settings = {"objective": "product", "max_rounds": 0, "random_state": 0} | settings
+    return FORDADiscretizer(**settings).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("start", "shares"), [("sparse", (0, 0.02)), ("half", (0.4, 0.5)), ("all", (1, 1))]
+)
+def test_with_no_rounds_it_keeps_the_best_first_tree(start, shares):
+    X, y = load_wine(return_X_y=True)
+    fitted = unsearched(X, y, start=start)
+    assert shares[0] <= sum(map(len, fitted.cuts_)) / fitted.n_candidates_ <= shares[1]
+    assert fitted.start_fitness_ == pytest.approx(fitness(X, y, fitted.cuts_, "product"))
+    assert fitted.start_fitness_ >= unsearched(X, y, start=start, n_trees=1).start_fitness_
+    with pytest.raises(ValueError, match="max_rounds"):
+        unsearched(X, y, objective="mdl")
+
+
+def test_boundaries_are_the_midpoints_outside_runs_of_one_class():
+    X, settings = np.c_[[0, 1, 2, 3, 4, 4, 5, np.nan]], {"start": "all", "candidates": "boundaries"}
+    fitted = unsearched(X, [0, 0, 1, 1, 1, 0, 0, 1], **settings)
+    assert (as_lists(fitted.cuts_), fitted.n_candidates_) == ([[1.5, 3.5, 4.5]], 3)
+    assert as_lists(unsearched(X, [0] * 7 + [1], **settings).cuts_) == [[]]
+
+
+def test_nominal_cells_let_a_cut_work_together_with_a_category():
+    X = pd.DataFrame({"x": [*range(20)] * 2, "kind": [*"a" * 20, *"b" * 20]})
+    y = (X["x"] > 9) ^ (X["kind"] == "a")
+    search = FORDADiscretizer(objective="product", patience=10, random_state=0)
+    assert search.fit(X, y).history_["dependency"].max() == 0
+    assert as_lists(search.set_params(nominal_cells=True).fit(X, y).cuts_) == [[9.5], []]
 
 
 def test_it_finds_xor_among_noise():

@@ -13,11 +13,11 @@ class CutMoves:
         self.firsts = np.array(candidates.starts[:-1])[sizes > 0].tolist()
         self.sizes = sizes[sizes > 0].tolist()
 
-    def random_half(self) -> Ints:
-        return np.flatnonzero(self.rng.random(self.candidates.count) < 0.5)
-
-    def one_cut_a_column(self) -> Ints:
-        return self.rng.integers(self.sizes) + self.firsts
+    def first_cuts(self, start: str) -> Ints:
+        if start == "sparse":
+            return self.rng.integers(self.sizes) + self.firsts
+        share = 0.5 if start == "half" else 1
+        return np.flatnonzero(self.rng.random(self.candidates.count) < share)
 
     def _any_candidate(self) -> int:
         """Columns are equally likely, so that one with many values does not take all the tries."""

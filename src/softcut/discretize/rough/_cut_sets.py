@@ -16,7 +16,7 @@ from softcut._kernels import check_signals, kernel
 from softcut._sorting import column_orders
 from softcut._types import Ints
 from softcut.discretize.crisp._columns import Problem
-from softcut.discretize.rough._regions import as_ratio
+from softcut.discretize.rough._regions import as_ratio, find_cells
 
 Marks = NDArray[np.uint64]
 
@@ -45,6 +45,8 @@ class _Rows(NamedTuple):
     # By place, the position in `order` of its first row.
     firsts: Ints
     labels: Ints
+    # By row, the mark of its cell before any cut.
+    bases: Marks
 
 
 @kernel(inline="always")
@@ -73,7 +75,8 @@ def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
     for i in range(len(span)):
         if i % 4096 == 4095:
             check_signals()
-        key, row = np.uint64(0), np.uint64(span[i])
+        row = np.uint64(span[i])
+        key = rows.bases[row]
         for column in range(len(starts) - 1):
             key += by_place[rows.places[row, column]]
         keys[i] = key
@@ -204,7 +207,7 @@ def _toggle(
 
 
 class Candidates:
-    """The candidate cuts of a table. Cells are formed by its numeric columns alone."""
+    """The candidate cuts of a table. Cells are formed by all its columns, nominal ones included."""
 
     def __init__(self, problem: Problem, beta: float) -> None:
         self._beta = as_ratio(beta)
@@ -221,7 +224,9 @@ class Candidates:
         )
         firsts = np.append(0, np.bincount(places.ravel(), minlength=n_places)[:n_places].cumsum())
         by_row = np.ascontiguousarray(places.T, np.uint32)
-        self._rows = _Rows(starts, by_row, order, firsts, problem.labels)
+        cells = find_cells(problem.nominal, n_rows)
+        bases = np.random.default_rng(0).integers(2**64, size=cells.max() + 1, dtype=np.uint64)
+        self._rows = _Rows(starts, by_row, order, firsts, problem.labels, bases[cells])
         self._serials = count(n_places)
 
     def column_of(self, cut: int) -> int:

@@ -16,6 +16,7 @@ from softcut.discretize.rough._cut_moves import CutMoves
 from softcut.discretize.rough._cut_sets import Candidates, CutSet
 from softcut.discretize.rough._forest_search import Solution, seasons
 from softcut.discretize.rough._grids import GridMoves, make_coder
+from softcut.discretize.rough._regions import boundary_gaps
 from softcut.inputs import (
     check_choice,
     check_integer,
@@ -42,13 +43,21 @@ class FORDADiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    search : {"converged", "literal"}, default="converged"
+    search : {"converged", "settled", "literal"}, default="converged"
         "converged" ends after `patience` rounds without a gain. "literal" follows the paper, and
         ends when the forest's fitness changes by at most `eta`, which takes about two rounds.
-        With the paper's objective, its trees start with a random half of the candidates.
+        "settled" ends when it has changed by at most `eta` over `patience` rounds.
     objective : {"mdl", "product", "sum"}, default="mdl"
         A tree's fitness: the share of the classes' description length that it saves; or λ times,
         or plus, the share of the candidate cuts that it drops.
+    start : {"auto", "sparse", "half", "all"}, default="auto"
+        A first tree has a random cut in each column, a random half of the candidates, or all.
+        "auto" is "half" for the literal search, and otherwise "sparse". "mdl" does not use it.
+    candidates : {"midpoints", "boundaries"}, default="midpoints"
+        All midpoints between distinct values, or only those that are not inside a run of one
+        class. "mdl" does not use it.
+    nominal_cells : bool, default=False
+        Whether nominal columns also divide the cells of λ. With "mdl" they always may.
     n_grids : int, default=10
         With "mdl", the most grids to keep. 1 gives the fewest cuts.
     beta : float, default=0.15
@@ -69,7 +78,8 @@ class FORDADiscretizer(CrispDiscretizer):
     eta : float, default=0.1
     patience : int, default=50
     max_rounds : int, default=1000
-        A work budget for either search; with "mdl", for each grid.
+        A work budget for the search; with "mdl", for each grid. With the paper's objective, 0
+        keeps the best of the first trees.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -84,7 +94,9 @@ class FORDADiscretizer(CrispDiscretizer):
     cuts_ : list of ndarray
         The ascending cuts of each column.
     n_candidates_ : int
-        The midpoints between distinct values, over all numeric columns.
+        The candidate cuts, over all numeric columns.
+    start_fitness_ : float
+        That of the best first tree; with "mdl", 0.
     history_ : DataFrame
         For each round: the best tree's fitness, the forest's, and the best tree's cuts; also its
         λ or, with "mdl", the number of the grid that is being sought.
@@ -108,6 +120,9 @@ class FORDADiscretizer(CrispDiscretizer):
         *,
         search: str = "converged",
         objective: str = "mdl",
+        start: str = "auto",
+        candidates: str = "midpoints",
+        nominal_cells: bool = False,
         n_grids: int = 10,
         beta: float = 0.15,
         n_trees: int = 30,
@@ -127,6 +142,9 @@ class FORDADiscretizer(CrispDiscretizer):
     ) -> None:
         self.search = search
         self.objective = objective
+        self.start = start
+        self.candidates = candidates
+        self.nominal_cells = nominal_cells
         self.n_grids = n_grids
         self.beta = beta
         self.n_trees = n_trees
@@ -146,13 +164,17 @@ class FORDADiscretizer(CrispDiscretizer):
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        check_choice("search", self.search, ("converged", "literal"))
+        check_choice("search", self.search, ("converged", "settled", "literal"))
         check_choice("objective", self.objective, ("mdl", "product", "sum"))
+        check_choice("start", self.start, ("auto", "sparse", "half", "all"))
+        check_choice("candidates", self.candidates, ("midpoints", "boundaries"))
+        check_choice("nominal_cells", self.nominal_cells, (False, True))
         check_real("beta", self.beta, 0, 0.5)
         if self.beta == 0.5:
             raise ValueError("beta must be below 0.5, or every cell of two classes would count.")
-        for name in *_COUNTS, "max_rounds":
+        for name in _COUNTS:
             check_integer(name, getattr(self, name), 1)
+        check_integer("max_rounds", self.max_rounds, 1 if self.objective == "mdl" else 0)
         check_real("transfer_rate", self.transfer_rate, 0, 1)
         check_real("eta", self.eta, 0)
         check_verbose(self.verbose)
@@ -166,7 +188,7 @@ class FORDADiscretizer(CrispDiscretizer):
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         self.n_candidates_ = int(np.maximum(np.diff(problem.starts) - 1, 0).sum())
-        self.converged_, self._ran_out_of_grids = True, False
+        self.start_fitness_, self.converged_, self._ran_out_of_grids = 0.0, True, False
         history: list[tuple[float, ...]] = []
         with progress_bar(self, None, "round") as bar:
 
@@ -207,24 +229,39 @@ class FORDADiscretizer(CrispDiscretizer):
             rng=rng,
             distinct=self.objective == "mdl",
         )
-        previous, record, stalled = PRESET_FOREST_FITNESS, None, 0
+        means, record, stalled = [PRESET_FOREST_FITNESS], None, 0
+        window = 1 if self.search == "literal" else self.patience
         for _, forest in zip(range(self.max_rounds), forests, strict=False):
             best = forest[0].solution
             mean = fmean(tree.rank[0] for tree in forest[: self.top_m])
             yield best, mean
             stalled = stalled + 1 if rank(best) == record else 0
-            is_settled = abs(mean - previous) <= self.eta
-            if is_settled if self.search == "literal" else stalled >= self.patience:
+            is_settled = len(means) >= window and abs(mean - means[-window]) <= self.eta
+            if stalled >= self.patience if self.search == "converged" else is_settled:
                 return
-            previous, record = mean, rank(best)
+            means.append(mean)
+            record = rank(best)
         self.converged_ = False
 
     def _fittest_cuts(
         self, problem: Problem, record: Callable[..., None], rng: np.random.Generator
     ) -> Ints:
         """The paper's search. Cuts are given by the position of the value below them."""
-        candidates, n_rows = Candidates(problem, self.beta), len(problem.labels)
-        moves, total = CutMoves(candidates, self.gsc, rng), candidates.count
+        labels, n_rows = problem.labels, len(problem.labels)
+        allowed = [
+            boundary_gaps(column, labels) if self.candidates == "boundaries" else column.gaps
+            for column in problem.numeric
+        ]
+        # The search sees each column as cut at all its candidates.
+        codes = np.array([c.codes(gaps) for c, gaps in zip(problem.numeric, allowed, strict=True)])
+        nominal = problem.nominal if self.nominal_cells else []
+        candidates = Candidates(
+            Problem(np.where(codes < 0, np.nan, codes), nominal, labels), self.beta
+        )
+        moves = CutMoves(candidates, self.gsc, rng)
+        self.n_candidates_ = total = candidates.count
+        if total == 0:
+            return np.empty(0, np.int64)
 
         def rank(tree: CutSet) -> tuple[float, int]:
             """The fitness. λ is flat over wide ranges of a cut, so ties go to the purer cells."""
@@ -234,11 +271,15 @@ class FORDADiscretizer(CrispDiscretizer):
                 return tree.positive * dropped / (n_rows * total), tree.majority
             return (tree.positive * total + dropped * n_rows) / (n_rows * total), tree.majority
 
-        first = moves.random_half if self.search == "literal" else moves.one_cut_a_column
-        start = [candidates.evaluate(first()) for _ in range(self.n_trees)]
+        usual = "half" if self.search == "literal" else "sparse"
+        kind = usual if self.start == "auto" else self.start
+        start = [candidates.evaluate(moves.first_cuts(kind)) for _ in range(self.n_trees)]
+        best = max(start, key=rank)
+        self.start_fitness_ = rank(best)[0]
         for best, mean in self._rounds(start, rank, moves, rng):
             record(rank(best)[0], mean, best.positive / n_rows, len(best.cuts))
-        return problem.positions(candidates.gaps(best.cuts))
+        kept = zip(allowed, candidates.gaps(best.cuts), strict=True)
+        return problem.positions([gaps[chosen] for gaps, chosen in kept])
 
     def _shortest_grids(
         self, problem: Problem, record: Callable[..., None], rng: np.random.Generator
