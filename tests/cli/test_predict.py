@@ -101,14 +101,14 @@ def test_it_learns_from_the_rows_that_were_ranked(softcut, table):
 
 def test_each_of_several_tables_has_its_own_winner_or_none(compare, softcut, table):
     table.assign(y=np.random.default_rng(1).permutation(table["y"])).to_csv("u.csv", index=False)
-    out = compare("t.csv u.csv --target y --missing=-999 --output t.comparison").out
+    out = compare("u.csv t.csv --target y --missing=-999 --output t.comparison").out
     assert "nothing beats it on u.csv" in out
-    assert "with --dataset: 't.csv', 'u.csv'" in softcut(PREDICT).err
+    assert "with --dataset: 'u.csv', 't.csv'" in softcut(PREDICT).err
     status, _, err = softcut(PREDICT, "--dataset", "u")
     assert (status, Path("new.predicted.csv").exists()) == (1, False)
     assert "Nothing beat the baseline" in err
     status, _, err = softcut(PREDICT, "--dataset", "u", "--method", "tree")
     assert (status, "CART was not shown to beat the baseline" in err) == (0, True)
-    command = out.partition("To predict new rows: softcut ")[2].splitlines()[0]
+    command = out.partition("own winner: softcut ")[2].splitlines()[0]
     assert softcut(command.replace("NEW_FILE", "new.csv"), "--force").status == 0
     assert [row["predicted"] for row in rows()] == ["small", "'=big"]

@@ -123,7 +123,7 @@ def test_ties_share_a_place_and_a_perfect_score_has_an_interval(run):
 
 
 def test_a_lead_that_only_the_best_of_many_has_does_not_beat_the_baseline(run):
-    results = run(["iris"], with_means(0.5, svm=0.552))
+    results = run(["iris"], with_means(0.5, svm=0.6))
     test = tables.gains(results, over="baseline").rows[0]
     assert test["p"] < 0.05 < test["p_holm"]
     said = dict(advice.which_method(results, command="softcut predict"))
@@ -137,6 +137,19 @@ def test_few_splits_show_a_plain_lead_but_not_a_lucky_one(run, count):
 
     assert beats(with_means(0.9, count=count, constant=0.5))
     assert not beats(with_means(0.56, noise=0, count=count, constant=0.5))
+
+
+@pytest.mark.parametrize(
+    ("size", "beats"), [({}, True), ({"smallest_class": 10}, False), ({"effective_rows": 40}, False)]
+)
+def test_a_steady_lead_must_also_pass_what_guessing_gives_on_so_few_rows(run, size, beats):
+    def scores(method, dataset):
+        made = with_means(0.7, constant=0.5)(method, dataset)
+        return [{"test_balanced_accuracy": split["test_accuracy"]} for split in made]
+
+    results = run(["iris"], scores, metric="balanced_accuracy")
+    results.datasets["iris"]["size"] |= size
+    assert gains.has_winner(Standings(results)) == beats
 
 
 def test_a_few_datasets_are_judged_one_by_one(run):

@@ -16,8 +16,7 @@ from softcut.cli.file_options import read_file
 from softcut.cli.matching import check_units, matching_names
 from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
 from softcut.study import paths
-from softcut.study.benchmark.answer import has_winner
-from softcut.study.benchmark.gains import is_gain, over_baseline
+from softcut.study.benchmark.gains import has_winner, is_gain, over_baseline
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.comparison import Comparison
 from softcut.study.files import JobError, file_sha256
@@ -81,6 +80,10 @@ def _standings(folder: Path, dataset: str | None) -> Standings:
             "`softcut compare` worked in, and then the new file."
         )
     results = Results(str(scores), str(summary))
+    if not all("recipe" in trial for trial in results.trials):
+        raise CommandError(
+            f"An earlier version made {quoted(folder, 300)}. Run `softcut compare` again."
+        )
     titles = {n: results.datasets[n]["title"] for n in results.available(list(results.datasets))}
     named = [n for n, title in titles.items() if dataset in (None, n, title, Path(title).stem)]
     if len(named) != 1:

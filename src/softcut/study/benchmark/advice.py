@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from softcut.study.benchmark import gains
-from softcut.study.benchmark.answer import Pairs, answer, has_winner, lead, named, titles
+from softcut.study.benchmark.answer import Pairs, answer, lead, named, titles
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.comparison import Comparison
 from softcut.study.report.advice import literal
@@ -18,7 +18,7 @@ _SLACK = 0.01
 def which_method(results: Results, *, command: str = "") -> Pairs:
     standings = Standings(results)
     pairs = answer(standings, command)
-    if has_winner(standings):
+    if gains.has_winner(standings):
         pairs += [*_readable(standings), *_preprocessing(standings), *_economies(standings)]
     return pairs
 

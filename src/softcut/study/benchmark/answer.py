@@ -25,32 +25,28 @@ def answer(standings: Standings, command: str = "") -> Pairs:
     if not standings.candidates:
         why = "No partition found a cut" if standings.uncut else "None finished"
         return [*pairs, ("No method to choose", f"{why}, so there is nothing to choose from.")]
-    winner = standings.candidates[0]
-    if has_winner(standings):
+    if is_won := gains.has_winner(standings):
         pairs += [("Winner", _winner(standings)), *_baseline(standings), *_peers(standings)]
     else:
         pairs.append(("Nothing beats the baseline", _no_winner(standings)))
     pairs += [*_control(standings), *_splits(entries)]
     if omissions := standings.omissions():
         pairs.append(("Left out", literal(" ".join(omissions))))
-    if command and has_winner(standings):
-        command += "" if len(entries) == 1 else f" --dataset={standings.datasets[0]}"
+    if command and not is_won:
+        advice = "More rows or other columns may help. `softcut predict` needs a method named, as"
+        pairs.append(("Next", f"{advice} in `--method={literal(standings.candidates[0])}`."))
+    elif command and len(entries) == 1:
         pairs.append(("To predict new rows", f"{command}\n"))
     elif command:
-        advice = "More rows or other columns may help. `softcut predict` needs a method named, as"
-        pairs.append(("Next", f"{advice} in `--method={literal(winner)}`."))
+        won = next((each for each in standings.each_alone if gains.has_winner(each)), standings)
+        label = "To predict new rows, with one table's own winner"
+        pairs.append((label, f"{command} --dataset={won.datasets[0]}\n"))
     return pairs
 
 
 def _with_options(note: str) -> str:
     """The reader's options are code, and a column's name is not."""
     return re.sub(r"``(\w+)`` option", r"`\1` option", literal(note))
-
-
-def has_winner(standings: Standings) -> bool:
-    """Results that have no baseline cannot fail against it."""
-    is_useful = BASELINE not in standings.methods or gains.beats_baseline(standings)
-    return bool(standings.candidates) and is_useful
 
 
 def named(standings: Standings, method: str) -> str:
@@ -84,7 +80,7 @@ def _scored(standings: Standings, method: str) -> str:
 def _winner(standings: Standings) -> str:
     winner, place = standings.candidates[0], standings.figures["place"]
     text = f"{_scored(standings, winner)}."
-    text += "" if standings.is_single else " It has the best mean rank."
+    text += "" if standings.is_single else " The order is that of mean rank."
     if tied := [m for m in standings.candidates[1:] if place[m] == place[winner]]:
         text += f" It shares its place with {titles(standings, tied, 3)}."
     if passed := [method for method in standings.uncut if place[method] < place[winner]]:
@@ -120,8 +116,9 @@ def _baseline(standings: Standings) -> Pairs:
     if not gains.is_gain(own) and (sure := [t["method"] for t in tests if gains.is_gain(t)]):
         text += f" The lead of these is: {titles(standings, sure, _NAMED)}."
     if not standings.is_single:
-        alone = [Standings(standings.results, only=name) for name in standings.datasets]
-        unbeaten = [each.entry["title"] for each in alone if not gains.beats_baseline(each)]
+        unbeaten = [
+            each.entry["title"] for each in standings.each_alone if not gains.has_winner(each)
+        ]
         where = f"nothing beats it on {literal(listed(unbeaten, quote=False))}"
         text += f" Taking each dataset alone, {where if unbeaten else 'it is beaten on all'}."
     if count > 1:
@@ -146,8 +143,10 @@ def _control(standings: Standings) -> Pairs:
     text = f"{named(standings, control)}, against {counted(len(tests), 'rival')}"
     text += ", with Holm's correction over these tests only."
     for word, holds in ("better", gains.is_gain), ("worse", gains.is_loss):
-        rivals = titles(standings, [test["rival"] for test in tests if holds(test)], _NAMED)
-        text += f" It is significantly {word} than {rivals or 'none'}."
+        if rivals := [test["rival"] for test in tests if holds(test)]:
+            text += f" It is significantly {word} than {titles(standings, rivals, _NAMED)}."
+    if not any(gains.is_gain(test) or gains.is_loss(test) for test in tests):
+        text += " No difference is significant."
     return [("Control", f"{text} {gains.weakness(standings, len(tests))}".strip())]
 
 

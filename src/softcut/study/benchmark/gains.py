@@ -14,6 +14,7 @@ from softcut.study.statistics import ALPHA, corrected_error, holm, least_p, reac
 # The scatter of fewer splits says little about the error of their mean.
 _ENOUGH_SPLITS = 10
 _USUAL_DEGREES = 14
+_LIKE_ACCURACY = "accuracy", "balanced_accuracy", "roc_auc", "kappa"
 
 
 def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
@@ -27,15 +28,19 @@ def _gain(standings: Standings, method: str, rival: str) -> Row:
     scores = standings.scores
     leads = (standings.metric.sign * (scores[method] - scores[rival])).round(10)
     lead, error, degrees = leads.mean(), corrected_error(leads, standings.overlap), len(leads) - 1
-    if has_few_splits(standings) and BASELINE in (method, rival):
-        error, degrees = np.fmax(error, _chance_error(standings)), _USUAL_DEGREES
+    chance = _chance_error(standings) if standings.is_single and BASELINE in (method, rival) else 0
+    if chance and has_few_splits(standings):
+        error, degrees = np.nan_to_num(error), _USUAL_DEGREES
     if not standings.is_single:
         p = wilcoxon_exact(leads)[0]
     elif error > 1e-10:
         p = 2 * stats.t.sf(abs(lead) / error, degrees)
     else:  # a few splits may well agree by chance
-        p = float(lead == 0 or has_few_splits(standings))
+        p = float(lead == 0 or (has_few_splits(standings) and not chance))
     half = reach(error, degrees)
+    if chance:
+        p = max(p, 2 * stats.norm.sf(abs(lead) / chance))
+        half = max(half, stats.norm.isf(ALPHA / 2) * chance)
     row = {"method": method, "rival": rival, "lead": lead, "low": lead - half, "high": lead + half}
     return row | {"record": _record(leads), "p": p}
 
@@ -49,13 +54,17 @@ def has_few_splits(standings: Standings) -> bool:
 
 
 def _chance_error(standings: Standings) -> float:
-    """The standard error of a lead that guessing gives.
+    """The standard error of a lead that guessing gives. Alone, the t-test is too easily passed.
 
-    On n rows, guesses close about 1/√n of the gap from the baseline to a perfect score, and half
-    that of a root error or a loss. Cross-validation may double the variance.
+    On n rows of k classes, guesses close about 1/√(n(k − 1)) of the gap from the baseline to a
+    perfect score, and cross-validation may double the variance. For other metrics that is too much,
+    so it stands in only where the splits are few.
     """
+    if standings.metric.name not in _LIKE_ACCURACY and not has_few_splits(standings):
+        return 0
     gap = abs(standings.scale.perfect - standings.scores[BASELINE].mean())
-    return gap * np.sqrt(2 / standings.independent_rows) / (2 if standings.scale.is_error else 1)
+    guesses = standings.independent_rows * (standings.entry["size"].get("classes", 2) - 1)
+    return gap * np.sqrt(2 / guesses) / (2 if standings.scale.is_error else 1)
 
 
 def is_gain(test: Row) -> bool:
@@ -96,9 +105,15 @@ def beats_baseline(standings: Standings) -> bool:
     count = len(standings.datasets)
     return count > 1 and any(
         test["lead"] > 0 and test["p_holm"] * count < ALPHA
-        for name in standings.datasets
-        for test in over_baseline(Standings(standings.results, only=name))
+        for alone in standings.each_alone
+        for test in over_baseline(alone)
     )
+
+
+def has_winner(standings: Standings) -> bool:
+    """Results that have no baseline cannot fail against it."""
+    is_useful = BASELINE not in standings.methods or beats_baseline(standings)
+    return bool(standings.candidates) and is_useful
 
 
 def weakness(standings: Standings, n_tests: int) -> str:

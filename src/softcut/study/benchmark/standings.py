@@ -138,13 +138,19 @@ class Standings:
         """The methods that may be recommended, best first."""
         return [m for m in self.figures.index if m != BASELINE and m not in self.uncut]
 
+    @cached_property
+    def each_alone(self) -> list["Standings"]:
+        return [Standings(self.results, only=n, metric=self.metric.name) for n in self.datasets]
+
     @property
     def independent_rows(self) -> float:
         """How many of one dataset's rows its score rests on, at most."""
         size = self.entry["size"]
-        balanced = size.get("classes", 1) * size.get("smallest_class", np.inf)
-        balanced = np.inf if self.metric.name == "accuracy" else balanced
-        return min(size.get("rows", np.inf), size.get("groups", np.inf), balanced)
+        rows = size.get("effective_rows", size.get("groups", size.get("rows", np.inf)))
+        if size.get("classes") == 2 and self.metric.name not in ("accuracy", "kappa"):
+            share = size.get("smallest_class", size["rows"] / 2) / size["rows"]
+            return rows * 4 * share * (1 - share)  # the rarer class weighs as much as the other
+        return rows
 
     def interval(self, method: str) -> tuple[float, float]:
         """The 95% interval of its mean score."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from softcut.study.benchmark import gains as tests
 from softcut.study.benchmark.scale import Scale
 from softcut.study.benchmark.standings import BASELINE, Standings
+from softcut.study.files import JobError
 from softcut.study.metrics.named import metric_named
 from softcut.study.report.tables import (
     DATASET,
@@ -117,11 +118,16 @@ def gains(results: Results, *, over: str, metric: str = "") -> Table:
     standings = Standings(results, metric=metric)
     if over == "baseline":
         title, found = "Each method against the baseline", tests.over_baseline(standings)
+    elif over == "winner":
+        winner = standings.candidates[0] if tests.has_winner(standings) else None
+        title, found = "The winner against each rival", tests.over_rivals(standings, winner)
+    elif over == "control":
+        title, found = (
+            "The control against each rival",
+            tests.over_rivals(standings, results.control),
+        )
     else:
-        chosen = {"winner": next(iter(standings.candidates), None), "control": results.control}[
-            over
-        ]
-        title, found = f"The {over} against each rival", tests.over_rivals(standings, chosen)
+        raise JobError(f"`over` must be baseline, winner or control, and not {over!r}.")
     return _tests(standings, title, {"": found}, "the rows of this table")
 
 
@@ -162,9 +168,9 @@ def _tests(
     else:
         legend += "The test is Wilcoxon's exact one on the datasets' means, the interval Student's."
     notes = [f"{legend} Holm's method adjusts p, but not the interval, over {scope}."]
-    if tests.has_few_splits(standings) and any(row["rival"] == BASELINE for row in rows):
+    if standings.is_single and any(row["rival"] == BASELINE for row in rows):
         notes.append(
-            "With so few splits, the error of a lead on the baseline is at least chance's."
+            "A lead on the baseline may also have to pass what guessing gives on so many rows."
         )
     for family, count in Counter(row["family"] for row in rows).items():
         if not standings.is_single and (weak := tests.weakness(standings, count)):
