@@ -140,7 +140,8 @@ def test_few_splits_show_a_plain_lead_but_not_a_lucky_one(run, count):
 
 
 @pytest.mark.parametrize(
-    ("size", "beats"), [({}, True), ({"smallest_class": 10}, False), ({"effective_rows": 40}, False)]
+    ("size", "beats"),
+    [({}, True), ({"smallest_class": 10}, False), ({"effective_rows": 40}, False)],
 )
 def test_a_steady_lead_must_also_pass_what_guessing_gives_on_so_few_rows(run, size, beats):
     def scores(method, dataset):

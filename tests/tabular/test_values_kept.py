@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from softcut.tabular.errors import FileProblem
+from softcut.tabular import FileProblem, read_dataset
 
 
 def repeated(cells):
@@ -146,3 +146,10 @@ def test_na_among_ordinary_answers_is_missing(read_columns, answers):
 
 def test_decimal_commas_in_quotes(read_text):
     assert read_text('x,y\n"5,1",a\n"4,9",b\n"12,25",a\n').X["x"].tolist() == [5.1, 4.9, 12.25]
+
+
+def test_a_negative_decimal_is_not_reported_as_having_thousands(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n-1.234,a\n0.5,b\n2.25,a\n-0.75,b\n")
+    table = read_dataset(tmp_path / "t.csv", target="y")
+    assert table.X["x"].tolist() == [-1.234, 0.5, 2.25, -0.75]
+    assert "thousands" not in " ".join(table.notes)

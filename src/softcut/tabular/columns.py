@@ -95,7 +95,7 @@ class ColumnReader:
         self._check_numbers(found, values, is_feature=is_feature)
         if found.name not in self._listing:
             _check_signs(found, values)
-        if mark == "," or (found.point > found.comma).any():
+        if mark == "," or (abs(found.point) > abs(found.comma)).any():
             remark("Read decimal commas" if mark == "," else "Read commas between thousands")
         if found.unit:
             remark(f"Read numbers with the unit {quoted(found.unit)}")
