@@ -1,6 +1,6 @@
 # PUBLISHED figures, not ours: Bhatt & Gopal (2005), "On fuzzy-rough sets approach to feature
-# selection", Tables 1 to 5 and section 5. They are only shown beside our results, and never feed a
-# fit or a score.
+# selection", Tables 1 to 5 and section 5. They are shown beside our results, and feed no fit that a
+# verdict rests on. Three labelled controls in data/readings/ take a copy of Table 2 as their input.
 settings:
   plan:
     ShuffleSplit: {test_size: 0.5}
@@ -17,7 +17,7 @@ speed_up: 622
 datasets:
   operator:
     size: {rows: 70, attributes: 5}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 6}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 6}, Triangles: {n_sets: 6}}}
     frsar_remark: did not converge
     proposed: [3]
     compared:
@@ -25,7 +25,7 @@ datasets:
       Fuzzy-neural (Lin & Cunningham 1995): {score: 0.002}
   gas_furnace:
     size: {rows: 296, attributes: 10}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 4}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 4}, Triangles: {n_sets: 4}}}
     frsar: [1, 10, 9, 8, 3, 4, 7]
     frsar_remark: stopped after 10 hours
     proposed: [1, 7, 6]
@@ -35,7 +35,7 @@ datasets:
       SY model (Sugeno & Yasukawa 1993): {features: 3, score: 0.190}
   synthetic:
     size: {rows: 100, attributes: 4}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 9}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 9}, Triangles: {n_sets: 9}}}
     frsar: [2, 3, 4, 1]
     proposed: [1, 2]
     compared:
@@ -43,12 +43,12 @@ datasets:
       Fuzzy-neural (Lin & Cunningham 1995): {features: 2, score: 0.0049}
   new_thyroid:
     size: {rows: 215, attributes: 5, classes: 2}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}, Triangles: {n_sets: 3}}}
     frsar: [5, 3, 1, 2, 4]
     proposed: [2, 1, 3]
   pima:
     size: {rows: 768, attributes: 8, classes: 2}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}, Triangles: {n_sets: 3}}}
     frsar: [5, 2, 6, 1, 4, 7, 3, 8]
     proposed: [5, 2, 3, 4]
     compared:
@@ -60,6 +60,6 @@ datasets:
       FQI (De et al. 1997): {features: 2, score: 75.28}
   veteran:
     size: {rows: 137, attributes: 7, classes: 2}
-    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}}}
+    settings: {partitioner: {FCMFuzzifier: {n_sets: 3}, Triangles: {n_sets: 3}}}
     frsar: [3, 4, 6, 2, 7, 1, 5]
     proposed: [3, 4, 6, 7]

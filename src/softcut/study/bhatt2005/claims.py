@@ -1,11 +1,22 @@
 """The rules that only this paper's claims need. data/claims/bhatt2005.yaml puts them in words."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from softcut._types import Floats
 from softcut.study.bhatt2005 import comparison
-from softcut.study.claims.finding import Finding, estimate, recorded
+from softcut.study.claims.finding import Finding, estimate, paired, recorded
 from softcut.study.results import Results
+from softcut.study.statistics import ALPHA
+
+
+def speed_up(results: Results, *, method: str, rivals: list[str], datasets: list[str]) -> Finding:
+    """One single split in twenty, or more, has the paper's speed-up as its ratio of work."""
+    work = {name: paired(results, name, method, rivals[0], "search_work") for name in datasets}
+    logs = {name: np.log(theirs / ours) for name, (ours, theirs) in work.items()}
+    found, figure = estimate(results, logs, same_rows=True), results.published["speed_up"]
+    slack = float(ndtri(1 - ALPHA))
+    return Finding(found, "times less work", figure, published=figure, slack=slack, log=True)
 
 
 def slower_growth(
@@ -13,20 +24,26 @@ def slower_growth(
 ) -> Finding:
     def log_growth(dataset: str, name: str) -> Floats:
         """Of the work, from level to level, on each split."""
-        levels = recorded(results, dataset, name, "search_levels").astype(int)
-        work = results.by_split(dataset, name)
-        last = [work[f"level{level}_work"].iloc[split] for split, level in enumerate(levels)]
-        return np.log(last / work["level1_work"].to_numpy()) / np.maximum(1, levels - 1)
+        first = recorded(results, dataset, name, "level1_work")
+        work = comparison.work_by_level(results, dataset, name)
+        last, steps = work.ffill(axis=1).to_numpy()[:, -1], work.count(axis=1).to_numpy() - 1
+        return np.log(last / first) / np.maximum(1, steps)
 
     logs = {name: log_growth(name, rivals[0]) - log_growth(name, method) for name in datasets}
     return Finding(estimate(results, logs), "times slower growth a level", factor, log=True)
 
 
-def same_features(results: Results, *, method: str, datasets: list[str], share: float) -> Finding:
-    overlaps = {}
-    for dataset in datasets:
+def typical_features(
+    results: Results, *, method: str, datasets: list[str], margin: float
+) -> Finding:
+    """Were the paper's set that of one more split, it would be as like ours as they are alike."""
+
+    def gaps(dataset: str) -> Floats:
         recorded(results, dataset, method, "n_selected")
-        theirs = set(map(str, results.paper(dataset)["proposed"]))
-        ours = map(set, comparison.selections(results, dataset, method))
-        overlaps[dataset] = np.array([len(kept & theirs) / len(kept | theirs) for kept in ours])
-    return Finding(estimate(results, overlaps, same_rows=True), "of the union", share, published=1)
+        ours = comparison.selections(results, dataset, method)
+        among = np.array([[comparison.overlap(a, b) for b in ours] for a in ours])
+        with_others = (among.sum(axis=1) - 1) / max(1, len(ours) - 1)
+        return comparison.overlaps_with_paper(results, dataset, method) - with_others
+
+    found = estimate(results, {name: gaps(name) for name in datasets}, same_rows=True)
+    return Finding(found, "in overlap, against that among our splits", -margin)

@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
+import pandas as pd
 
+from softcut._types import Floats
 from softcut.study.results import Results, Row
 
-SHAPES = {"hull": "Hull", "neighbours": "Neighbours"}
-ALGORITHMS = {"frsar": "FRSAR", "proposed": "Proposed"}
+ALGORITHMS = {"frsar": "FRSAR", "proposed": "New search"}
 RECONSTRUCTED = "The triangles and the classification rules are reconstructions."
+WORK = "Work counts the pairs of a row and a combination of sets that a search visits."
 
 
-def method(selector: str | None, model: str = "rules", shape: str = "hull") -> str:
-    return "+".join(filter(None, [f"fcm_{shape}", selector, model]))
+def method(selector: str | None, model: str = "rules") -> str:
+    return "+".join(filter(None, ["fcm_hull", selector, model]))
 
 
 def score(results: Results, dataset: str, name: str, key: str, splits: int | None = None) -> Row:
@@ -30,27 +33,45 @@ def measure(results: Results, dataset: str) -> str:
 
 
 def selections(results: Results, dataset: str, name: str) -> list[list[str]]:
-    """The attributes kept on each split, numbered as in the paper."""
+    """The attributes kept on each split, in order of choice and numbered as in the paper."""
     chosen = results.by_split(dataset, name).filter(like="selected:")
     chosen.columns = [re.sub(r"^selected:(A(?=\d+$))?", "", column) for column in chosen]
-    natural = sorted(chosen, key=lambda column: (len(column), column))
-    return [row.dropna().index.tolist() for _, row in chosen[natural].iterrows()]
+    return [row.dropna().sort_values().index.tolist() for _, row in chosen.iterrows()]
 
 
 def commonest(results: Results, dataset: str, name: str) -> str | None:
-    sets = Counter(" ".join(kept) or "none" for kept in selections(results, dataset, name))
+    natural = (
+        sorted(kept, key=lambda c: (len(c), c)) for kept in selections(results, dataset, name)
+    )
+    sets = Counter(" ".join(kept) or "none" for kept in natural)
     return "{} ({}×)".format(*sets.most_common(1)[0]) if sets else None
 
 
-def by_level(results: Results, dataset: str, name: str, quantity: str) -> list[float]:
-    """The mean over the splits whose search reached each level."""
-    levels = int(results.values(dataset, name, "search_levels").max(initial=0))
-    return [results.mean(dataset, name, f"level{k + 1}_{quantity}") for k in range(levels)]
+def overlap(first: Collection[str], second: Collection[str]) -> float:
+    """The share of their union that both have."""
+    union = {*first, *second}
+    return len(set(first) & set(second)) / len(union) if union else 1
 
 
-def ratio(results: Results, dataset: str, slow: str, fast: str, quantity: str = "seconds") -> float:
-    metric = f"search_{quantity}"
-    return results.mean(dataset, slow, metric) / results.mean(dataset, fast, metric)
+def overlaps_with_paper(results: Results, dataset: str, name: str) -> Floats:
+    theirs = list(map(str, results.paper(dataset)["proposed"]))
+    return np.array([overlap(kept, theirs) for kept in selections(results, dataset, name)])
+
+
+def work_by_level(results: Results, dataset: str, name: str) -> pd.DataFrame:
+    """A row for each split and a column for each level, with NaN once its search has ended."""
+    work = results.by_split(dataset, name).filter(regex=r"^level\d+_work$")
+    return work.rename(columns=lambda key: int(re.sub(r"\D", "", key))).sort_index(axis=1)
+
+
+def work_ratios(results: Results, dataset: str, slow: str, fast: str) -> Floats:
+    """On each split; empty unless both ran."""
+    more, less = (results.values(dataset, name, "search_work") for name in (slow, fast))
+    return more / less if len(more) == len(less) else np.empty(0)
+
+
+def geometric_mean(values: Floats) -> float:
+    return float(np.exp(np.log(values).mean())) if len(values) else np.nan
 
 
 def notes(results: Results, datasets: list[str], *legends: str) -> list[str]:

@@ -3,25 +3,20 @@
 from itertools import product
 
 from softcut.study.bhatt2005 import comparison
-from softcut.study.bhatt2005.comparison import RECONSTRUCTED, SHAPES, method
-from softcut.study.report.tables import DATASET, Column, Table, one_place, p_value, significant
-from softcut.study.results import Results, Row
+from softcut.study.bhatt2005.comparison import RECONSTRUCTED, WORK, method
+from softcut.study.readings.tables import choices
+from softcut.study.report.tables import DATASET, Column, Table, p_value, significant
+from softcut.study.results import Results
 from softcut.study.statistics import least_p
+
+# The path by which the config of version 0.1.0 asks for the other readings.
+readings = choices
 
 _RIVALS = {
     method("frsar"): "FRSAR",
     method(None): "All features",
     "constant": "Majority class or mean",
     "persistence": "Repeat y(t−1)",
-}
-_READINGS = {
-    ("frsar", "rules"): "FRSAR",
-    ("proposed", "rules"): "Proposed",
-    ("proposed", "confidence_rules"): "Proposed, rules by confidence",
-    ("proposed_lookahead", "rules"): "Proposed, ties by lookahead",
-    ("proposed_listing", "rules"): "Proposed, as in the pseudocode",
-    ("selector", "rules"): "Our selector, first round",
-    (None, "rules"): "All features",
 }
 
 
@@ -35,7 +30,7 @@ def baselines(results: Results) -> Table:
     columns = [
         *DATASET,
         Column("measure", "Measure"),
-        Column("proposed", "Proposed", significant),
+        Column("proposed", "New search", significant),
         Column("rival", "Rival"),
         Column("rival_score", "Its score", significant),
         Column("p_folds", None),
@@ -52,61 +47,35 @@ def baselines(results: Results) -> Table:
         f"{RECONSTRUCTED}"
     )
     notes = comparison.notes(results, list(results.datasets), legend)
-    return Table("The proposed selection against FRSAR and the baselines", columns, rows, notes)
-
-
-def readings(results: Results) -> Table:
-    rows = []
-    for name, ((selector, model), label) in product(results.datasets, _READINGS.items()):
-        row: Row = {}
-        for shape in SHAPES:
-            each = method(selector, model, shape)
-            if scored := comparison.score(results, name, each, f"{shape}_score"):
-                row |= scored | {f"{shape}_kept": results.mean(name, each, "n_selected")}
-                row[f"{shape}_set"] = selector and comparison.commonest(results, name, each)
-        if row:
-            rows.append(results.named(name) | {"reading": label} | row)
-    columns = [*DATASET, Column("reading", "Selection")]
-    for shape, label in SHAPES.items():
-        columns += [
-            Column(f"{shape}_kept", f"{label}: kept", one_place),
-            Column(f"{shape}_set", "Commonest set"),
-            Column(f"{shape}_score", "Score", significant),
-        ]
-    legend = (
-        "The score is that of untuned rules: test RMSE, or test accuracy in percent. "
-        "Hull triangles have their feet at a cluster's extreme rows, which is how we read "
-        "the paper. The others have them at the neighbouring centres."
-    )
-    notes = comparison.notes(results, list(results.datasets), legend)
-    return Table("How the triangles and other readings change the selection", columns, rows, notes)
+    return Table("The new search's features against FRSAR and the baselines", columns, rows, notes)
 
 
 def speed_up(results: Results) -> Table:
     parts = {
-        "total": ("Speed-up", "frsar", "proposed", "seconds"),
-        "domain": ("From the compact domain", "frsar", "frsar_compact", "seconds"),
-        "rejection": ("Then from rejection", "frsar_compact", "proposed", "seconds"),
-        "rejection_alone": ("Rejection alone", "frsar", "proposed_full", "seconds"),
-        "work": ("Ratio of work", "frsar", "proposed", "work"),
+        "total": ("Times less work", "frsar", "proposed"),
+        "domain": ("From the compact domain", "frsar", "frsar_compact"),
+        "rejection": ("Then from rejection", "frsar_compact", "proposed"),
     }
     rows = []
-    for name, shape in product(results.available(list(results.datasets)), SHAPES):
-        row = results.named(name) | {"shape": SHAPES[shape]}
-        row["ms"] = 1000 * results.mean(name, method("frsar", shape=shape), "search_seconds")
-        for key, (_, slow, fast, quantity) in parts.items():
-            pair = method(slow, shape=shape), method(fast, shape=shape)
-            row[key] = comparison.ratio(results, name, *pair, quantity)
-        rows.append(row)
+    for name in results.available(list(results.datasets)):
+        ratios = {
+            key: comparison.work_ratios(results, name, method(slow), method(fast))
+            for key, (_, slow, fast) in parts.items()
+        }
+        row = {key: comparison.geometric_mean(each) for key, each in ratios.items()}
+        if len(ratios["total"]):
+            row |= {"least": ratios["total"].min(), "most": ratios["total"].max()}
+        rows.append(results.named(name) | row)
     if "speed_up" in results.published:
-        rows.append({"dataset": "paper", "title": "Paper", "total": results.published["speed_up"]})
-    columns = [*DATASET, Column("shape", "Triangles"), Column("ms", "FRSAR (ms)", significant)]
-    columns += [Column(key, header, significant) for key, (header, *_) in parts.items()]
+        paper = {"dataset": "paper", "title": "The paper's largest, in time"}
+        rows.append(paper | {"most": results.published["speed_up"]})
+    columns = [*DATASET, *(Column(key, header, significant) for key, (header, *_) in parts.items())]
+    columns += [
+        Column(key, f"{key.capitalize()} on a split", significant) for key in ("least", "most")
+    ]
     legend = (
-        "Ratios of mean CPU time; both searches are compiled. The speed-up is the product of the "
-        "next two columns. Rejection alone is on the full Cartesian product. Work counts pairs of "
-        "a term and a row, so it is the same on any machine. A level also has a fixed cost, "
-        "which is most of a short search's time."
+        f"{WORK} The compact domain leaves out the pairs with no membership. The first ratio is "
+        "the product of the next two, and all three are geometric means over the splits."
     )
     notes = comparison.notes(results, list(results.datasets), legend)
-    return Table("Where the speed-up over FRSAR comes from", columns, rows, notes)
+    return Table("Where the saving over FRSAR comes from", columns, rows, notes)

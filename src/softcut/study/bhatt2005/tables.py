@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import chain
 
 from softcut.study.bhatt2005 import comparison
-from softcut.study.bhatt2005.comparison import ALGORITHMS, RECONSTRUCTED, method
+from softcut.study.bhatt2005.comparison import ALGORITHMS, RECONSTRUCTED, WORK, method
 from softcut.study.report.tables import (
     DATASET,
     Column,
@@ -62,6 +62,7 @@ def selected(results: Results) -> Table:
                 "counts": ", ".join(f"{key} ({count})" for key, count in counts.most_common()),
                 "splits": len(results.values(name, ours, "n_selected")) or None,
             }
+            row["same_start"] = _same_start(results, name) if algorithm == "proposed" else None
             rows.append(row | results.cell(name, ours, "n_selected", "features"))
     columns = [
         *DATASET,
@@ -70,11 +71,22 @@ def selected(results: Results) -> Table:
         Column("commonest", "Our commonest set"),
         Column("features", "Kept", one_place),
         Column("splits", "Splits", whole),
+        Column("same_start", "Same first two picks"),
         Column("counts", "Attribute (splits that keep it)"),
     ]
     legend = "The paper's lists are in order of choice. Ours use hull triangles, a reconstruction."
     notes = comparison.notes(results, list(results.datasets), legend)
     return Table("Features selected (the paper's Table 2)", columns, rows, notes)
+
+
+def _same_start(results: Results, dataset: str) -> str:
+    """Whether the two searches make the same first two picks."""
+    ours = (comparison.selections(results, dataset, method(each)) for each in ALGORITHMS)
+    agree = [old[:2] == new[:2] for old, new in zip(*ours, strict=False)]
+    found = [f"{sum(agree)} of {len(agree)}"] if agree else []
+    if (paper := results.paper(dataset)).keys() >= ALGORITHMS.keys():
+        found.append(f"paper: {'yes' if paper['frsar'][:2] == paper['proposed'][:2] else 'no'}")
+    return "; ".join(found)
 
 
 def search(results: Results) -> Table:
@@ -85,30 +97,21 @@ def search(results: Results) -> Table:
             continue
         for algorithm, label in ALGORITHMS.items():
             plain, tuned = method(algorithm), method(algorithm, "tuned_rules")
-            levels = comparison.by_level(results, name, plain, "seconds")
             row: Row = results.named(name) | {
                 "algorithm": label,
-                "level_ms": " ".join(f"{1000 * seconds:.2f}" for seconds in levels),
-                "ms": 1000 * results.mean(name, plain, "search_seconds"),
+                "work": comparison.geometric_mean(results.values(name, plain, "search_work")),
                 "levels": results.mean(name, plain, "search_levels"),
                 "nodes": results.mean(name, plain, "search_nodes"),
                 "measure": comparison.measure(results, name),
                 "tuned_splits": len(results.values(name, tuned, results.main_metric(name))),
             }
-            if algorithm == "proposed":
-                row["speed_up"] = comparison.ratio(results, name, method("frsar"), plain)
             row |= comparison.score(results, name, plain, "score")
             row |= comparison.score(results, name, plain, "before", row["tuned_splits"])
             rows.append(row | comparison.score(results, name, tuned, "after"))
-    if "speed_up" in results.published:
-        rows.append(
-            {"dataset": "paper", "title": "Paper", "speed_up": results.published["speed_up"]}
-        )
     columns = [
         *DATASET,
         ALGORITHM,
-        Column("ms", "Total (ms)", significant),
-        Column("speed_up", "Speed-up", significant),
+        Column("work", "Work", significant),
         Column("levels", "Levels", one_place),
         Column("nodes", "Nodes", one_place),
         Column("measure", "Measure"),
@@ -116,24 +119,21 @@ def search(results: Results) -> Table:
         Column("tuned_splits", None),
         Column("before", "Before tuning", significant),
         Column("after", "After tuning", significant),
-        Column("level_ms", "Each level (ms)"),
     ]
     tuned_splits = max((row.get("tuned_splits", 0) for row in rows), default=0)
     legend = (
-        "CPU time of the search alone, with hull triangles. FRSAR runs over the full Cartesian "
-        "product. Scores are on test rows, as mean ± standard deviation: untuned on all splits, "
-        f"and before and after tuning on the first {tuned_splits}. Our copy of the paper's table "
-        f"is illegible except for one speed-up. {RECONSTRUCTED}"
+        f"{WORK} It is a geometric mean over the splits. A level adds a feature, and a node is a "
+        "set that was tried. Scores are on test rows, as mean ± standard deviation: untuned on all "
+        f"splits, and before and after tuning on the first {tuned_splits}. Our copy of the paper's "
+        f"table is illegible. {RECONSTRUCTED}"
     )
     notes = comparison.notes(results, list(results.datasets), legend)
     return Table("Cost and accuracy of both searches (the paper's Table 3)", columns, rows, notes)
 
 
 _OURS = {
-    method("proposed", "tuned_rules"): "Proposed, tuned",
-    method("proposed"): "Proposed, untuned",
-    method("proposed", "confidence_rules"): "Proposed, untuned, rules by confidence",
-    method("proposed", "tuned_confidence_rules"): "Proposed, tuned, rules by confidence",
+    method("proposed", "tuned_rules"): "New search, tuned",
+    method("proposed"): "New search, untuned",
     method(None): "All features, untuned",
     "persistence": "Repeat y(t−1)",
     "constant": "Majority class or mean",
@@ -176,7 +176,7 @@ def literature(results: Results, *, regression: bool) -> Table:
         columns += [Column("score", "PI", "{:.4f}".format), Column("rmse", "RMSE", significant)]
         legend += (
             " PI is √Σ(y − ŷ)² / Σ|y|, as we recall it; it shrinks as the test set grows. The "
-            "figures that the paper quotes for the gas furnace are probably mean squared errors, "
+            "figures that the paper quotes for the gas furnace may be mean squared errors, "
             "and so on another scale."
         )
         title = "Regression beside other published results (the paper's Table 5)"
