@@ -1,9 +1,13 @@
 # What the paper leaves open, and what runs for each reading. docs/verdicts.md explains the keys.
 count: 12
-lighter: A reading has 4 random halves. Everything else is at the paper's settings.
+lighter: >-
+  A reading has 4 random halves, and the paper's other settings. Veteran's halves are stratified,
+  since otherwise one may lack its rare class.
 plans:
-  halves4: {path: sklearn.model_selection.ShuffleSplit, params: {n_splits: 4, test_size: 0.5}}
+  halves4: {path: sklearn.model_selection.ShuffleSplit, params: &halves {n_splits: 4, test_size: 0.5}}
+  stratified4: {path: sklearn.model_selection.StratifiedShuffleSplit, params: *halves}
 plan: halves4
+overrides: {veteran: {plan: stratified4}}
 
 estimators:
   # With no option set, it gives the sets of the config's fcm_hull.
@@ -152,7 +156,8 @@ controls:
     title: The paper's features
     reason: >-
       Our rules on the published set of the new search, which tells a miss of the search from a miss
-      of the rules. Its input is the paper's Table 2.
+      of the rules. Its input is the paper's Table 2. On Pima it tunes for a third as long.
+    params: &shorter {tuned_rules: {n_generations: 1000}}
     datasets: [gas_furnace, pima]
     methods: {new_model: published_new_rules}
     overrides: *published
@@ -190,7 +195,10 @@ controls:
 leaks:
   fitted_on_all_rows:
     title: Sets and selection from all rows
-    reason: The test rows help to place the sets and to select the columns, but not to fit the rules.
+    reason: >-
+      The test rows help to place the sets and to select the columns, but not to fit the rules. On
+      Pima it tunes for a third as long.
+    params: *shorter
     methods: [new_set, new_model]
     fitted_on: all_rows
     within: each
