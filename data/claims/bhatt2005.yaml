@@ -70,6 +70,24 @@ rule_changes:
       paper's figure on the gas furnace. We saw one result of that rule, a ratio of 578.
     before: partly
     after: inconclusive
+  - claim: speed_up
+    change: >-
+      The paper's figure comes from one split, so the spread of single splits replaced the limit of
+      half. We had seen that ratio of 578, and no result of this rule.
+    before: inconclusive
+    after: inconclusive
+  - claim: same_features
+    change: >-
+      It needed a fixed overlap with the paper's sets, and we had seen 0.44. Selections vary too much
+      between splits for that to be fair, so the overlap among our own splits is now the yardstick.
+    before: not reproduced
+    after: not reproduced
+  - claim: more_accurate
+    change: >-
+      It compared untuned rules under one reading. It now compares tuned ones, as the paper does,
+      under all readings, and a firm verdict needs a narrow interval.
+    before: not reproduced
+    after: inconclusive
 
 rules:
   speed_up:

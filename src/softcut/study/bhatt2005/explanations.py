@@ -43,9 +43,10 @@ def explanations(results: Results) -> Table:
     ]
     legend = (
         "Each of the paper's figures comes from one split. A run would give it if it lies among "
-        "the middle 90% of that run's single splits, taken from all readings together. The runs "
-        "named “the paper's” take its Table 2 as input. A leak lets test rows in on purpose: one "
-        "that would give a figure is no evidence that the authors made it. No verdict uses this."
+        "the middle 90% of that run's single splits, taken from all readings together. That asks "
+        "whether some reading would, where a claim must hold under most, so no verdict uses this "
+        "table. The runs named “the paper's” take its Table 2 as input. A leak lets test rows in "
+        "on purpose: one that would give a figure is no evidence that the authors made it."
     )
     notes = [legend] if readings else [NO_READINGS]
     return Table("What would give the paper's figures", columns, rows, notes)

@@ -42,7 +42,7 @@ def curve(results: Results) -> Figure:
         "A reading is one way to settle what the paper leaves open; the dots below it mark its "
         "options, and the star marks the reading of the regenerated tables. Bars are 90% "
         "intervals, and an arrow points to a value off the scale. Controls and leaks count in no "
-        "verdict."
+        "verdict, and where the band allows for the spread of single splits, it is the readings'."
     )
     notes = list(filter(None, [*absent, legend, results.readings["lighter"]]))
     figure, body = new_figure(_TITLE, 0.7 + len(drawn) * (sum(heights) + 0.5), notes)

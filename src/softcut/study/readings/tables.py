@@ -58,7 +58,8 @@ def controls(results: Results) -> Table:
     legend = (
         "Each run takes the place of a claim's method, on the splits of the same readings. A leak "
         "lets the test rows in on purpose. Neither kind counts in any verdict, ranking or average. "
-        "Intervals are at the 90% level."
+        "Intervals are at the 90% level. Against a figure from one split, a run is judged by the "
+        "spread of its own splits."
     )
     reasons = [f"{each['title']}: {each['reason']}" for each in described.values()]
     notes = [legend, *reasons] if results.readings else [NO_READINGS]
