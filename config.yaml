@@ -127,7 +127,6 @@ estimators:
   # Bhatt & Gopal 2005
   fcm_hull:
     {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, robust: false, shape: hull, hull_level: 0.2}}
-  # Shared with the benchmark, so the study's params make it plain c-means.
   fcm_neighbours: {title: FCM, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
   proposed:
     path: softcut.FuzzyRoughSelector
@@ -391,40 +390,21 @@ studies:
     plan: halves20
     blocks:
       selection:
-        grid:
-          partitioners: [fcm_hull, fcm_neighbours]
-          selectors:
-            - none
-            - proposed
-            - frsar
-            - proposed_full
-            - frsar_compact
-            - proposed_lookahead
-            - proposed_listing
-            - selector
-          models: [rules]
-      tuned_weighting:
-        datasets: [pima]
-        grid: {partitioners: [fcm_hull], selectors: [proposed], models: [tuned_confidence_rules]}
+        grid: {partitioners: [fcm_hull], selectors: [none, proposed, frsar, frsar_compact], models: [rules]}
       tuning:
         grid: {partitioners: [fcm_hull], selectors: [proposed, frsar], models: [tuned_rules]}
-      weighting:
-        datasets: [new_thyroid, pima, veteran]
-        grid: {partitioners: [fcm_hull, fcm_neighbours], selectors: [proposed], models: [confidence_rules]}
       baseline: {methods: [constant]}
       forecast: {datasets: [gas_furnace], methods: [persistence]}
-    # The paper's c-means, and from our selector the small set that rules need.
-    params: {fcm_neighbours: {robust: false}, selector: {max_rounds: 1}}
     overrides:
       operator:
         replace: &regressors {rules: wang_mendel, tuned_rules: tuned_wang_mendel, majority: mean}
-        params: {fcm_hull: {n_sets: 6}, fcm_neighbours: {n_sets: 6}}
+        params: {fcm_hull: {n_sets: 6}}
       gas_furnace:
         replace: *regressors
-        params: {fcm_hull: {n_sets: 4}, fcm_neighbours: {n_sets: 4}}
+        params: {fcm_hull: {n_sets: 4}}
       synthetic:
         replace: *regressors
-        params: {fcm_hull: {n_sets: 9}, fcm_neighbours: {n_sets: 9}}
+        params: {fcm_hull: {n_sets: 9}}
     comparisons:
       - [fcm_hull+proposed+rules, fcm_hull+frsar+rules]
       - [fcm_hull+proposed+rules, fcm_hull+rules]
@@ -439,7 +419,7 @@ studies:
       table5: {path: softcut.study.bhatt2005.tables.literature, params: {regression: true}}
       baselines: {path: softcut.study.bhatt2005.evidence.baselines}
       speed_up: {path: softcut.study.bhatt2005.evidence.speed_up}
-      readings: {path: softcut.study.bhatt2005.evidence.readings}
+      explanations: {path: softcut.study.bhatt2005.explanations.explanations}
       choices: {path: softcut.study.readings.tables.choices}
       controls: {path: softcut.study.readings.tables.controls}
     figures:

@@ -90,10 +90,6 @@ studies:
   bhatt2005:
     datasets: [operator, synthetic, iris_sklearn]
     blocks:
-      selection:
-        grid: {selectors: [none, proposed, frsar, frsar_compact]}
-      weighting: null
-      tuned_weighting: null
       forecast: null
   benchmark:
     datasets: [iris_sklearn, wine]
