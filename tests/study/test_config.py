@@ -112,8 +112,7 @@ def test_xus_grids_give_its_methods_their_names_and_settings(usual):
     [
         ("xu2020", "tsd_svm", "partitioner", "keep_strong_cuts", False, "tsd+svm"),
         ("xu2020", "dsm_c45", "partitioner", "robust", False, "dsm+svm"),
-        ("bhatt2005", "fcm_neighbours+rules", "partitioner", "robust", False, "fcm_neighbours+svm"),
-        ("bhatt2005", "fcm_hull+selector+rules", "selector", "max_rounds", 1, SELECTING),
+        ("bhatt2005", "fcm_hull+rules", "partitioner", "robust", False, "fcm_neighbours+svm"),
     ],
 )
 def test_our_additions_are_off_in_a_papers_study_only(

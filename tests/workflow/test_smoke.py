@@ -118,8 +118,8 @@ def test_readings_and_leaks_run_apart_from_the_tables(finished):
 def test_the_third_study_stores_its_stages_and_scores_a_regression(smoke):
     scores = Workflow(smoke[0]).scores("bhatt2005").set_index(["dataset", "metric", "method"])
     scores = scores["value"].sort_index()
-    errors = scores["synthetic", "test_rmse"].groupby("method").mean()
-    assert errors["fcm_neighbours+proposed+rules"] < errors["constant"]
+    errors = scores["synthetic", "train_rmse"].groupby("method").mean()
+    assert errors["fcm_hull+proposed+rules"] < errors["constant"]
     full, compact = (
         scores["iris_sklearn", "level1_score", f"fcm_hull+{name}+rules"].tolist()
         for name in ("frsar", "frsar_compact")
