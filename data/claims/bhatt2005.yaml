@@ -130,7 +130,7 @@ claims:
     claim: On the gas furnace the new search can be 622 times cheaper than FRSAR.
     published: a speed-up of 622, in time
     headline: true
-    evidence: [tables/speed_up, tables/controls, figures/readings]
+    evidence: [tables/speed_up, tables/explanations, figures/readings]
     rule: speed_up
     params: {<<: *searches, datasets: [gas_furnace]}
     rests_on: the triangles
@@ -185,7 +185,7 @@ claims:
     phrase: the features that the paper lists are typical of the new search
     claim: The sets in the paper's Table 2 are like those that the new search selects.
     published: gas furnace 1 7 6, Thyroid 2 1 3, Pima 5 2 3 4, Veteran 3 4 6 7
-    evidence: [tables/table2]
+    evidence: [tables/table2, tables/explanations]
     rule: typical_features
     params: {method: new_set, datasets: [gas_furnace, new_thyroid, pima, veteran]}
     rests_on: the triangles
@@ -194,7 +194,7 @@ claims:
     phrase: the tuned rules can reach 77% on the Pima diabetes data
     claim: Tuned rules on the selected features can reach 77.23% on Pima.
     published: 77.23%, on one split
-    evidence: [tables/table4, tables/controls]
+    evidence: [tables/table4, tables/explanations]
     rule: single_split
     params: {<<: *level, datasets: [pima], rounding: 0.005}
     rests_on: the triangles, the rules and the tuning
@@ -203,7 +203,7 @@ claims:
     phrase: the tuned rules can reach the published error on the gas furnace
     claim: Tuned rules on the selected features can reach a PI of 0.0014 on the gas furnace.
     published: PI 0.0014, on one split
-    evidence: [tables/table5, tables/controls]
+    evidence: [tables/table5, tables/explanations]
     rule: single_split
     params: {<<: *error, datasets: [gas_furnace]}
     rests_on: the triangles, the tuning and the formula of PI
