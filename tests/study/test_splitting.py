@@ -182,3 +182,12 @@ def test_keels_folds_are_used_exactly(tmp_path):
     )
     assert len(lines) == 30
     assert [[lines[part].tolist() for part in split] for split in found.folds] == parts
+
+
+def test_a_split_whose_training_rows_have_one_class_goes_unused_and_is_counted():
+    y = np.array(["common"] * 38 + ["rare"] * 2)
+    plan = sk.ShuffleSplit(20, test_size=0.5, random_state=0)
+    usable = [train.tolist() for train, _ in plan.split(y) if "rare" in y[train]]
+    splits, how = draw(plan, y, seed=0)
+    assert [train.tolist() for train, _ in splits] == usable
+    assert f"Of 20 splits, {20 - len(usable)} had too little to learn from" in how

@@ -42,7 +42,7 @@ def draw(
         check_respected(splits, groups, times, kind.__name__)
         how = _described(splitter, len(splits), "rows", classes)
         if groups is None and times is None:
-            return splits, f"{how} Rows were taken as independent."
+            how += " Rows were taken as independent."
     return _usable(splits, classes, how)
 
 
