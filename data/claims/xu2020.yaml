@@ -1,145 +1,265 @@
 # The paper's claims, in our words. docs/verdicts.md explains the keys.
 citation: Xu, Wang, Meng & Zhang (2020), in Chinese, doi:10.1051/jnwpu/20203820434.
 proposed: >-
-  FORDA searches the cuts of all attributes together by forest optimization, and scores them by
-  a variable-precision rough-set dependency. It is compared with six discretizers, by the
-  accuracy and training time of four classifiers.
+  The paper cuts numeric attributes into intervals before a classifier is trained. Its method,
+  FORDA, chooses the cuts of all attributes together. A search that imitates the seeding of a
+  forest looks for few cuts that still tell the classes apart.
+glossary:
+  FORDA: a discretizer that joins forest optimization and rough sets
+  SVM: support vector machine
+  LSC: local seeding changes, the number of seeds that a tree drops in FORDA's search
+ruled_out:
+  - text: >-
+      The paper describes one split, with 20% of the rows for testing. Of its 15 accuracies for
+      Iris, Flags and Heart, only 3 are a whole number of hits on a test set of that size, while
+      all 15 are a whole number of hits on the full table. Cross-validation would give such
+      figures, and so would scoring all rows. They do not show which was done, or that any test
+      row was misused.
+    evidence: [tables/plausibility, tables/leaks]
+  - text: >-
+      If there was one split, FORDA's lead over the best rival on each of those three datasets is
+      less than one test row, so it could not show which method is better there.
+    evidence: [tables/table2, tables/plausibility]
 deviations:
   - >-
-    The fitness formula and the moves are lost in our copy, so both are reconstructions. The
-    paper's stopping rule ends the search in its second round. The tables show that literal
-    search, and a converged one beside it.
-  - Modified Chi2, SMD, TSD, DSM and K-means are reconstructions from works that we could not read.
+    Our copy lacks the formulas, and the printed moves cannot drop a cut, so the fitness and the
+    moves are reconstructions. Every verdict on FORDA is one on these reconstructions.
+  - >-
+    A reading decides a claim on FORDA only if, in most of that claim's fits, the search got more
+    than a tenth of the way from its best random start to a perfect fitness. Otherwise it would
+    judge random cuts. The authors' own search may have ended that early, so such readings are shown.
+  - >-
+    Modified Chi2, SMD, TSD, DSM and K-means are reconstructions from works that we could not read.
+    Only CAIM is checked against another program. We are least sure of DSM, and a poor stand-in
+    could flatter FORDA's accuracy or undercut its speed, so DSM is in the tables and in no verdict.
   - The paper describes one 80/20 split. We repeat it, fewer times on Adult.
   - On Adult the SVM is linear, on one-hot bins, and the network stops early.
-  - The paper gives no settings for its classifiers, so ours are common ones, untuned.
+  - The paper gives no settings for CART, C4.5 or the network, so ours are common ones, untuned.
+  - >-
+    Training time is judged on counted work: the values that a tree reads and sorts, and the weights
+    that the network updates for each row. A count shows which way a time would go, not by how much.
   - >-
     The paper names no target for Flags. We take religion, which has its eight classes, and
     area and population as its two continuous attributes.
-  - The curves of Figure 5 are not available as numbers, so only ours are drawn.
-glossary:
-  FORDA: the paper's discretizer, which joins forest optimization and rough sets
-  SVM: support vector machine
+  - >-
+    The curves of Figure 5 are not available as numbers, so only ours are drawn, for LSC from 1
+    to 5. The verdict on them leaves out Adult, where the limit on rounds would bias it.
 names:
   {modified_chi2_svm: Modified Chi2, caim_svm: CAIM, tsd_svm: TSD, smd_svm: SMD, caim_c45: CAIM,
-   kmeans_c45: K-means, dsm_c45: DSM, caim_network: CAIM, kmeans_network: K-means, dsm_network: DSM}
+   kmeans_c45: K-means, caim_network: CAIM, kmeans_network: K-means}
+rules:
+  printed_lead:
+    path: softcut.study.xu2020.rules.printed_lead
+    words: >-
+      The paper's leads come from one split. It holds if, for each rival, one of our splits in
+      twenty would show as large a lead, going by their mean and spread.
+  below_average:
+    path: softcut.study.xu2020.rules.below_average
+    words: >-
+      It holds if the mean work of the method and its rivals is more than {factor} times its own,
+      as a geometric mean.
 shared:
   - &all [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
+  - &timed [breast_cancer_wisconsin, adult, heart_statlog]
   - &other [iris, breast_cancer_wisconsin, adult]
-  - &svm_rivals [modified_chi2_svm, caim_svm, tsd_svm, smd_svm]
+  - &svm {method: forda_svm, rivals: [modified_chi2_svm, caim_svm, tsd_svm, smd_svm], datasets: *all}
+  - &figure {method: forda_svm, at: [svm, forda], rounding: 0.05}
+  # Under the least saving that the paper claims, which is 3%.
+  - &work {metric: training_work, factor: 1.02}
+  - &searched
+    metric: search_progress
+    above: 0.1
+    reason: the search ended before it had raised its fitness a tenth of the way to a perfect one
+  - &level
+    evidence: [tables/table2, tables/searches, tables/leaks, tables/plausibility]
+    rule: single_split
+    decides: *searched
+    rests_on: FORDA
 claims:
   - id: svm_lead
-    phrase: its cuts give a better SVM than four rivals'
+    phrase: FORDA gives a more accurate SVM than four rivals do
     claim: An SVM is more accurate after FORDA than after Modified Chi2, CAIM, TSD or SMD.
     published: 92.2% on average, against 87.1% to 90.2%
     headline: true
-    evidence: [tables/table2, figures/figure4, figures/readings]
+    evidence: [figures/readings, tables/table2, figures/figure4, tables/controls]
     rule: lead
     params:
-      {method: forda_svm, rivals: *svm_rivals, datasets: *all,
-       published: {modified_chi2_svm: 5.1, caim_svm: 4.7, tsd_svm: 2.5, smd_svm: 2.0}}
+      {<<: *svm, published: {modified_chi2_svm: 5.1, caim_svm: 4.7, tsd_svm: 2.5, smd_svm: 2.0}}
+    decides: *searched
     rests_on: FORDA and three of its rivals
     earlier_verdict: not reproduced
+  - id: svm_lead_size
+    phrase: FORDA's lead with an SVM is as large as printed
+    claim: With an SVM, FORDA leads those four rivals by 2 to 5 points.
+    published: 2.0 to 5.1 points, given as 2.2% to 5.9% of the rivals' accuracy
+    evidence: [tables/table2, tables/controls]
+    rule: printed_lead
+    params: *svm
+    decides: *searched
+    rests_on: FORDA and three of its rivals
   - id: best_on_most
-    phrase: it is best on all datasets but one
+    phrase: FORDA gives the best SVM on four of five datasets
     claim: FORDA gives the best SVM on all datasets but one.
     published: best on 4 of 5
     evidence: [tables/table2]
     rule: count
-    params: {method: forda_svm, rivals: *svm_rivals, datasets: *all, exceptions: 1, published: 4}
+    params: {<<: *svm, exceptions: 1, published: 4}
+    decides: *searched
     rests_on: FORDA and three of its rivals
     earlier_verdict: not reproduced
   - id: joint_beats_single
-    phrase: cutting all attributes together beats one at a time
-    claim: Discretizing all attributes together gives a better SVM than Modified Chi2 or CAIM.
+    phrase: cutting all attributes together beats cutting one at a time
+    claim: An SVM is more accurate after TSD, SMD or FORDA than after Modified Chi2 or CAIM.
     published: 89.7% to 92.2%, against 87.1% and 87.5%
-    evidence: [tables/table2]
+    evidence: [tables/table2, tables/controls]
     rule: lead
     params: {rivals: [modified_chi2_svm, caim_svm], datasets: *all}
-    parts: {TSD: {method: tsd_svm}, SMD: {method: smd_svm}, FORDA: {method: forda_svm}}
+    parts:
+      TSD: {method: tsd_svm, published: {modified_chi2_svm: 2.6, caim_svm: 2.2}}
+      SMD: {method: smd_svm, published: {modified_chi2_svm: 3.1, caim_svm: 2.7}}
+      FORDA: {method: forda_svm, published: {modified_chi2_svm: 5.1, caim_svm: 4.7}}
+    decides: *searched
     rests_on: FORDA, TSD, SMD and Modified Chi2
     earlier_verdict: not reproduced
-  - id: iris_level
-    phrase: it reaches about 97% on Iris
-    claim: FORDA and an SVM reach about 97% on Iris.
+  - <<: *level
+    id: iris_level
+    phrase: FORDA can reach 97% on Iris
+    claim: FORDA and an SVM can reach 97.3% on a split of Iris.
     published: 97.3%
-    evidence: [tables/table2, tables/plausibility]
-    rule: single_split
-    params: {method: forda_svm, datasets: [iris], at: [svm, forda], rounding: 0.05}
-    rests_on: FORDA
+    params: {<<: *figure, datasets: [iris]}
     earlier_verdict: partly
-  - id: adult_level
-    phrase: it reaches about 96% on Adult
-    claim: FORDA and an SVM reach about 96% on Adult.
-    published: 95.8%
-    evidence: [tables/table2, tables/plausibility]
-    rule: single_split
-    params: {method: forda_svm, datasets: [adult], at: [svm, forda], rounding: 0.05}
-    rests_on: FORDA
-    earlier_verdict: not reproduced
-  - id: flags_level
-    phrase: it reaches about 89% on Flags
-    claim: FORDA and an SVM reach about 89% on Flags.
+  - <<: *level
+    id: flags_level
+    phrase: FORDA can reach 89% on Flags
+    claim: FORDA and an SVM can reach 89.2% on a split of Flags.
     published: 89.2%
-    evidence: [tables/table2, tables/plausibility]
-    rule: single_split
-    params: {method: forda_svm, datasets: [flags], at: [svm, forda], rounding: 0.05}
+    params: {<<: *figure, datasets: [flags]}
     rests_on: FORDA and the target of Flags
     earlier_verdict: not reproduced
+  - <<: *level
+    id: breast_level
+    phrase: FORDA can reach 95.5% on Breast
+    claim: FORDA and an SVM can reach 95.5% on a split of Breast.
+    published: 95.5%
+    params: {<<: *figure, datasets: [breast_cancer_wisconsin]}
+  - <<: *level
+    id: adult_level
+    phrase: FORDA can reach 96% on Adult
+    claim: FORDA and an SVM can reach 95.8% on a split of Adult.
+    published: 95.8%
+    params: {<<: *figure, datasets: [adult]}
+    earlier_verdict: not reproduced
+  - <<: *level
+    id: heart_level
+    phrase: FORDA can reach 83% on Heart
+    claim: FORDA and an SVM can reach 83.3% on a split of Heart.
+    published: 83.3%
+    params: {<<: *figure, datasets: [heart_statlog]}
   - id: falls_with_lsc
-    phrase: more local seeds lower its accuracy
-    claim: FORDA's accuracy falls as LSC grows.
-    published: Figure 5, on Iris, Flags and Adult
+    phrase: more seeds for each tree lower FORDA's accuracy
+    claim: On Iris and Flags, an SVM after FORDA is more accurate with an LSC of 1 than of 5.
+    published: a falling trend in Figure 5, on Iris, Flags and Adult
     evidence: [figures/figure5]
     rule: lead
-    params:
-      {method: "forda_svm:lsc=1", rivals: ["forda_svm:lsc=5"], datasets: [iris, flags, adult]}
+    params: {method: "forda_svm:lsc=1", rivals: ["forda_svm:lsc=5"], datasets: [iris, flags]}
+    decides: *searched
     rests_on: FORDA
     earlier_verdict: not reproduced
-  - id: cart_faster
-    phrase: a tree trains faster on its cuts
-    claim: CART trains faster after FORDA than on the raw attributes.
-    published: 0.65 to 0.82 of the time
-    evidence: [tables/table3, figures/figure6]
-    untestable: It is a run time, and no work is counted for it
-    earlier_verdict: reproduced
-  - id: cart_faster_others
-    phrase: a tree trains faster on the rivals' cuts
-    claim: CART trains faster after each of the other discretizers than on the raw attributes.
-    published: 0.67 to 0.99 of the time
-    evidence: [tables/table3, figures/figure6]
-    untestable: It is a run time, and no work is counted for it
-    earlier_verdict: partly
-  - id: cart_fastest
-    phrase: a tree trains fastest on its cuts
-    claim: CART trains faster after FORDA than after the other discretizers.
-    published: fastest or tied on 2 of 3 datasets
-    evidence: [tables/table3, figures/figure6]
-    untestable: It is a run time, and no work is counted for it
-    earlier_verdict: not reproduced
   - id: c45_lead
-    phrase: its cuts give a better C4.5 tree
-    claim: C4.5 is more accurate after FORDA than after CAIM, K-means or DSM.
-    published: 92.4% against 88.7% to 91.1%
-    evidence: [tables/table4]
-    rule: lead
-    params: {method: forda_c45, rivals: [caim_c45, kmeans_c45, dsm_c45], datasets: *other}
-    rests_on: FORDA and two of its rivals
-    earlier_verdict: partly
-  - id: network_lead
-    phrase: its cuts give a better neural network
-    claim: A neural network is more accurate after FORDA than after CAIM, K-means or DSM.
-    published: 94.8% against 90.3% to 92.8%
+    phrase: FORDA gives a more accurate C4.5 tree than its rivals do
+    claim: C4.5 is more accurate after FORDA than after CAIM or K-means.
+    published: 92.4%, against 88.7% and 89.5% (and 91.1% for DSM)
     evidence: [tables/table4]
     rule: lead
     params:
-      {method: forda_network, rivals: [caim_network, kmeans_network, dsm_network], datasets: *other}
-    rests_on: FORDA and two of its rivals
-    earlier_verdict: not reproduced
-  - id: others_faster
-    phrase: other models train faster on its cuts
-    claim: C4.5 and a neural network train faster after FORDA than after CAIM, K-means or DSM.
-    published: 3.0% to 7.4% and 3.2% to 8.4% less time
+      method: forda_c45
+      rivals: &c45_rivals [caim_c45, kmeans_c45]
+      datasets: *other
+      published: {caim_c45: 3.7, kmeans_c45: 2.9}
+    decides: *searched
+    rests_on: FORDA and K-means
+    earlier_verdict: partly
+  - id: network_lead
+    phrase: FORDA gives a more accurate neural network than its rivals do
+    claim: A neural network is more accurate after FORDA than after CAIM or K-means.
+    published: 94.8%, against 90.3% and 92.8% (and 92.5% for DSM)
     evidence: [tables/table4]
-    untestable: It is a run time, and no work is counted for it
+    rule: lead
+    params:
+      method: forda_network
+      rivals: &network_rivals [caim_network, kmeans_network]
+      datasets: *other
+      published: {caim_network: 4.5, kmeans_network: 2.0}
+    decides: *searched
+    rests_on: FORDA and K-means
+    earlier_verdict: not reproduced
+  - id: cart_faster
+    phrase: a CART tree trains with less work on FORDA's cuts than on raw numbers
+    claim: CART trains faster after FORDA than on the raw attributes.
+    published: 0.65 to 0.82 of the time
+    evidence: [tables/work, tables/table3, figures/figure6]
+    rule: ratio
+    params: {<<: *work, method: forda_cart, rivals: [none_cart], datasets: *timed, published: 1.39}
+    decides: *searched
+    rests_on: FORDA
+    earlier_verdict: reproduced
+  - id: cart_faster_others
+    phrase: the rivals' cuts save CART work too
+    claim: CART trains faster after each of the other discretizers than on the raw attributes.
+    published: 0.67 to 0.99 of the time
+    evidence: [tables/work, tables/table3, figures/figure6]
+    rule: ratio
+    params: {<<: *work, rivals: [none_cart], datasets: *timed}
+    parts:
+      Modified Chi2: {method: modified_chi2_cart, published: 1.23}
+      CAIM: {method: caim_cart, published: 1.19}
+      TSD: {method: tsd_cart, published: 1.38}
+      SMD: {method: smd_cart, published: 1.31}
+    rests_on: Modified Chi2, TSD and SMD
+    earlier_verdict: partly
+  # Its Table 3 has TSD level with FORDA, so we test its conclusion, which compares with the mean.
+  - id: cart_below_average
+    phrase: FORDA saves CART more work than the average discretizer does
+    claim: CART trains faster after FORDA than on average after the five discretizers.
+    published: 6.3% to 7.1% less time
+    evidence: [tables/work, tables/table3, figures/figure6]
+    rule: below_average
+    params:
+      <<: *work
+      method: forda_cart
+      rivals: [modified_chi2_cart, caim_cart, tsd_cart, smd_cart]
+      datasets: *timed
+      published: 1.07
+    decides: *searched
+    rests_on: FORDA and three of its rivals
+    earlier_verdict: not reproduced
+  - id: c45_faster
+    phrase: C4.5 trains with less work after FORDA than after its rivals
+    claim: C4.5 trains faster after FORDA than after CAIM or K-means.
+    published: 7.4% and 5.1% less time (and 3.0% against DSM)
+    evidence: [tables/work, tables/table4]
+    rule: ratio
+    params:
+      <<: *work
+      method: forda_c45
+      rivals: *c45_rivals
+      datasets: *other
+      published: {caim_c45: 1.08, kmeans_c45: 1.05}
+    decides: *searched
+    rests_on: FORDA and K-means
+    earlier_verdict: not reproduced
+  - id: network_faster
+    phrase: a neural network trains with less work after FORDA than after its rivals
+    claim: A neural network trains faster after FORDA than after CAIM or K-means.
+    published: 8.4% and 3.2% less time (and 5.0% against DSM)
+    evidence: [tables/work, tables/table4]
+    rule: ratio
+    params:
+      <<: *work
+      method: forda_network
+      rivals: *network_rivals
+      datasets: *other
+      published: {caim_network: 1.09, kmeans_network: 1.03}
+    decides: *searched
+    rests_on: FORDA, K-means and the network's stopping rule
     earlier_verdict: not reproduced

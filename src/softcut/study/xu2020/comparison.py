@@ -15,23 +15,16 @@ LABELS = {
     "dsm": "DSM†",
     "mdlp": "MDLP",
     "chimerge": "ChiMerge",
-    "forda_literal": "FORDA† literal",
-    "forda_converged": "FORDA† converged",
+    "forda": "FORDA†",
 }
 MODELS = {"svm": "SVM", "cart": "CART", "c45": "C4.5", "network": "Network"}
-SEARCHES = ["forda_literal", "forda_converged"]
 # The discretizers of Tables 2 and 3, and of Table 4.
-MAIN = ["none", "modified_chi2", "caim", "tsd", "smd", *SEARCHES]
-OTHERS = ["none", "caim", "kmeans", "dsm", *SEARCHES]
+MAIN = ["none", "modified_chi2", "caim", "tsd", "smd", "forda"]
+OTHERS = ["none", "caim", "kmeans", "dsm", "forda"]
 
 
 def datasets_for(results: Results, *models: str) -> list[str]:
     return results.datasets_of({f"{name}_{model}" for name in LABELS for model in models})
-
-
-def paper_name(discretizer: str) -> str:
-    """The paper has one FORDA, which stands beside both of ours."""
-    return "forda" if discretizer in SEARCHES else discretizer
 
 
 def ours(results: Results, dataset: str, model: str, metric: str, scale: float) -> Row:
@@ -44,7 +37,7 @@ def ours(results: Results, dataset: str, model: str, metric: str, scale: float) 
 
 def theirs(results: Results, dataset: str, model: str, scale: float = 1) -> Row:
     figures = results.paper(dataset).get(model, {})
-    return {name: scale * figures.get(paper_name(name), math.nan) for name in MAIN}
+    return {name: scale * figures.get(name, math.nan) for name in MAIN}
 
 
 def our_ratios(results: Results, dataset: str) -> Row:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results, Row
 from softcut.study.xu2020 import comparison
-from softcut.study.xu2020.comparison import LABELS, MAIN, SEARCHES
+from softcut.study.xu2020.comparison import LABELS, MAIN
 
 
 def _dot_panels(
@@ -75,17 +75,16 @@ def lsc_sweep(results: Results) -> Figure:
         return blank_figure(title, notes)
     figure, body = new_figure(title, 2.7, notes)
     grid = body.subplots(1, len(ran), squeeze=False)[0]
-    styles = (GREY, "^-", -0.06), (BLUE, "o-", 0.06)
     for axes, dataset in zip(grid, ran, strict=True):
-        for search, (colour, marks, shift) in zip(SEARCHES, styles, strict=True):
-            points = {
-                trial["swept"]["lsc"]: results.percent(dataset, trial["method"])
-                for trial in swept
-                if trial["dataset"] == dataset and trial["method"].startswith(f"{search}_svm:")
-            }
-            means, spreads = np.reshape(list(points.values()), (-1, 2)).T
-            x, label = np.array(list(points)) + shift, search.removeprefix("forda_").capitalize()
-            axes.errorbar(x, means, spreads, fmt=marks, color=colour, ms=4, lw=0.9, label=label)
+        points = {
+            trial["swept"]["lsc"]: results.percent(dataset, trial["method"])
+            for trial in swept
+            if trial["dataset"] == dataset
+        }
+        means, spreads = np.transpose(list(points.values()))
+        axes.errorbar(
+            list(points), means, spreads, fmt="o-", color=BLUE, ms=4, lw=0.9, label="Ours"
+        )
         if paper := results.paper(dataset):
             lsc = results.published["settings"]["partitioner"]["FORDADiscretizer"]["lsc"]
             axes.plot(lsc, paper["svm"]["forda"], "s", color=VERMILION, mfc="none", label="Paper")
@@ -93,5 +92,5 @@ def lsc_sweep(results: Results) -> Figure:
         axes.set_xticks(sorted({trial["swept"]["lsc"] for trial in swept}))
         axes.grid(axis="y")
     grid[0].set_ylabel("Test accuracy (%)")
-    body.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    body.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure

@@ -6,7 +6,7 @@ from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS, OTHERS
 
 SOURCE = Column("source", "Source")
-ONE_FORDA = "The paper's one FORDA stands beside both of our searches."
+NAMED = "FORDA runs under the named reading."
 
 
 def datasets(results: Results) -> Table:
@@ -45,7 +45,7 @@ def svm_accuracy(results: Results) -> Table:
             opening = {"dataset": "average", "title": title, "source": source}
             rows.append(opening | average([figures[name] for name in shared]))
     columns = [*DATASET, SOURCE, *(Column(name, LABELS[name], one_place) for name in MAIN)]
-    legend = f"Test accuracy in percent: mean ± standard deviation over the splits. {ONE_FORDA}"
+    legend = f"Test accuracy in percent: mean ± standard deviation over the splits. {NAMED}"
     notes = comparison.notes(results, members, legend, svm=True)
     return Table("SVM accuracy after each discretizer (the paper's Table 2)", columns, rows, notes)
 
@@ -73,7 +73,7 @@ def cart_time(results: Results) -> Table:
         "Ours is the CPU time of the tree's fit alone, as mean ± standard deviation over the "
         "splits. The ratio is to no discretization, from separate fits that take turns in one "
         "process, so it holds up on a busy machine where the times themselves do not. "
-        f"Accuracy is on the test rows, in percent. {ONE_FORDA}"
+        f"Accuracy is on the test rows, in percent. {NAMED}"
     )
     notes = comparison.notes(results, members, legend)
     return Table("CART training time (the paper's Table 3)", columns, rows, notes)
@@ -100,17 +100,16 @@ def other_models(results: Results) -> Table:
     for name in OTHERS if ran else []:
         opening = {"discretizer": name, "title": LABELS[name], "source": "ours"}
         rows.append(opening | average([figures(dataset, name) for dataset in ran]))
-        if is_comparable and (theirs := published.get(comparison.paper_name(name))):
+        if is_comparable and (theirs := published.get(name)):
             rows.append({"discretizer": name, "source": "paper"} | theirs)
     columns = [Column("discretizer", None), Column("title", "Discretizer"), SOURCE]
     columns += [Column(f"{m}_accuracy", f"{MODELS[m]} accuracy (%)", one_place) for m in models]
     columns += [Column(f"{m}_seconds", f"{MODELS[m]} time (s)", significant) for m in models]
     legend = (
         "Test accuracy, and the CPU time of the model's fit: the mean over the datasets of each "
-        "one's mean and standard deviation. "
+        f"one's mean and standard deviation. {NAMED}"
     )
-    legend += (
-        ONE_FORDA if is_comparable else "The paper's means cover other datasets, so are left out."
-    )
+    if not is_comparable:
+        legend += " The paper's means cover other datasets, so are left out."
     notes = comparison.notes(results, members, legend)
     return Table("C4.5 and the neural network (the paper's Table 4)", columns, rows, notes)

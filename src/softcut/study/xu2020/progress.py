@@ -1,0 +1,15 @@
+"""How far FORDA's search got, by its own fitness."""
+
+from softcut.discretize import FORDADiscretizer
+from softcut.study.stages.folds import Fold
+
+
+def search_progress(fitted: FORDADiscretizer, _: Fold) -> dict[str, float]:
+    """The share of the way from its best random first tree to a perfect fitness.
+
+    Any gain at all would be no test, as dropping one cut of thousands is a gain. A fixed gain would
+    fail a search whose first trees were nearly perfect.
+    """
+    start, perfect = fitted.start_fitness_, 2 if fitted.objective == "sum" else 1
+    gain = max([start, *fitted.history_["best_fitness"]]) - start
+    return {"search_progress": gain / (perfect - start) if gain else 0}
