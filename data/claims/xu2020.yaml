@@ -38,12 +38,20 @@ deviations:
   - >-
     Training time is judged on counted work: the values that a tree reads and sorts, and the weights
     that the network updates for each row. A count shows which way a time would go, not by how much.
+    Each dataset counts equally, whereas Table 4 averages seconds, in which the largest weighs most.
   - >-
     The paper names no target for Flags. We take religion, which has its eight classes, and
     area and population as its two continuous attributes.
   - >-
     The curves of Figure 5 are not available as numbers, so only ours are drawn, for LSC from 1
     to 5. The verdict on them leaves out Adult, where the limit on rounds would bias it.
+rule_changes:
+  - claim: svm_lead
+    change: >-
+      The leaks that score the wrong rows first reached FORDA alone, which gave it a lead that no
+      common protocol would. They now reach its rivals too. No leak enters a verdict.
+    before: not reproduced
+    after: not reproduced
 names:
   {modified_chi2_svm: Modified Chi2, caim_svm: CAIM, tsd_svm: TSD, smd_svm: SMD, caim_c45: CAIM,
    kmeans_c45: K-means, caim_network: CAIM, kmeans_network: K-means}

@@ -146,7 +146,7 @@ controls:
     params: {forda: {n_trees: 1, max_rounds: 0}}
     within: each
   all_candidates:
-    title: All candidates
+    title: All candidates (named reading)
     reason: Every candidate cut, with no search.
     methods: [forda_svm, forda_cart, forda_c45, forda_network]
     params: {forda: {start: all, n_trees: 1, max_rounds: 0}}
@@ -161,7 +161,7 @@ controls:
     methods: {forda_svm: constant}
     baseline: true
   stronger_rivals:
-    title: Stronger rivals
+    title: Stronger rivals (named reading)
     reason: >-
       Our reconstructions of Modified Chi2, TSD and SMD can drop a useful attribute. Here they keep
       MDLP's cuts too, to show how much a verdict owes to them.
@@ -169,22 +169,23 @@ controls:
     params:
       {modified_chi2: &strong {keep_strong_cuts: true}, tsd: *strong, smd: *strong}
 
+# A slip in the protocol would reach all five discretizers, so each leak does.
 leaks:
   cut_on_all_rows:
-    title: Cuts from all rows
+    title: Cuts from all rows (named reading)
     reason: The paper speaks of training on the discretized dataset, so the split may have come last.
     methods: *compared
     fitted_on: all_rows
   scored_on_all_rows:
     title: Scored on all rows
     reason: The paper's figures for three datasets fit the size of the whole table.
-    methods: [forda_svm]
+    methods: *compared
     scored_on: all_rows
     within: each
   scored_on_training_rows:
     title: Scored on training rows
     reason: This is the most that scoring the wrong rows could add.
-    methods: [forda_svm]
+    methods: *compared
     scored_on: training_rows
     within: each
 
