@@ -93,12 +93,16 @@ estimators:
       transfer_rate: 0.1
       top_m: 10
       eta: 0.1
-      # The rest is not in the paper, whose fitness formula is lost.
+      # The rest is open in the paper. This is the named reading of data/readings/xu2020.yaml.
       search: converged
+      start: sparse
       objective: product
+      nominal_cells: false
+      candidates: midpoints
       area_limit: 30
       patience: 50
       max_rounds: 1000
+    probes: [{path: softcut.study.xu2020.progress.search_progress}]
   modified_chi2: {title: Modified Chi2†, path: softcut.ModifiedChi2Discretizer}
   caim: {title: CAIM, path: softcut.CAIMDiscretizer}
   tsd: {title: TSD†, path: softcut.TSDDiscretizer, params: {n_local_cuts: 10}}
@@ -191,15 +195,9 @@ estimators:
 # Each grid defines the methods PARTITIONER_MODEL. In a block, its name stands for all of them.
 grids:
   xu_svm:
-    partitioners:
-      [none, modified_chi2, caim, tsd, smd, kmeans, dsm, mdlp, chimerge, forda_literal,
-       forda_converged, forda_literal_sum, forda_converged_sum]
+    partitioners: [none, modified_chi2, caim, tsd, smd, kmeans, dsm, mdlp, chimerge, forda]
     models: [svm]
     variants: &xu
-      forda_literal: {forda: {search: literal}}
-      forda_converged: {forda: {}}
-      forda_literal_sum: {forda: {search: literal, objective: sum}}
-      forda_converged_sum: {forda: {objective: sum}}
       # keep_strong_cuts and robust are ours, so they are off here.
       modified_chi2: {modified_chi2: {keep_strong_cuts: false}}
       tsd: {tsd: {keep_strong_cuts: false}}
@@ -207,11 +205,11 @@ grids:
       kmeans: {kmeans: {robust: false}}
       dsm: {dsm: {robust: false}}
   xu_cart:
-    partitioners: [none, modified_chi2, caim, tsd, smd, forda_literal, forda_converged]
+    partitioners: [none, modified_chi2, caim, tsd, smd, forda]
     models: [cart]
     variants: *xu
   xu_other_models:
-    partitioners: [none, caim, kmeans, dsm, forda_literal, forda_converged]
+    partitioners: [none, caim, kmeans, dsm, forda]
     models: [c45, network]
     variants: *xu
 
@@ -307,16 +305,14 @@ studies:
     blocks:
       svm:
         datasets: [iris, flags, breast_cancer_wisconsin, adult, heart_statlog]
-        # Boosting is a strong reference, to see what accuracy is within reach.
-        methods: [xu_svm, gradient_boosting]
+        methods: [xu_svm]
         plan: holdout10
-      small_reference:  # boosting needs more rows than Flags has
-        datasets: [flags]
-        methods: [random_forest]
-        plan: holdout10
+      # Strong models, to see whether the paper's two most surprising figures are within reach.
+      large_reference: {datasets: [adult], methods: [gradient_boosting], plan: holdout10}
+      small_reference: {datasets: [flags], methods: [random_forest], plan: holdout10}
       lsc:
         datasets: [iris, flags, adult]
-        methods: [forda_literal_svm, forda_converged_svm]
+        methods: [forda_svm]
         plan: holdout10
         sweep:
           forda: [{lsc: 1}, {lsc: 2}, {lsc: 3}, {lsc: 4}, {lsc: 5}]
@@ -328,6 +324,7 @@ studies:
         datasets: [iris, breast_cancer_wisconsin, adult]
         methods: [xu_other_models]
         plan: holdout10
+    params: {random_forest: {n_estimators: 100}}
     overrides:
       adult:
         plan: holdout3
@@ -337,41 +334,22 @@ studies:
         nominal: [A1, A2, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14, A15, A16, A17, A18, A19,
           A20, A21, A22, A23, A24, A25, A26, A27, A28]
     comparisons:
-      - [forda_literal_svm, none_svm]
-      - [forda_literal_svm, modified_chi2_svm]
-      - [forda_literal_svm, caim_svm]
-      - [forda_literal_svm, tsd_svm]
-      - [forda_literal_svm, smd_svm]
-      - [forda_converged_svm, none_svm]
-      - [forda_converged_svm, modified_chi2_svm]
-      - [forda_converged_svm, caim_svm]
-      - [forda_converged_svm, tsd_svm]
-      - [forda_converged_svm, smd_svm]
-      - [forda_literal_c45, none_c45]
-      - [forda_literal_c45, caim_c45]
-      - [forda_literal_c45, kmeans_c45]
-      - [forda_literal_c45, dsm_c45]
-      - [forda_converged_c45, none_c45]
-      - [forda_converged_c45, caim_c45]
-      - [forda_converged_c45, kmeans_c45]
-      - [forda_converged_c45, dsm_c45]
-      - [forda_literal_network, none_network]
-      - [forda_literal_network, caim_network]
-      - [forda_literal_network, kmeans_network]
-      - [forda_literal_network, dsm_network]
-      - [forda_converged_network, none_network]
-      - [forda_converged_network, caim_network]
-      - [forda_converged_network, kmeans_network]
-      - [forda_converged_network, dsm_network]
+      - [forda_svm, none_svm]
+      - [forda_svm, modified_chi2_svm]
+      - [forda_svm, caim_svm]
+      - [forda_svm, tsd_svm]
+      - [forda_svm, smd_svm]
     tables:
       table1: {path: softcut.study.xu2020.tables.datasets}
       table2: {path: softcut.study.xu2020.tables.svm_accuracy}
       table3: {path: softcut.study.xu2020.tables.cart_time}
       table4: {path: softcut.study.xu2020.tables.other_models}
       discretizers: {path: softcut.study.xu2020.evidence.discretizers}
-      readings: {path: softcut.study.xu2020.evidence.readings}
-      tests_svm: {path: softcut.study.xu2020.evidence.tests, params: {models: [svm]}}
-      tests_other: {path: softcut.study.xu2020.evidence.tests, params: {models: [c45, network]}}
+      searches: {path: softcut.study.xu2020.by_reading.searches}
+      work:
+        path: softcut.study.xu2020.by_reading.work
+        params: {claims: {cart: cart_faster, c45: c45_faster, network: network_faster}}
+      leaks: {path: softcut.study.xu2020.by_reading.leaks}
       plausibility: {path: softcut.study.xu2020.evidence.plausibility}
       choices: {path: softcut.study.readings.tables.choices}
       controls: {path: softcut.study.readings.tables.controls}

@@ -74,7 +74,9 @@ studies:
     blocks:
       svm:
         datasets: [iris_sklearn]
-        methods: [none_svm, caim_svm, forda_literal_svm, forda_converged_svm]
+        methods: [none_svm, caim_svm, forda_svm]
+      large_reference:
+        datasets: []
       small_reference:
         datasets: []
       lsc:
@@ -83,10 +85,10 @@ studies:
           forda: [{lsc: 1}, {lsc: 3}]
       cart:
         datasets: [iris_sklearn]
-        methods: [none_cart, forda_converged_cart]
+        methods: [none_cart, forda_cart]
       other_models:
         datasets: [iris_sklearn]
-        methods: [caim_c45, forda_converged_c45, forda_converged_network]
+        methods: [caim_c45, forda_c45, forda_network]
   bhatt2005:
     datasets: [operator, synthetic, iris_sklearn]
     blocks:
