@@ -101,10 +101,10 @@ def test_the_config_has_the_papers_settings():
 
 def test_xus_grids_give_its_methods_their_names_and_settings(usual):
     methods = {trial.method for trial in usual.trials["xu2020"] if not trial.swept}
-    assert len(methods - {"gradient_boosting", "random_forest"}) == 32
-    assert {"none_svm", "modified_chi2_cart", "forda_literal_sum_svm", "dsm_network"} <= methods
-    literal = params_of(usual, "xu2020", "forda_literal_c45", "partitioner")["iris"]
-    assert (literal["search"], literal["lsc"]) == ("literal", 2)
+    assert len(methods - {"gradient_boosting", "random_forest"}) == 26
+    assert {"none_svm", "modified_chi2_cart", "forda_svm", "dsm_network"} <= methods
+    forda = params_of(usual, "xu2020", "forda_c45", "partitioner")["iris"]
+    assert (forda["search"], forda["lsc"]) == ("converged", 2)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from project import ROOT, Workflow, jobs, nested, small_csv, small_study, source
 from softcut.study.results import Results
 
 SCORES = "results/small/scores.csv"
-METHODS = ["ofp", "bagofp", "forda_literal_svm"]
+METHODS = ["ofp", "bagofp", "forda_svm"]
 FOREST, BAGOFP, FORDA = "FuzzyForestClassifier", "BagOFPDiscretizer", "FORDADiscretizer"
 FIGURE = "softcut.study.cadenas2013.figures.sweep"
 RELEASED = Path(__file__).with_name("released")

@@ -96,7 +96,7 @@ def test_the_second_study_has_its_timings_and_outputs(finished):
     scores = finished.scores("xu2020").set_index(["metric", "method"]).sort_index()["value"]
     assert (scores[["fit_seconds", "fit_time_ratio", "partition_seconds"]] > 0).all()
     assert scores["test_accuracy"].mean() > 0.85
-    assert set(scores["n_rounds", "forda_literal_svm"]) == {2}
+    assert (scores["search_progress", "forda_svm"] > 0).all()
     study = config()["studies"]["xu2020"]
     assert len(finished.times("results/xu2020/tables/*")) == len(study["tables"]) * 3
     assert len(finished.times("results/xu2020/figures/*")) == len(study["figures"]) * 2
