@@ -155,10 +155,12 @@ class Results:
             if not self.datasets[name]["available"]
         ]
 
-    def settings_notes(self) -> list[str]:
+    def settings_notes(self, datasets: Collection[str] | None = None) -> list[str]:
         """A sentence that lists the settings which differ from the published ones, if any do."""
         differing = {}
         for trial in self.trials:
+            if datasets is not None and trial["dataset"] not in datasets:
+                continue
             own = self.paper(trial["dataset"]).get("settings", {})
             # A sweep changes settings on purpose, and so does a method that tries another reading.
             readings = set(trial["varied"]) & set(self.published.get("readings", []))

@@ -145,6 +145,7 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
         f"{case.named(k)}: {with_interval(p.pooled._asdict())}" for k, p in weighed.parts.items()
     )
     rests_on = case.claim["rests_on"]
+    datasets = {name for params in case.parts.values() for name in params["datasets"]}
     return pooled | {
         "verdict": weighed.verdict,
         "measured": f"{measured}; {sum(votes)} of {len(votes)} readings in support",
@@ -153,7 +154,7 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
         "parts": "; ".join(parts),
         "other_readings": spread,
         "rests_on": f"a reconstruction of {rests_on}" if rests_on else "",
-        "caveat": " ".join(case.readings[0].results.settings_notes()),
+        "caveat": " ".join(case.readings[0].results.settings_notes(datasets)),
     }
 
 
