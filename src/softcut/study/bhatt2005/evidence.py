@@ -4,13 +4,9 @@ from itertools import product
 
 from softcut.study.bhatt2005 import comparison
 from softcut.study.bhatt2005.comparison import RECONSTRUCTED, WORK, method
-from softcut.study.readings.tables import choices
 from softcut.study.report.tables import DATASET, Column, Table, p_value, significant
 from softcut.study.results import Results
 from softcut.study.statistics import least_p
-
-# The path by which the config of version 0.1.0 asks for the other readings.
-readings = choices
 
 _RIVALS = {
     method("frsar"): "FRSAR",

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import ValidationError
 
+from softcut.study.config.released import migrated
 from softcut.study.config.schema import (
     Block,
     Call,
@@ -64,7 +65,7 @@ def validated(model: type[_Section], content: Any, prefix: str = "") -> _Section
 
 
 def load_config(content: Mapping[str, Any]) -> Config:
-    config = validated(Config, content)
+    config = validated(Config, migrated(content))
     for name, dataset in config.datasets.items():
         _check_nominal(f"datasets.{name}.nominal", config, name, dataset.nominal)
         if isinstance(dataset, GeneratedDataset):
