@@ -129,7 +129,7 @@ def test_models_take_groups_and_missing_bins(model):
 def test_a_model_splits_by_whole_groups_and_names_all_their_categories():
     (X, y), partition = towns(), Partition([None], categories=[[[*"ace"], [*"bdf"]]])
     seen = X["town"] < "e"
-    for model in softcut.C45Classifier, softcut.FuzzyTreeClassifier:
+    for model in softcut.C45Classifier, softcut.FuzzyTreeClassifier, softcut.FuzzyRuleClassifier:
         fitted = model(partitioner=partition).fit(X[seen], y[seen])
         np.testing.assert_array_equal(fitted.predict(X), y)
         assert any(
