@@ -139,5 +139,6 @@ def test_the_page_shows_the_best_readable_model_and_what_it_gives_up(compare, mo
     gap = 100 * results.differences("mine", "logistic", "small").mean()
     assert f"it gives up {gap:.1f} points (95% interval" in said["The best readable model"]
     assert "fitted on all rows, for show" in said["The best readable model"]
+    assert "divide each probability by that class's share" in said["The best readable model"]
     assert "dose" in said["In full"]
     assert said["In full"].count("\n") > 3

@@ -159,7 +159,7 @@ def test_a_few_datasets_are_judged_one_by_one(run):
 
     results = run(DATASETS[:3], scores)
     said = dict(advice.which_method(results))
-    assert "nothing beats it on Wine." in said["Baseline"]
+    assert "nothing beats the baseline on Wine." in said["Baseline"]
     assert "no difference across them can be significant" in said["Cannot be told from it"]
     assert [row["beaten"] for row in tables.datasets(results).rows] == ["yes", "no", "yes"]
     noise = run(DATASETS[:3], with_means(0.51, constant=0.5))

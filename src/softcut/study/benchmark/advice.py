@@ -41,6 +41,9 @@ def _readable(standings: Standings) -> Pairs:
     if not standings.is_single:
         return [("The best readable model", text)]
     text += " Below it is fitted on all rows, for show; its score comes from the splits."
+    if standings.metric.balance and not standings.is_regression:
+        root = "" if standings.metric.balance == 1 else "the root of "
+        text += f" To choose a class, divide each probability by {root}that class's share of rows."
     return [("The best readable model", text), ("In full", _fitted_text(standings, best))]
 
 

@@ -107,20 +107,22 @@ def _baseline(standings: Standings) -> Pairs:
     if not (tests := gains.over_baseline(standings)):
         return []
     own, count = tests[0], len(tests)
-    text = f"{_guessing(standings)} The winner leads by {lead(standings, own)}"
+    text = _guessing(standings)
     if standings.is_single or not gains.weakness(standings, count):
         allowing = f", allowing for {count} methods tried" * (count > 1)
         verdict = "significant" if gains.is_gain(own) else "not significant"
-        text += f", which is {verdict} (p = {p_value(own['p_holm'])}{allowing})"
-    text += "."
+        text += f" The winner leads by {lead(standings, own)}, which is {verdict}"
+        text += f" (p = {p_value(own['p_holm'])}{allowing})."
     if not gains.is_gain(own) and (sure := [t["method"] for t in tests if gains.is_gain(t)]):
-        text += f" The lead of these is: {titles(standings, sure, _NAMED)}."
+        text += f" These do beat the baseline: {titles(standings, sure, _NAMED)}."
     if not standings.is_single:
         unbeaten = [
             each.entry["title"] for each in standings.each_alone if not gains.has_winner(each)
         ]
-        where = f"nothing beats it on {literal(listed(unbeaten, quote=False))}"
-        text += f" Taking each dataset alone, {where if unbeaten else 'it is beaten on all'}."
+        where = f"nothing beats the baseline on {literal(listed(unbeaten, quote=False))}"
+        text += (
+            f" Taking each dataset alone, {where if unbeaten else 'the baseline is beaten on all'}."
+        )
     if count > 1:
         text += " The best of many is partly lucky, so expect a little less on new rows."
     return [("Baseline", text)]
