@@ -161,9 +161,11 @@ class OFPDiscretizer(Partitioner):
                 bar.update()
         candidates = {column: np.array(sorted(found[column])) for column in sorted(found)}
 
+        plain = enumerate(given.columns.categories)
+        categories = [None if each is None else given.groups(j) for j, each in plain]
+
         def with_sets(sets: dict[int, Floats | None]) -> Partition:
             names, bins = given.columns.names, given.missing_bins
-            categories = [given.groups(column) for column in range(len(given.columns))]
             kept = {j: given.sets(j) for j in others.tolist() if categories[j] is None}
             merged = kept | sets
             columns = [merged.get(column) for column in range(len(categories))]
