@@ -84,16 +84,18 @@ class Fitness:
             known.view(f"V{known.shape[1]}").ravel(), return_index=True, return_counts=True
         )
         self.known = ~np.isnan(whole[first])
+        self.memory: tuple[Memo, Sets] | None = None
 
     def use_samples(self, samples: Floats) -> None:
-        """`samples[row, sample]` is how often a sample holds a row."""
+        """`samples[row, sample]` is how often a sample holds a row. Every call gives as many."""
         n_samples = samples.shape[1]
         n_lanes = _n_lanes(n_samples)
         self.group = (0,) * math.gcd(n_lanes, 2 * _LANE_GROUP)
         lanes = np.zeros((len(samples), n_lanes))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
-        self.memory: tuple[Memo, Sets] | None = None
+        if self.memory:
+            self.memory[0].keys.fill(0)
         self.information, self.entropy = np.zeros((2, n_samples))
         last_slots = self.points.slots[self.points.starts[1:] - 1]
         self._add_margins(self.sums.weight[last_slots, :n_samples])

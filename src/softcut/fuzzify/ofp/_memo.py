@@ -14,7 +14,7 @@ from softcut.fuzzify.ofp._genetic import Genes
 
 # A population whose sets could need more than this is scored in parts.
 MAX_MEMO_BYTES = 2**29
-# Of two keys that share a cell of the index, one is computed again. Spare cells make that rare.
+# Of two keys that share a cell of the directory, one is computed again. Spare cells make that rare.
 _CELLS = 4
 # The doubles in a line of the processor's cache.
 LINE = 8
@@ -27,7 +27,7 @@ class Memo(NamedTuple):
     starts: Ints
     keys: NDArray[np.uint64]
     # By the hash of a key: the entry that may hold it, counted from its column's first.
-    index: NDArray[np.uint32]
+    directory: NDArray[np.uint32]
     # For each entry: f(n_f) in every lane, and then Σ_k f(n_fk).
     terms: Floats
 
@@ -58,13 +58,10 @@ def new_memo(genes: Genes, n_individuals: int, n_lanes: int) -> tuple[Memo, Sets
     starts = n_individuals * most_sets
     room = np.empty(2 * n_lanes * starts[-1] + LINE)
     terms = room[-(room.ctypes.data // 8) % LINE :][: len(room) - LINE]
-    keys, index = np.zeros(starts[-1], np.uint64), np.zeros(_CELLS * starts[-1], np.uint32)
-    size, kinds = (
-        np.diff(starts).max() + 1,
-        (np.int64, float, float, np.uint64, np.int64, np.int64, bool),
-    )
-    lists: list[Any] = [np.zeros(size, kind) for kind in kinds]
-    return Memo(n_individuals, starts, keys, index, terms), Sets(*lists)
+    keys, directory = np.zeros(starts[-1], np.uint64), np.zeros(_CELLS * starts[-1], np.uint32)
+    kinds = np.int64, float, float, np.uint64, np.int64, np.int64, bool
+    lists: list[Any] = [np.zeros(np.diff(starts).max() + 1, kind) for kind in kinds]
+    return Memo(n_individuals, starts, keys, directory, terms), Sets(*lists)
 
 
 @inner_kernel(inline="always")
@@ -103,8 +100,8 @@ def look_up(
         size += 1
 
     first, n_entries = memo.starts[column], memo.starts[column + 1] - memo.starts[column]
-    for entry in range(n_entries):
-        sets.is_used[entry] = False
+    for place in range(n_entries):
+        sets.is_used[place] = False
     high, lower = np.nan, _hashed(_hashed(at(-1), np.nan), np.nan)
     for s in range(1, size):
         gene, half_width = sets.gene[at(s)], sets.half_width[at(s)]
@@ -114,7 +111,7 @@ def look_up(
         sets.low[at(s)], sets.key[at(s)] = low, key
     # A store to a place that depends on the memo would hold up the next look-up, so it waits.
     for s in range(1, size):
-        entry = np.int64(memo.index[_cell(sets.key[at(s)], first, n_entries)])
+        entry = np.int64(memo.directory[_cell(sets.key[at(s)], first, n_entries)])
         is_known = memo.keys[at(first + entry)] == sets.key[at(s)]
         sets.entry[at(s)] = first + n_entries + is_known * (entry - n_entries)
     n_new = 0
@@ -124,11 +121,11 @@ def look_up(
         n_new += entry == n_entries
 
     # New sets take the places of those that have died out, so the memo stays in the cache.
-    entry = n_placed = 0
+    free = n_placed = 0
     while n_placed < n_new:
-        sets.entry[at(sets.new[at(n_placed)])] = first + entry
-        entry, n_placed = entry + 1, n_placed + (not sets.is_used[at(entry)])
+        sets.entry[at(sets.new[at(n_placed)])] = first + free
+        free, n_placed = free + 1, n_placed + (not sets.is_used[at(free)])
     for s in sets.new[:n_new]:
         key, entry = sets.key[at(s)], sets.entry[at(s)]
-        memo.keys[at(entry)], memo.index[_cell(key, first, n_entries)] = key, entry - first
+        memo.keys[at(entry)], memo.directory[_cell(key, first, n_entries)] = key, entry - first
     return size - 1, n_new
