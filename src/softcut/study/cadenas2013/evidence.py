@@ -13,6 +13,11 @@ from softcut.study.results import Results, Row, average
 _AVERAGES = "bagging_helps", "bagofp_level", "ofp_level"
 
 
+def _group(runs: list[Results], enough_rows: bool) -> list[str]:
+    """The named reading runs every dataset that another does."""
+    return runs[0].available(comparison.group(runs[0], enough_rows)) if runs else []
+
+
 def _ours(runs: list[Results], dataset: str) -> Row:
     row = {
         f"{method}_{key}": scale * comparison.mean_over(runs, dataset, method, metric)
@@ -41,8 +46,7 @@ def by_dataset(results: Results, *, baseline: str) -> Table:
             name: _ours(runs, name)
             | {"majority": 100 * comparison.mean_over(guesses, name, "ofp")}
             | {"paper_lead": _papers(results, name).get("lead")}
-            for name in comparison.group(results, enough_rows)
-            if any(run.has(name, "ofp") for run in runs)
+            for name in _group(runs, enough_rows)
         }
         rows += [results.named(name) | each for name, each in figures.items()]
         if figures:
@@ -75,7 +79,7 @@ def leak(results: Results, *, name: str) -> Table:
     views = {reading: reading.under(name) for reading in readings_of(results) if has_leak}
     datasets = [
         dataset
-        for dataset in results.comparable(comparison.group(results, enough_rows=False))
+        for dataset in results.comparable(_group([*views.values()], enough_rows=False))
         if any(view.has(dataset, "ofp") for view in views.values())
     ]
     ran = [reading for reading, view in views.items() if datasets and view.has(datasets[0], "ofp")]
