@@ -123,7 +123,6 @@ controls:
       classes. It shows how far the mere number of cuts goes.
     methods: {bagofp: random_cuts}
     datasets: *few_rows
-    within: each
   majority:
     title: Commonest class
     reason: It shows what needs no model.
@@ -146,4 +145,4 @@ sizes:
     plans: {stratified5: {params: {n_splits: 2}}, plain5: {params: {n_splits: 2}}}
     params: {fuzzy_forest: {n_estimators: 10}}
     blocks: {main: {datasets: [wine]}, sweep: null}
-    controls: {no_search: null, random_cuts: {within: named}, majority: {within: named}}
+    controls: {no_search: null, majority: {within: named}}
