@@ -154,7 +154,7 @@ claims:
     evidence: [tables/sweep, figures/figure2, figures/figure3]
     rule: curve_is_level
     params:
-      method: bagofp
+      method: "bagofp:delta=20:beta=30"
       rivals: ["bagofp:delta=12:beta=1", "bagofp:delta=20:beta=1"]
       datasets: [glass, ionosphere]
     rests_on: the forest

@@ -100,7 +100,9 @@ blocks:
     datasets: [glass, ionosphere]
     methods: [bagofp]
     sweep:
-      bagofp: [{delta: 1, beta: 1}, {delta: 12, beta: 1}, {delta: 20, beta: 1}]
+      # The last is `bagofp` itself and shares its fits, but no control stands in for it.
+      bagofp:
+        [{delta: 1, beta: 1}, {delta: 12, beta: 1}, {delta: 20, beta: 1}, {delta: 20, beta: 30}]
 
 estimators:
   random_cuts: {path: softcut.study.cadenas2013.controls.RandomCuts, params: {cuts_per_row: 0.5}}
