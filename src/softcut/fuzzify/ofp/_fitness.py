@@ -19,7 +19,7 @@ from softcut._types import Floats, Ints
 from softcut.fuzzify.ofp._entropy import entropy_sums
 from softcut.fuzzify.ofp._genetic import Genes
 from softcut.fuzzify.ofp._memo import Memo, Sets, new_memo
-from softcut.fuzzify.ofp._sums import index_points, running_sums
+from softcut.fuzzify.ofp._sums import Sums, index_points, running_sums
 from softcut.partition import Memberships
 
 MAX_TABLE_BYTES = 4 * 2**30
@@ -84,18 +84,21 @@ class Fitness:
             known.view(f"V{known.shape[1]}").ravel(), return_index=True, return_counts=True
         )
         self.known = ~np.isnan(whole[first])
+        self.sums: Sums
         self.memory: tuple[Memo, Sets] | None = None
 
     def use_samples(self, samples: Floats) -> None:
-        """`samples[row, sample]` is how often a sample holds a row. Every call gives as many."""
+        """`samples[row, sample]` is how often a sample holds a row."""
         n_samples = samples.shape[1]
         n_lanes = _n_lanes(n_samples)
+        if self.memory and n_lanes == self.sums.weight.shape[1]:
+            self.memory[0].keys.fill(0)
+        else:
+            self.memory = None
         self.group = (0,) * math.gcd(n_lanes, 2 * _LANE_GROUP)
         lanes = np.zeros((len(samples), n_lanes))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
-        if self.memory:
-            self.memory[0].keys.fill(0)
         self.information, self.entropy = np.zeros((2, n_samples))
         last_slots = self.points.slots[self.points.starts[1:] - 1]
         self._add_margins(self.sums.weight[last_slots, :n_samples])
