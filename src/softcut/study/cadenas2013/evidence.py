@@ -67,8 +67,8 @@ def by_dataset(results: Results, *, baseline: str) -> Table:
     ]
     legend = (
         f"Means over the {len(runs)} readings, on which the verdicts rest. Accuracy is in percent, "
-        "and the lead is BAGOFP's on the test rows. The last two columns count the attributes "
-        "that get a cut."
+        "and the lead is BAGOFP's on the test rows. Commonest class is the test accuracy of always "
+        "guessing it. The last two columns count the attributes that get a cut."
     )
     notes = [*results.missing_notes(list(results.datasets)), legend] if runs else [NO_READINGS]
     return Table("The readings, dataset by dataset", columns, rows, notes)
