@@ -270,6 +270,29 @@ class Budget(Section):
     attributes: PositiveInt | None = None
 
 
+class Subset(Section):
+    """What a study saves on the catalogue's datasets. With a table of the user's, it runs whole."""
+
+    n_repeats: PositiveInt | None = None
+    train_scores: bool = True
+    # By block, the estimators to leave out.
+    without: dict[Name, list[Name]] = {}
+
+    def kept(self, block: str, methods: dict[str, Method]) -> dict[str, Method]:
+        """A block that lacks any of them has been narrowed by the user, and runs as given."""
+        without = set(self.without.get(block, []))
+        if not without <= {name for each in methods.values() for name in each.stages.values()}:
+            return methods
+        return {
+            key: each for key, each in methods.items() if without.isdisjoint(each.stages.values())
+        }
+
+    def shortened(self, plan: Call) -> Call:
+        if not self.n_repeats or "n_repeats" not in plan.params:
+            return plan
+        return Call(path=plan.path, params=plan.params | {"n_repeats": self.n_repeats})
+
+
 class Study(Section):
     title: str | None = None
     published: str | None = None
@@ -286,6 +309,7 @@ class Study(Section):
     keep_going: bool = False
     time_limit: PositiveFloat | None = None
     budgets: dict[Name, Budget] = {}
+    subset: Subset | None = None
     own_jobs: list[Name] = []  # has no effect, since the cache keeps fits apart
     comparisons: list[tuple[str, str]] = []
     tables: dict[Name, Call] = {}

@@ -1,7 +1,7 @@
 """Expands a study's blocks into trials: one method, with all its settings, on one dataset."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -21,6 +21,7 @@ from softcut.study.config.schema import (
     OwnDataset,
     Params,
     Study,
+    Subset,
 )
 from softcut.study.importing import accepts, resolve
 from softcut.study.metrics.named import metric_named
@@ -43,6 +44,8 @@ class Trial:
     metric: str = "accuracy"
     # How far its decisions favour a rare class.
     balance: float = 0
+    # Whether it predicts its training rows too.
+    train_scores: bool = True
     # A reading has its own seed and splits. The trials of the paper's tables have no reading.
     reading: str = ""
     # For a trial that stands in for `method`: "control" or "leak", and which one.
@@ -85,15 +88,24 @@ def left_out(config: Config, name: str) -> dict[str, list[str]]:
 def _listed(config: Config, name: str) -> Iterator[tuple[str, Trial]]:
     """Each trial comes with the key that asks for it. A ranking always has the baseline."""
     study = config.studies[name]
+    tables = (config.datasets[d] for b in study.blocks.values() for d in study.datasets_of(b))
+    has_own = any(isinstance(entry, OwnDataset) for entry in tables)
+    subset = Subset() if has_own or study.subset is None else study.subset
+
+    def trial(*settings: Any) -> Trial:
+        made = make_trial(config, study, *settings)
+        return replace(made, plan=subset.shortened(made.plan), train_scores=subset.train_scores)
+
     plans: dict[str, tuple[str, str]] = {}
     for label, block in study.blocks.items():
         key, plan = f"studies.{name}.blocks.{label}", block.plan or study.plan or ""
+        methods = subset.kept(label, config.methods_of(block))
         for dataset in study.datasets_of(block):
-            for (listed, method), point in product(config.methods_of(block).items(), points(block)):
+            for (listed, method), point in product(methods.items(), points(block)):
                 plans.setdefault(dataset, (key, plan))
-                yield key, make_trial(config, study, dataset, listed, method, point, plan)
+                yield key, trial(dataset, listed, method, point, plan)
     for dataset, (key, plan) in plans.items() if study.is_ranking else ():
-        yield key, make_trial(config, study, dataset, BASELINE, config.methods[BASELINE], {}, plan)
+        yield key, trial(dataset, BASELINE, config.methods[BASELINE], {}, plan)
 
 
 def _has_quantity(config: Config, study: Study) -> bool:

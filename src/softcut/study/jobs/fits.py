@@ -47,6 +47,7 @@ def fits_by_rule(config: Config, study: Study, trials: list[Trial]) -> dict[str,
             settings |= {"reading": trial.reading, "one_seed": study.is_ranking}
             if stage == "model":
                 settings |= call.evaluation | {"balance": trial.balance}
+                settings |= {"train_scores": trial.train_scores}
             else:
                 settings |= call.model_dump(include={"probes"}) | {"leak": trial.sees_test_rows}
             code += [fingerprint(probe["path"]) for probe in settings["probes"]]

@@ -67,7 +67,8 @@ def fit_models(
         estimator = build(path, params, seed, 0 if one_seed else fold.number)
         step = ModelStep(estimator, fold.is_regression, encoding, balance)
         prepared = step.prepare(train, fold.y_train)
-        seconds = timed_fit(*prepared, repeat=fold.is_timed)
+        # A ranking shows only mean times, so it repeats a short fit just to pay first costs.
+        seconds = timed_fit(*prepared, repeat=fold.is_timed and not (one_seed and fold.number))
         return FittedModel(step, train, test, prepared.X, {"fit_seconds": seconds})
 
     return evaluate(fit, **settings)
@@ -82,10 +83,11 @@ def evaluate(
     probes: list[dict[str, Any]],
     n_splits: int | None,
     reading: str = "",
+    train_scores: bool = True,
 ) -> Fitted:
     metrics, parts = [], []
     for fold in islice(load_folds(table, nominal, splits, reading), n_splits):
-        evaluation = _predict(fit(fold), fold)
+        evaluation = _predict(fit(fold), fold, train_scores)
         for probe in probes:
             resolve(probe["path"])(evaluation, **probe["params"])
         metrics.append(evaluation.metrics)
@@ -93,7 +95,7 @@ def evaluate(
     return {"metrics": metrics}, as_parquet(_columns(parts, fold.classes))
 
 
-def _predict(fitted: FittedModel, fold: Fold) -> Evaluation:
+def _predict(fitted: FittedModel, fold: Fold, train_scores: bool) -> Evaluation:
     step, train, test, X_train, metrics = fitted
     X_test, fold = step.encode(test), replace(fold, X_train=train.X, X_test=test.X)
     encoded = replace(fold, X_train=X_train, X_test=X_test)
@@ -101,7 +103,8 @@ def _predict(fitted: FittedModel, fold: Fold) -> Evaluation:
     if hasattr(step.estimator_, "n_rules_"):
         metrics["n_rules"] = step.estimator_.n_rules_
     shares = step.shares(X_test)
-    evaluation.predictions["train", ""] = step.decide(X_train)
+    if train_scores:
+        evaluation.predictions["train", ""] = step.decide(X_train)
     evaluation.predictions["test", ""] = step.decide(X_test, shares)
     for kind, values in (PROBABILITY, shares), (MARGIN, step.margins(X_test)):
         if values is not None:
