@@ -8,7 +8,7 @@ from matplotlib.text import Annotation, Text
 from project import config, nested
 from scipy import stats
 
-from softcut.study.benchmark import advice, gains, names, ranks, tables, trade_offs
+from softcut.study.benchmark import advice, gain_figure, gains, names, ranks, tables, trade_offs
 from softcut.study.benchmark.standings import PLAIN, Standings
 from softcut.study.report.tables import to_latex, to_markdown
 
@@ -94,10 +94,10 @@ def test_the_advice_names_every_significant_gain_of_the_table_and_no_other(run):
     said, table = dict(advice.which_method(results)), tables.pairs(results, against_plain=True)
     assert [row["method"] for row in table.rows if gains.is_gain(row)] == ["caim+tree", "ofp+tree"]
     for row in table.rows:
-        text, _, worse = said[f"Preprocessing for {row['family']}"].partition("Significantly worse")
-        better = text.partition("Significantly better")[2]
-        assert (row["method_label"] in better) == gains.is_gain(row)
-        assert (row["method_label"] in worse) == gains.is_loss(row)
+        text = said[f"Preprocessing for {row['family']}"].partition("By kappa")[0]
+        text, _, worse = text.partition("Significantly worse")
+        better, name = text.partition("Significantly better")[2], row["method_label"].split()[0]
+        assert (name in better, name in worse) == (gains.is_gain(row), gains.is_loss(row))
 
 
 def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
@@ -299,3 +299,47 @@ def test_families_cliques_and_the_frontier(run):
     assert ranks.cliques(np.array([1, 1.5, 2.2, 2.4, 5]), 1) == [(0, 1), (1, 3)]
     best = trade_offs.frontier(standings, "seconds")
     assert list(best.index) == [METHODS[4 * MEANS[:, [0, 4]].mean(axis=0).argmax()], "mdlp+svm"]
+
+
+def test_many_datasets_open_with_what_preprocessing_gains(run):
+    results = run()
+    (question, overview), (label, text), *_ = advice.which_method(results)
+    assert (question, label) == ("Does preprocessing help?", "Preprocessing for SVM")
+    assert overview.endswith("improves the accuracy of SVM. No gain is significant for CART.")
+    leads = 100 * (MEANS[:, 1] - MEANS[:, 0])
+    low, high = stats.ttest_1samp(leads, 0).confidence_interval()
+    assert f"MDLP, by {leads.mean():.1f} points (95% interval {low:.1f} to {high:.1f})." in text
+    # The made-up kappa falls as accuracy rises.
+    assert text.endswith("By kappa, no gain is significant.")
+    pair = rows(tables.pairs(results, against_plain=True), "method").loc["mdlp+svm"]
+    assert (pair["kappa_lead"], pair["kappa_low"]) == pytest.approx(
+        (-leads.mean() / 100, -high / 100)
+    )
+    ranking = rows(tables.ranking(results), "method").loc[METHODS]
+    assert (ranking["mean_rank"] + ranking["kappa_rank"]).tolist() == [10] * 8
+    panel = gain_figure.gains_by_learner(results).axes[0]
+    assert panel.get_yticklabels()[0].get_text() == "MDLP"
+    assert panel.collections[0].get_segments()[0][:, 0] == pytest.approx([low, high])
+    assert advice.which_method(run(DATASETS[:3]))[0][0] == "Winner"
+
+
+@pytest.mark.parametrize("absent", ["mdlp+svm", "svm"])
+def test_a_pair_is_tested_on_the_datasets_that_both_finished(run, absent):
+    results = run(scores=failing(lambda m, d: (m, d) == (absent, "iris")))
+    pair = rows(tables.pairs(results, against_plain=True), "method").loc["mdlp+svm"]
+    assert pair["lead"] == pytest.approx(100 * (MEANS[1:, 1] - MEANS[1:, 0]).mean())
+    assert " 7 datasets" in dict(advice.which_method(results))["Preprocessing for SVM"]
+    assert absent not in Standings(results).methods
+
+
+def test_a_mean_that_one_dataset_turns_against_the_ranks_is_no_gain_and_no_loss(run):
+    datasets = config()["studies"]["benchmark"]["datasets"][:16]
+
+    def scores(method, dataset):
+        gain = -0.5 if dataset == datasets[0] else 0.01
+        return splits([0.7 + gain * (method == "mdlp+svm")] * 3, method)
+
+    test = gains.by_learner(Standings(run(datasets, scores)))["SVM"][-1]
+    assert (test["record"], test["p_holm"] < 0.05) == ("15 / 0 / 1", True)
+    assert not gains.is_gain(test)
+    assert not gains.is_loss(test)

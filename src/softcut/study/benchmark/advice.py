@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from softcut.study.benchmark import gains
-from softcut.study.benchmark.answer import Pairs, answer, lead, named, titles
+from softcut.study.benchmark import gains, preprocessing
+from softcut.study.benchmark.answer import Pairs, answer, lead, named
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.comparison import Comparison
 from softcut.study.report.advice import literal
@@ -17,10 +17,14 @@ _SLACK = 0.01
 
 def which_method(results: Results, *, command: str = "") -> Pairs:
     standings = Standings(results)
-    pairs = answer(standings, command)
+    pairs, rest = answer(standings, command), []
     if gains.has_winner(standings):
-        pairs += [*_readable(standings), *_preprocessing(standings), *_economies(standings)]
-    return pairs
+        each = preprocessing.for_each_learner(standings)
+        if overview := preprocessing.overview(standings):
+            start = sum(label.startswith("Warning") for label, _ in pairs)
+            pairs[start:start], each = [*overview, *each], []
+        rest = [*_readable(standings), *each, *_economies(standings)]
+    return pairs + rest
 
 
 def _readable(standings: Standings) -> Pairs:
@@ -58,26 +62,6 @@ def _fitted_text(standings: Standings, method: str) -> str:
         return literal(f"It could not be shown. {type(error).__name__}: {error}")
 
 
-def _preprocessing(standings: Standings) -> Pairs:
-    pairs = []
-    for family in standings.families:
-        if not (tests := gains.over_plain(standings, family)):
-            continue
-        scale, plain = standings.scale, standings.figures["score"][tests[0]["rival"]]
-        text = f"Without it, {literal(scale.title)} is {scale.text(plain)}. "
-        if better := list(filter(gains.is_gain, tests)):
-            each = (named(standings, test["method"]) for test in better)
-            text += f"Significantly better: {'; '.join(each)}."
-        else:
-            top = max(tests, key=lambda test: test["lead"])
-            finding = "No gain is significant" if top["lead"] > 0 else "Nothing improves on that"
-            text += f"{finding}; the best is {named(standings, top['method'])}."
-        if worse := [test["method"] for test in tests if gains.is_loss(test)]:
-            text += f" Significantly worse: {titles(standings, worse)}."
-        pairs.append((f"Preprocessing for {family}", text))
-    return pairs
-
-
 def _useful(standings: Standings) -> pd.DataFrame:
     """The figures of the methods that beat the baseline, as far as a test can tell."""
     tests = gains.over_baseline(standings)
@@ -91,6 +75,7 @@ def _useful(standings: Standings) -> pd.DataFrame:
 
 def _economies(standings: Standings) -> Pairs:
     table, pairs = _useful(standings), []
+    typical = "" if standings.is_single else " (median over the datasets)"
     table["merit"] = standings.metric.sign * table["score"]
 
     def cheapest(among: pd.DataFrame, cost: str, slack: float) -> str:
@@ -99,14 +84,14 @@ def _economies(standings: Standings) -> Pairs:
 
     if standings.candidates[0] in table.index and len(table) > 1:
         quick = cheapest(table, "seconds", _SLACK)
-        text = f"{named(standings, quick)}, in {table['seconds'][quick]:.2g} CPU seconds."
+        text = f"{named(standings, quick)}, in {table['seconds'][quick]:.2g} CPU seconds{typical}."
         pairs.append((f"The quickest fit within {_SLACK:.0%} of the winner", text))
     if len(cut := table.dropna(subset="cuts")):
         few = cheapest(cut, "cuts", 2 * _SLACK)
-        text = f"{named(standings, few)}, with {cut['cuts'][few]:.1f} cuts on average."
+        text = f"{named(standings, few)}, with {cut['cuts'][few]:.1f} cuts{typical}."
         pairs.append((f"The fewest cuts within {2 * _SLACK:.0%} of the best partition", text))
     width = standings.figures["features"].max()
     if len(lean := table[table["features"] < width]):
-        kept = f"{lean['features'].iloc[0]:.1f} of {width:.0f} features"
+        kept = f"{lean['features'].iloc[0]:.1f} of {width:.0f} features{typical}"
         pairs.append(("Fewer features", f"{named(standings, lean.index[0])}, with {kept}."))
     return pairs

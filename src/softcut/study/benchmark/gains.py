@@ -1,11 +1,13 @@
 """Tests of one method's lead over another. The tables and the advice all read these."""
 
+from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from softcut.study.benchmark.names import model_title
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.report.tables import p_value
 from softcut.study.results import Row
@@ -25,8 +27,7 @@ def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
 
 
 def _gain(standings: Standings, method: str, rival: str) -> Row:
-    scores = standings.scores
-    leads = (standings.metric.sign * (scores[method] - scores[rival])).round(10)
+    leads = standings.leads(method, rival)
     lead, error, degrees = leads.mean(), corrected_error(leads, standings.overlap), len(leads) - 1
     chance = _chance_error(standings) if standings.is_single and BASELINE in (method, rival) else 0
     if chance and has_few_splits(standings):
@@ -42,7 +43,12 @@ def _gain(standings: Standings, method: str, rival: str) -> Row:
         p = max(p, 2 * stats.norm.sf(abs(lead) / chance))
         half = max(half, stats.norm.isf(ALPHA / 2) * chance)
     row = {"method": method, "rival": rival, "lead": lead, "low": lead - half, "high": lead + half}
-    return row | {"record": _record(leads), "p": p}
+    # One far-off dataset can turn the mean against the ranks, which are what p speaks of.
+    ranked = (
+        lead if standings.is_single else (np.sign(leads) * leads[leads != 0].abs().rank()).sum()
+    )
+    row["direction"] = np.sign(lead) * (lead * ranked > 0)
+    return row | {"record": _record(leads), "count": len(leads), "p": p}
 
 
 def _record(leads: pd.Series) -> str:
@@ -68,11 +74,11 @@ def _chance_error(standings: Standings) -> float:
 
 
 def is_gain(test: Row) -> bool:
-    return bool(test["lead"] > 0 and test["p_holm"] < ALPHA)
+    return bool(test["direction"] > 0 and test["p_holm"] < ALPHA)
 
 
 def is_loss(test: Row) -> bool:
-    return bool(test["lead"] < 0 and test["p_holm"] < ALPHA)
+    return bool(test["direction"] < 0 and test["p_holm"] < ALPHA)
 
 
 def over_baseline(standings: Standings) -> list[Row]:
@@ -87,10 +93,21 @@ def over_rivals(standings: Standings, method: str | None) -> list[Row]:
     return gains(standings, [(method, rival) for rival in standings.candidates if rival != method])
 
 
-def over_plain(standings: Standings, family: str) -> list[Row]:
-    plain, members = standings.plain(family), standings.families[family]
-    methods = [m for m in standings.candidates if m in members and not standings.is_plain(m)]
-    return gains(standings, [(method, plain) for method in methods if plain])
+def by_learner(standings: Standings) -> dict[str, list[Row]]:
+    """Each preprocessing against none, the largest gain first. A learner's tests are one family.
+
+    A method that is not ranked is tested too, on the datasets that both finished.
+    """
+    members = defaultdict(list)
+    for method in standings.all_scores.columns.drop(standings.uncut):
+        members[model_title(standings.trials[method])].append(method)
+    found = {}
+    for learner, methods in members.items():
+        plain = next(filter(standings.is_plain, methods), None)
+        others = [method for method in methods if not standings.is_plain(method)]
+        if pairs := [(m, plain) for m in others if plain and len(standings.leads(m, plain))]:
+            found[learner] = sorted(gains(standings, pairs), key=lambda test: -test["lead"])
+    return found
 
 
 def within(standings: Standings, family: str) -> list[Row]:

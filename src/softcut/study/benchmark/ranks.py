@@ -29,13 +29,8 @@ def cliques(ranks: Floats, critical: float) -> list[tuple[int, int]]:
 
 
 def _short_labels(standings: Standings, family: str) -> dict[str, str]:
-    labels = {method: standings.labels[method] for method in standings.families[family]}
-    if family == PLAIN:
-        return labels
-    return {
-        method: "No preprocessing" if label == family else label.removesuffix(f" → {family}")
-        for method, label in labels.items()
-    }
+    label = standings.labels.__getitem__ if family == PLAIN else standings.preprocessing
+    return {method: label(method) for method in standings.families[family]}
 
 
 def _diagrams(standings: Standings) -> Figure:

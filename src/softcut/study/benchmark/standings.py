@@ -32,7 +32,7 @@ class Standings:
         only: str | None = None,
         metric: str | None = None,
     ) -> None:
-        self.results = results
+        self.results, self._every_method = results, every_method
         ran = results.available([only] if only else list(results.datasets))
         self.is_regression = all(results.datasets[name]["regression"] for name in ran)
         self.tried = [n for n in ran if results.datasets[n]["regression"] == self.is_regression]
@@ -87,17 +87,39 @@ class Standings:
         return np.array([self.results.mean(name, method, column) for name in self.datasets])
 
     @cached_property
-    def scores(self) -> pd.DataFrame:
-        """As they are shown: a column for each method, and a row for each dataset or split."""
+    def all_scores(self) -> pd.DataFrame:
+        """As they are shown: a column for each method, and a row for each dataset or split.
+
+        A method has NaN on a dataset that it did not finish.
+        """
         column = self.metric.column
         if self.is_single:
             found = {m: self.results.by_split(self.datasets[0], m)[column] for m in self.methods}
         else:
-            found = {m: self.means(m, column) for m in self.methods}
-        table = pd.DataFrame(found, dtype=float).dropna()
+            done = {m: [self.finished(name, m) for name in self.datasets] for m in self.trials}
+            found = {m: np.where(done[m], self.means(m, column), np.nan) for m in self.trials}
+        table = pd.DataFrame(found, dtype=float).dropna(subset=self.methods)
         if self.scale.is_relative:
             return 100 * table.div(table[BASELINE].abs(), axis=0)
         return self.metric.scale * table
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Those of the ranked methods."""
+        return self.all_scores[self.methods]
+
+    def leads(self, method: str, rival: str) -> pd.Series:
+        """Wherever both have a score."""
+        found = self.all_scores[method] - self.all_scores[rival]
+        return (self.metric.sign * found.dropna()).round(10)
+
+    @cached_property
+    def by_kappa(self) -> "Standings | None":
+        """A second view of several datasets, since accuracy flatters on unequal classes."""
+        if self.is_single or self.is_regression or self.metric.name == "kappa":
+            return None
+        other = Standings(self.results, every_method=self._every_method, metric="kappa")
+        return other if (other.datasets, other.methods) == (self.datasets, self.methods) else None
 
     def mean_ranks(self, methods: list[str]) -> pd.Series:
         ranks = rank_methods(self.metric.sign * self.scores[methods]).mean(0) if methods else []
@@ -105,7 +127,7 @@ class Standings:
 
     @cached_property
     def figures(self) -> pd.DataFrame:
-        """Each ranked method's means, best first: by score on one dataset, else by mean rank."""
+        """Each ranked method's figures, best first: by score on one dataset, else by mean rank."""
         keys = ["score", "cuts", "features", "seconds"]
         table = pd.DataFrame(map(self._measure, self.methods), self.methods, keys, dtype=float)
         table["mean_rank"] = self.mean_ranks(self.methods)
@@ -120,18 +142,17 @@ class Standings:
         return table.loc[sorted(self.methods, key=order)].astype({"place": int})
 
     def _measure(self, method: str) -> list[float]:
+        """Costs are medians over the datasets, or the widest would decide them."""
         widths = [self.results.datasets[name]["size"]["attributes"] for name in self.datasets]
-        return [
-            self.scores[method].mean(),
-            self.means(method, "n_cuts").mean(),
-            np.mean(self.means(method, "n_selected") if self.has(method, "selector") else widths),
-            np.nansum([self.means(method, column).mean() for column in _TIMES]),
-        ]
+        kept = self.means(method, "n_selected") if self.has(method, "selector") else widths
+        seconds = np.nansum([self.means(method, column) for column in _TIMES], axis=0)
+        costs = self.means(method, "n_cuts"), kept, seconds
+        return [self.scores[method].mean(), *np.median(np.array(costs), axis=1)]
 
     @cached_property
     def uncut(self) -> list[str]:
         """The methods whose partition has, rounded, no cut. They see no numeric column."""
-        return self.figures.index[self.figures["cuts"] <= 0.5].tolist()
+        return [m for m in self.figures.index if self.means(m, "n_cuts").mean() <= 0.5]
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -170,9 +191,9 @@ class Standings:
             groups.setdefault(model_title(self.trials[method]), []).append(method)
         return {name: methods for name, methods in groups.items() if len(methods) > 1}
 
-    def plain(self, family: str) -> str | None:
-        """The family's model without preprocessing."""
-        return next(filter(self.is_plain, [] if family == PLAIN else self.families[family]), None)
+    def preprocessing(self, method: str) -> str:
+        """Its label without the model."""
+        return self.labels[method].rpartition(" → ")[0] or "No preprocessing"
 
     def omissions(self) -> list[str]:
         """A sentence on each kind of dataset or method that is not ranked."""

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
 
 from softcut.study.benchmark import gains as tests
 from softcut.study.benchmark.scale import Scale
@@ -24,6 +26,7 @@ from softcut.study.statistics import critical_difference, friedman
 METHOD = [Column("method", None), Column("label", "Method")]
 # The ranking shows these beside the metric that it goes by, for classes and for a quantity.
 _BESIDE = {False: ("accuracy", "balanced_accuracy", "roc_auc"), True: ("rmse", "r2")}
+_MOST_PAIRS_SHOWN = 100
 
 
 def ranking(results: Results, *, every_method: bool = False, metric: str = "") -> Table:
@@ -41,13 +44,19 @@ def ranking(results: Results, *, every_method: bool = False, metric: str = "") -
     columns = [Column("place", "#", whole), Column("label", "Method")]
     columns += [Column("mean_rank", None if standings.is_single else "Mean rank", one_place)]
     columns += [Column("score", scale.header, scale.number), *_INTERVAL]
+    if kappa := standings.by_kappa:
+        for row in rows:
+            figures = kappa.figures.loc[row["method"]]
+            row |= {"kappa_rank": figures["mean_rank"], "kappa": figures["score"]}
+        columns.append(Column("kappa_rank", "Mean rank by kappa", one_place))
+        columns.append(Column("kappa", kappa.scale.header, kappa.scale.number))
     for other in map(metric_named, _BESIDE[standings.is_regression]):
         for row in rows:
             row[other.name] = other.scale * standings.means(row["method"], other.column).mean()
             if standings.is_single and other.name == "accuracy":
                 row["accuracy_sd"] = results.percent(standings.datasets[0], row["method"])[1]
         shown = Scale(other, can_relate=standings.is_regression and not standings.is_single)
-        is_hidden = other.name == standings.metric.name or shown.is_relative
+        is_hidden = other.name == standings.metric.name or shown.is_relative or bool(kappa)
         columns.append(Column(other.name, None if is_hidden else shown.header, shown.number))
     used = {
         stage for method in standings.methods for stage in standings.trials[method]["estimators"]
@@ -79,7 +88,7 @@ def _ranking_legend(standings: Standings) -> str:
     else:
         legend = (
             f"Means over {count} datasets, on test rows, in the order of mean rank. The interval "
-            "is for the mean over datasets like these."
+            "is for the mean over datasets like these. Cuts, features and time are medians."
         )
     legend += " Lower is better." * (standings.metric.sign < 0)
     legend += " Ties share a place. CPU time is for one fit of all steps."
@@ -133,12 +142,33 @@ def gains(results: Results, *, over: str, metric: str = "") -> Table:
 
 def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
     standings = Standings(results, metric=metric)
-    test = tests.over_plain if against_plain else tests.within
-    title = "Each preprocessing against none" if against_plain else "All pairs within each family"
-    found = {family: test(standings, family) for family in standings.families}
     scope = "each family in this table, which is the methods that end in one model"
-    # On one dataset, the intervals and the winner's tests say all that hundreds of pairs could.
-    return _tests(standings, title, found, scope, on_page=against_plain or not standings.is_single)
+    if against_plain:
+        return _against_none(standings, scope)
+    found = {family: tests.within(standings, family) for family in standings.families}
+    # The intervals and the winner's tests say all that hundreds of pairs could.
+    on_page = not standings.is_single and sum(map(len, found.values())) <= _MOST_PAIRS_SHOWN
+    return _tests(standings, "All pairs within each family", found, scope, on_page)
+
+
+def _against_none(standings: Standings, scope: str) -> Table:
+    table = _tests(standings, "Each preprocessing against none", tests.by_learner(standings), scope)
+    hidden = ("rival_label", "p") if standings.by_kappa else ("rival_label",)
+    columns = [Column(each.key, None) if each.key in hidden else each for each in table.columns]
+    if kappa := standings.by_kappa:
+        found = {test["method"]: test for test in chain(*tests.by_learner(kappa).values())}
+        for row in table.rows:
+            test = found[row["method"]]
+            test |= _interval(test["low"], test["high"], kappa.scale.number)
+            row |= {
+                f"kappa_{key}": test[key] for key in ("lead", "low", "high", "interval", "p_holm")
+            }
+        columns.append(Column("kappa_lead", "Lead in kappa", kappa.scale.number))
+        columns += [Column(f"kappa_{each.key}", each.header) for each in _INTERVAL]
+        columns.append(Column("kappa_p_holm", "Holm p", p_value))
+    is_partial = any(row["count"] < len(standings.scores) for row in table.rows)
+    partial = ["A pair is tested on the datasets that both finished."] * is_partial
+    return replace(table, columns=columns, notes=[*table.notes, *partial])
 
 
 def _tests(

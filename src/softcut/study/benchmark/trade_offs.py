@@ -14,7 +14,8 @@ from softcut.study.report.figures import BLUE, GREEN, GREY, VERMILION, blank_fig
 from softcut.study.results import Results
 
 _COSTS = {"cuts": ("cuts", "Cuts"), "seconds": ("time", "CPU seconds of one fit, all steps")}
-_MARKS = (BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), ("#CC79A7", "v"), ("#E69F00", "P")
+_COLOURS = BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "black", "#999999"
+_MARKS = list(zip(_COLOURS, "os^vPDX<", strict=True))
 _OTHERS = "Other models"
 _LINE_INCHES = 0.2
 
@@ -34,10 +35,13 @@ def accuracy_against(results: Results, *, cost: str) -> Figure:
     if len(points) < 2:
         return blank_figure(title, standings.notes("This run has too few such methods."))
     legend = "The named methods score better than every cheaper one."
+    legend += " Costs are medians over the datasets." * (not standings.is_single)
     legend += " Open marks have a selection." * any(
         standings.has(m, "selector") for m in points.index
     )
-    legend += " The dotted line is the baseline." * (BASELINE in standings.methods)
+    # Over several datasets it lies so far below that the methods would merge into one band.
+    has_baseline = standings.is_single and BASELINE in standings.methods
+    legend += " The dotted line is the baseline." * has_baseline
     best = frontier(standings, cost)
     height = max(3.4, 1.4 + _LINE_INCHES * len(best))
     figure, body = new_figure(title, height, standings.notes(legend))
@@ -53,7 +57,7 @@ def accuracy_against(results: Results, *, cost: str) -> Figure:
         axes.scatter(members[cost], members["score"], sizes, faces, marker=marker, ec=colour)
         axes.plot([], [], marker, color=colour, ms=4.5, label=group)
     axes.step(best[cost], best["score"], where="post", color=GREY, lw=0.8, zorder=0.9)
-    if BASELINE in standings.methods:
+    if has_baseline:
         axes.axhline(standings.figures["score"][BASELINE], color=GREY, linestyle=":", linewidth=1)
     least = 1 if cost == "cuts" else 1e-4
     if points[cost].max() > 10 * max(points[cost].min(), least):
