@@ -16,7 +16,8 @@ FOREST = "softcut.FuzzyForestClassifier"
 
 def fits(*changes):
     """For each stage of each trial, all that decides its fit."""
-    jobs, found = Jobs(load_config(config(NO_READINGS, *changes)), ROOT), {}
+    whole = nested("studies.benchmark", {"datasets": ["iris", "wine"], "subset": None})
+    jobs, found = Jobs(load_config(config(NO_READINGS, whole, *changes)), ROOT), {}
     for study in jobs.trials:
         for dataset in jobs.datasets_of(study):
             chains = {}

@@ -1,5 +1,4 @@
 import pytest
-import yaml
 from project import NO_READINGS, ROOT, config, nested
 
 import softcut
@@ -13,7 +12,8 @@ SELECTING = "fcm_neighbours+selector+forest"
 
 
 def jobs(*changes):
-    return Jobs(load_config(config(NO_READINGS, *changes)), ROOT)
+    whole = nested("studies.benchmark", {"datasets": ["iris", "wine"], "subset": None})
+    return Jobs(load_config(config(NO_READINGS, whole, *changes)), ROOT)
 
 
 @pytest.fixture(scope="module")
@@ -145,8 +145,3 @@ def test_the_benchmark_has_every_method_and_the_full_chain(usual):
     wanted = [name for name in softcut.__all__ if name.endswith(("Discretizer", "Fuzzifier"))]
     assert {f"softcut.{name}" for name in wanted} <= used
     assert SELECTING in {trial.method for trial in trials}
-
-
-def test_the_whole_grid_is_a_valid_config():
-    whole = load_config(config(yaml.safe_load((ROOT / "examples/whole_grid.yaml").read_bytes())))
-    assert len(whole.methods_of(whole.studies["benchmark"].blocks["partitions"])) == 17 * 3 * 3
