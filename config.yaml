@@ -35,6 +35,9 @@ plans:
   holdout3:
     path: sklearn.model_selection.ShuffleSplit
     params: {n_splits: 3, test_size: 0.2}
+  stratified2:
+    path: sklearn.model_selection.StratifiedShuffleSplit
+    params: {n_splits: 2, test_size: 0.2}
   halves20:
     path: sklearn.model_selection.ShuffleSplit
     params: {n_splits: 20, test_size: 0.5}
@@ -169,7 +172,10 @@ estimators:
   forda_default: {title: FORDA (ours), path: softcut.FORDADiscretizer}
   selector: {title: Selection (ours), path: softcut.FuzzyRoughSelector}
   bhatt_selector: {title: Selection (paper), path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt}}
-  forest: {title: Fuzzy forest, path: softcut.FuzzyForestClassifier, params: {n_estimators: 100}}
+  f_test: {title: F-test, path: softcut.study.benchmark.filters.FTestSelector, needs_classes: true}
+  mutual_information:
+    {title: Mutual information, path: softcut.study.benchmark.filters.MutualInformationSelector, needs_classes: true}
+  forest: {title: Fuzzy forest (ours), path: softcut.FuzzyForestClassifier, params: {n_estimators: 100}}
   reference_forest:
     title: Random forest
     path: sklearn.ensemble.RandomForestClassifier
@@ -404,24 +410,42 @@ studies:
       readings: {path: softcut.study.readings.figure.curve}
       cost: {path: softcut.study.bhatt2005.figures.cost_by_level}
 
-  # The three papers' stages, chained. examples/whole_grid.yaml runs all of them on all datasets.
+  # Does preprocessing help a learner? docs/ranking.md gives the reasons for the choices here.
   benchmark:
     title: Benchmark
-    # The classification datasets with under 40 attributes and under 1,000 rows, except Flags and
-    # Veteran, which have few numeric attributes.
+    # Those with at most 150,000 cells. examples/whole_grid.yaml has all.
     datasets:
       - appendicitis
       - australian
+      - automobile
+      - bands
       - breast_cancer_wisconsin
+      - ecoli
+      - flags
+      - german
       - glass
+      - haberman
       - heart_statlog
+      - hepatitis
+      - hypothyroid
       - ionosphere
       - iris
+      - libras
       - new_thyroid
+      - page_blocks
+      - pc1
+      - phoneme
       - pima
+      - saheart
+      - segment
+      - sonar
+      - spectf
+      - srbct
       - vehicle
+      - vowel
       - wdbc
       - wine
+      - yeast
     plan: cv3x5
     ranking: true
     # Unset, it is accuracy; with a table of your own, balanced accuracy; for a quantity, RMSE.
@@ -429,10 +453,27 @@ studies:
     # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
     keep_going: true
     budgets:
-      ofp: {rows: 5000}
+      ofp: {rows: 6000}
       bagofp: {rows: 5000}
       svm: {rows: 20000}
       gradient_boosting: {attributes: 3000}
+    # To fit a laptop, the catalogue's datasets get less. With a table of your own, all of it runs.
+    subset:
+      n_repeats: 1
+      train_scores: false
+      without:
+        partitions:
+          [equal_frequency, bagofp, forda_paper, caim, chimerge, modified_chi2, smd, tsd, dsm, kmeans, tree]
+        selectors: [tree]
+        forests: [fcm_neighbours, bagofp, mdlp]
+        selection: [selector, bhatt_selector]
+        references: [gradient_boosting]
+    # Over 2,000 rows, two splits test more rows than most of the other datasets have.
+    overrides:
+      hypothyroid: {plan: stratified2}
+      page_blocks: {plan: stratified2}
+      phoneme: {plan: stratified2}
+      segment: {plan: stratified2}
     blocks:
       partitions:
         grid:
@@ -455,6 +496,14 @@ studies:
             - kmeans
             - optimal
           models: [svm, tree]
+      learners:
+        grid:
+          partitioners: [none, equal_width, mdlp, optimal, fcm_neighbours, ofp, forda_default]
+          models: [naive_bayes, knn, logistic, c45]
+      selectors:
+        grid:
+          selectors: [selector, f_test, mutual_information]
+          models: [naive_bayes, knn, logistic, c45, svm, tree]
       forests:
         grid: {partitioners: [none, fcm_neighbours, bagofp, mdlp], models: [forest]}
       selection:
@@ -463,21 +512,22 @@ studies:
           selectors: [selector, bhatt_selector]
           models: [forest, svm, tree]
       references:
-        grid: {models: [reference_forest, gradient_boosting, fuzzy_rules, scorecard]}
+        grid: {models: [tree, reference_forest, gradient_boosting, fuzzy_rules, scorecard]}
     tables:
       ranking: {path: softcut.study.benchmark.tables.ranking}
+      against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}
       names: {path: softcut.study.benchmark.names.names}
       against_control: {path: softcut.study.benchmark.tables.gains, params: {over: control}}
       against_baseline: {path: softcut.study.benchmark.tables.gains, params: {over: baseline}}
       against_winner: {path: softcut.study.benchmark.tables.gains, params: {over: winner}}
       ranking_of_all: {path: softcut.study.benchmark.tables.ranking, params: {every_method: true}}
       families: {path: softcut.study.benchmark.tables.families}
-      against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}
       pairs: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: false}}
       by_dataset: {path: softcut.study.benchmark.tables.by_dataset}
       failures: {path: softcut.study.benchmark.tables.failures}
       datasets: {path: softcut.study.benchmark.tables.datasets}
     figures:
+      gains: {path: softcut.study.benchmark.gain_figure.gains_by_learner}
       ranks: {path: softcut.study.benchmark.ranks.ranks}
       cuts: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: cuts}}
       time: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: seconds}}

@@ -97,9 +97,12 @@ studies:
     datasets: [iris_sklearn, wine]
     budgets:
       caim: {attributes: 10}
+    figures: {gains: null}
     blocks:
       partitions:
         grid: {partitioners: [none, equal_frequency, caim]}
+      learners: null
+      selectors: null
       forests:
         grid: {partitioners: [none]}
       selection:

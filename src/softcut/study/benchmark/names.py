@@ -27,6 +27,9 @@ _MEANINGS = {
     "DSM": "Gives each column the fewest equal intervals that tell the class, or drops it.",
     "KMeans": "Cuts between clusters of a column's values, with no regard to the target.",
     "FuzzyRough": "Adds the columns that tell the target best, one at a time, and drops the rest.",
+    "FTest": "Keeps the columns whose means differ most by class. Training rows choose how many.",
+    "MutualInformation": "Keeps the columns that alone tell most about the class. Training rows "
+    "choose how many.",
     "Dummy": "The baseline. It ignores the columns, and always gives one class or the mean.",
     **dict.fromkeys(
         ["SV", "ScaledSV"], "Support vector machine: a smooth function of the columns."
@@ -82,7 +85,10 @@ def names(results: Results) -> Table:
         "unless it is marked as tuned."
     ]
     if any(title.endswith(("(ours)", "(paper)")) for title in found):
-        notes.append("(paper) follows a published method, and (ours) is softcut's own.")
+        notes.append(
+            "(paper) follows a published method, and (ours) is softcut's own. Some of the "
+            "catalogue's datasets served to choose our defaults, which favours ours on those."
+        )
     if any("†" in title for title in found):
         notes.append("† A reconstruction, in whole or in part.")
     columns = [Column("name", "Name"), Column("step", "Step"), Column("meaning", "What it does")]

@@ -1,0 +1,90 @@
+"""What the benchmark runs: on the catalogue, on a user's table, and in whole."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from project import ROOT, config, nested, own_table, run_here
+from sklearn.metrics import mutual_info_score
+
+from softcut.study.benchmark.filters import FTestSelector, MutualInformationSelector
+from softcut.study.config.checks import load_config
+from softcut.study.config.trials import study_trials
+
+IRIS = nested("studies.benchmark.datasets", ["iris"])
+
+
+def trials(*changes):
+    found = study_trials(load_config(config(*changes)), "benchmark")
+    return {trial.method: trial for trial in found}
+
+
+def example(name):
+    return yaml.safe_load((ROOT / "examples" / name).read_bytes())
+
+
+def test_only_the_catalogue_gets_the_subset():
+    few, own = trials(IRIS), trials(example("own_dataset.yaml"))
+    assert {"ofp+naive_bayes", "f_test+svm", "tree", "scorecard"} < few.keys() < own.keys()
+    assert {"bagofp+forest", "fcm_neighbours+selector+svm", "dsm+tree"} < own.keys() - few.keys()
+    assert (few["svm"].plan.params["n_repeats"], few["svm"].train_scores) == (1, False)
+    assert (own["svm"].plan.params["n_repeats"], own["svm"].train_scores) == (3, True)
+
+
+def test_a_block_that_the_user_narrows_or_adds_runs_as_given():
+    blocks = {"partitions": {"grid": {"partitioners": ["caim"]}}}
+    blocks["mine"] = {"grid": {"partitioners": ["bagofp"], "models": ["knn"]}}
+    found = trials(IRIS, nested("studies.benchmark.blocks", blocks))
+    assert {"caim+svm", "caim+tree", "bagofp+knn"} < found.keys()
+
+
+def test_the_datasets_and_grids_are_those_of_the_manual():
+    text = (ROOT / "docs/ranking.md").read_text("utf-8")
+    listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \| ([\d,]+) \|", text, re.MULTILINE)
+    cells = {name: int(n.replace(",", "")) * int(d.replace(",", "")) for name, n, d in listed}
+    usual = config()["studies"]["benchmark"]["datasets"]
+    assert usual == [name for name in cells if cells[name] <= 150_000]
+    whole = example("whole_grid.yaml")
+    assert whole["studies"]["benchmark"]["datasets"] == sorted(cells)
+    grids = trials(IRIS), trials(example("own_dataset.yaml")), trials(whole, IRIS)
+    assert f"| Methods | {' | '.join(str(len(grid)) for grid in grids)} |" in text
+    assert grids[1].keys() < grids[2].keys()
+    largest = trials(whole, nested("studies.benchmark.datasets", ["page_blocks"]))
+    assert largest["svm"].plan.params == {"n_splits": 5, "n_repeats": 3}
+
+
+def table(n_rows=240):
+    """The class needs `a` and the category. The other columns are noise or constant."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(n_rows, 14))).add_prefix("noise").assign(flat=1.0)
+    # The category that matters lies between the others, where a mean of codes cannot see it.
+    X = X.assign(a=rng.normal(size=n_rows), kind=pd.Categorical(rng.choice([*"pqr"], n_rows)))
+    X.loc[::20, "noise0"] = np.nan
+    return X, np.where((X["a"] > 0.5) | (X["kind"] == "q"), "yes", "no")
+
+
+@pytest.mark.parametrize("selector", [FTestSelector, MutualInformationSelector])
+def test_a_filter_keeps_as_many_columns_as_matter(selector):
+    X, y = table()
+    assert list(X.columns[selector().fit(X, y).get_support()]) == ["a", "kind"]
+    spread = X.filter(like="noise").iloc[:, 1:9]
+    assert selector().fit(spread, spread.sum(axis=1) > 0).get_support().all()
+
+
+def test_mutual_information_agrees_with_scikit_learn():
+    X, y = table(200)
+    scores = MutualInformationSelector().fit(X[["a", "kind"]], y).scores_
+    for score, codes in zip(scores, (pd.qcut(X["a"], 6).cat.codes, X["kind"]), strict=True):
+        cells = np.count_nonzero(pd.crosstab(codes, y))
+        bias = (cells - codes.nunique() - 1) / (2 * len(y))
+        assert score == pytest.approx(mutual_info_score(codes, y) - bias, abs=0.003)
+
+
+def test_a_filter_runs_before_a_learner_on_a_users_table(tmp_path):
+    X, y = table()
+    blocks = {"mine": {"grid": {"selectors": ["none", "f_test"], "models": ["knn"]}}}
+    changes = own_table(tmp_path, X.assign(y=y), {"blocks": blocks})
+    results = run_here(tmp_path, changes, nested("plans.cv3x5.params.n_repeats", 1))
+    assert results.mean("mine", "f_test+knn") > results.mean("mine", "knn") + 0.03
