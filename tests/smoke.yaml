@@ -97,6 +97,7 @@ studies:
     datasets: [iris_sklearn, wine]
     budgets:
       caim: {attributes: 10}
+    subset: null
     figures: {gains: null}
     blocks:
       partitions:

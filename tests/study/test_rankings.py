@@ -73,7 +73,7 @@ def test_a_quantity_is_ranked_without_the_stages_that_need_classes(tmp_path):
     frame = awkward().drop(columns="y").rename(columns={"amount": "y"})
     results = run_here(tmp_path, own_table(tmp_path, frame, regression=True), SMALL, folds(2))
     assert [trial["failure"] for trial in results.trials if trial["failure"]] == []
-    assert {"MDLP", "BAGOFP", "Fuzzy forest"} < set(results.datasets["mine"]["left_out"])
+    assert {"MDLP", "BAGOFP", "Fuzzy forest (ours)"} < set(results.datasets["mine"]["left_out"])
     assert "Left out, since they need classes" in results.datasets["mine"]["notes"][-1]
     assert results.mean("mine", "svm", "test_r2") > 0.5
     assert (results.differences("mine", "fcm_neighbours+svm", "constant") > 0).all()
