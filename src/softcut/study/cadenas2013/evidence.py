@@ -116,7 +116,8 @@ def leak(results: Results, *, name: str) -> Table:
 
 def _answer(results: Results, name: str) -> list[str]:
     claims = [c for c in results.verdicts if c["id"] in _AVERAGES and name in c["controls"]]
-    if len(claims) < len(_AVERAGES):
+    # A claim has no deciding reading in a run that lacks most of its datasets.
+    if sum(claim["n_readings"] > 0 for claim in claims) < len(_AVERAGES):
         return []
     if unmet := [claim["phrase"] for claim in claims if not claim["controls"][name]["meets"]]:
         return [f"Not by itself. With the leak, it does not hold that {', or that '.join(unmet)}."]
