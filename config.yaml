@@ -61,7 +61,7 @@ estimators:
     params:
       delta: 20
       beta: 30
-      resample: once  # the paper's each_call is far slower; docs/methods.md compares them
+      resample: once  # the paper's each_call is far slower; the readings imitate it
       population_size: 100
       n_generations: 250
       crossover_rate: 0.8
@@ -79,7 +79,6 @@ estimators:
     # The fitted forest is scored again with these settings, as test_accuracy_<name>.
     rescore:
       mwf1: {combiner: MWF1}
-      mwlt1: {combiner: MWLT1}
   random_forest:
     path: sklearn.ensemble.RandomForestClassifier
     params: {n_estimators: 500}
@@ -224,15 +223,6 @@ methods:
   ofp: {partitioner: ofp, model: fuzzy_forest}
   bagofp: {partitioner: bagofp, model: fuzzy_forest}
   random_forest: {model: random_forest}
-  # The other reading of "√|A| attributes a node": count only the attributes that have cuts.
-  ofp_sqrt_usable:
-    partitioner: ofp
-    model: fuzzy_forest
-    params: {fuzzy_forest: {max_features: sqrt_usable}}
-  bagofp_sqrt_usable:
-    partitioner: bagofp
-    model: fuzzy_forest
-    params: {fuzzy_forest: {max_features: sqrt_usable}}
   gradient_boosting: {model: gradient_boosting}
   constant: {model: majority}
   persistence: {model: persistence}
@@ -261,7 +251,7 @@ studies:
           - srbct
           - wdbc
           - wine
-        methods: [ofp, bagofp, random_forest, ofp_sqrt_usable, bagofp_sqrt_usable]
+        methods: [ofp, bagofp, random_forest]
         plan: cv3x5
       sweep:
         datasets: [glass, ionosphere]
@@ -293,8 +283,9 @@ studies:
       table1: {path: softcut.study.cadenas2013.tables.datasets}
       table2: {path: softcut.study.cadenas2013.tables.accuracy, params: {enough_rows: true}}
       table3: {path: softcut.study.cadenas2013.tables.accuracy, params: {enough_rows: false}}
-      readings: {path: softcut.study.cadenas2013.tables.readings}
       sweep: {path: softcut.study.cadenas2013.tables.sweep}
+      by_dataset: {path: softcut.study.cadenas2013.evidence.by_dataset, params: {baseline: majority}}
+      leak: {path: softcut.study.cadenas2013.evidence.leak, params: {name: all_rows}}
       choices: {path: softcut.study.readings.tables.choices}
       controls: {path: softcut.study.readings.tables.controls}
     figures:

@@ -64,7 +64,7 @@ studies:
             - {delta: 5, beta: 2}
       extra:
         datasets: [wine]
-        methods: [full_chain, bagofp_sqrt_usable]
+        methods: [full_chain]
         plan: cv3x5
     overrides:
       iris_sklearn: {nominal: [A2]}

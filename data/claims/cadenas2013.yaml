@@ -23,12 +23,12 @@ ruled_out:
   - text: >-
       The average lead of 4.31 points is not the typical one. SRBCT alone has a lead of 18.33, and
       the other nine have 1.04 to 3.94, with a mean of 2.75.
-    evidence: [tables/table3]
+    evidence: [tables/table3, tables/by_dataset]
   - text: >-
       On two datasets the lead is over a baseline that has learned next to nothing. The commonest
       class has 84.2% of Adenocarcinoma and 79.4% of SPECTF, and the paper's OFP gets 84.3% and
       79.8% of its own training rows right. The paper does not say why.
-    evidence: [tables/table3]
+    evidence: [tables/table3, tables/by_dataset]
 deviations:
   - >-
     The paper only cites its forest, so ours is a reconstruction. The regenerated tables average
@@ -74,7 +74,7 @@ claims:
     claim: BAGOFP is more accurate than OFP on datasets with few rows for their attributes.
     published: 89.19% against 84.88% on ten datasets, p = 2.2e-16
     headline: true
-    evidence: [figures/readings, tables/table3, figures/figure5]
+    evidence: [figures/readings, tables/by_dataset, tables/table3, figures/figure5]
     rule: lead
     params: {method: bagofp, rivals: [ofp], datasets: *few_rows, published: 4.31}
     rests_on: the forest
@@ -83,7 +83,7 @@ claims:
     phrase: the gain from bagging is significant on each of the ten small datasets
     claim: BAGOFP's lead is significant on each of the ten datasets with few rows.
     published: p from 0.001 to 0.012
-    evidence: [tables/table3]
+    evidence: [tables/by_dataset, tables/table3]
     rule: significant_count
     params: {method: bagofp, rivals: [ofp], datasets: *few_rows, paper_splits: 15, published: 10}
     rests_on: the forest
@@ -93,7 +93,7 @@ claims:
     claim: BAGOFP averages about 89% on the ten datasets with few rows.
     published: 89.19%
     headline: true
-    evidence: [figures/readings, tables/table3]
+    evidence: [figures/readings, tables/by_dataset, tables/table3, tables/leak]
     rule: level
     params: {method: bagofp, datasets: *few_rows, at: [bagofp, test, 0]}
     rests_on: the forest
@@ -102,7 +102,7 @@ claims:
     phrase: OFP averages about 85% on the small datasets
     claim: OFP averages about 85% on the ten datasets with few rows.
     published: 84.88%
-    evidence: [tables/table3]
+    evidence: [tables/by_dataset, tables/table3, tables/leak]
     # OFP is the baseline, so a better score would count against the paper's table too.
     rule: near
     params: {method: ofp, datasets: *few_rows, at: [ofp, test, 0]}
@@ -112,7 +112,7 @@ claims:
     phrase: bagging makes little difference on datasets with enough rows
     claim: On the five datasets with enough rows, BAGOFP and OFP are about equally accurate.
     published: 85.95% against 85.88%, p = 0.58
-    evidence: [tables/table2, figures/figure4]
+    evidence: [tables/by_dataset, tables/table2, figures/figure4]
     rule: equivalence
     params: {method: bagofp, rivals: [ofp], datasets: *enough_rows, published: 0.07}
     rests_on: the forest
@@ -121,7 +121,7 @@ claims:
     phrase: bagging fits the training rows better
     claim: On datasets with few rows, BAGOFP fits the training rows better than OFP.
     published: 99.40% against 90.76%
-    evidence: [tables/table3, figures/figure5]
+    evidence: [tables/by_dataset, tables/table3, figures/figure5]
     rule: more
     params:
       {method: bagofp, rivals: [ofp], datasets: *few_rows, metric: train_accuracy, scale: 100,
@@ -132,6 +132,7 @@ claims:
     phrase: bagging finds cuts in more attributes
     claim: On datasets with few rows, BAGOFP gives cuts to more attributes than OFP.
     published: stated without figures
+    evidence: [tables/by_dataset]
     rule: more
     params:
       {method: bagofp, rivals: [ofp], datasets: *few_rows, metric: n_cut_columns, unit: attributes}

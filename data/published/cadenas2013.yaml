@@ -11,8 +11,6 @@ settings:
     BagOFPDiscretizer: {<<: *search, delta: 20, beta: 30}
   model:
     FuzzyForestClassifier: {n_estimators: 500, max_features: sqrt}
-# The settings that have more than one reading.
-readings: [max_features]
 
 # The Wilcoxon p in the last row of each table.
 overall_p: {table2: 0.5805, table3: 2.2e-16}

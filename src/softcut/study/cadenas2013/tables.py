@@ -1,4 +1,4 @@
-"""Tables 1 to 3, the other readings of the forest, and the numbers behind Figures 2 and 3."""
+"""Tables 1 to 3, and the numbers behind Figures 2 and 3."""
 
 import numpy as np
 
@@ -8,14 +8,6 @@ from softcut.study.readings.scores import readings_of
 from softcut.study.report.tables import DATASET, Column, Table, p_value, two_places, whole
 from softcut.study.results import Results, Row, average
 from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
-
-# Each reading's name, the suffix of its method, and its metric.
-READINGS = {
-    "main": ("main", "", "test_accuracy"),
-    "mwf1": ("MWF1", "", "test_accuracy_mwf1"),
-    "mwlt1": ("MWLT1", "", "test_accuracy_mwlt1"),
-    "sqrt_usable": ("√usable", "_sqrt_usable", "test_accuracy"),
-}
 
 
 def datasets(results: Results) -> Table:
@@ -129,38 +121,6 @@ def _across_datasets_note(row: Row) -> str:
         f"Exact Wilcoxon test across {whose} {row['n_datasets']} dataset means: "
         f"p = {p_value(row['p_datasets'])} (smallest possible: {p_value(row['p_datasets_floor'])})."
     )
-
-
-def readings(results: Results) -> Table:
-    rows, shown = [], []
-    for enough_rows in True, False:
-        members = comparison.group(results, enough_rows)
-        figures = {
-            name: {
-                f"{method}_{key}": results.percent(name, method + suffix, metric)[0]
-                for key, (_, suffix, metric) in READINGS.items()
-                for method in METHODS
-            }
-            for name in members
-        }
-        rows += [results.named(name) | figures[name] for name in members]
-        if ran := results.available(members):
-            title = f"Average of {len(ran)}, rule {'met' if enough_rows else 'not met'}"
-            rows.append({"dataset": "average", "title": title} | average([figures[n] for n in ran]))
-        shown += [name for name in members if name not in shown]
-    columns = DATASET + [
-        Column(f"{method}_{key}", f"{label} {reading}", two_places)
-        for key, (reading, _, _) in READINGS.items()
-        for method, label in METHODS.items()
-    ]
-    legend = (
-        "Mean test accuracy in percent, on the same partitions. Main is as in Tables 2 and 3, with "
-        f"{_combiner(results)}. MWF1 and MWLT1 are reconstructed votes of the same forests. "
-        "√usable is main with other forests, whose nodes draw the square root of the number of "
-        "attributes that have two or more sets, instead of √|A|."
-    )
-    notes = [*results.settings_notes(), *results.missing_notes(shown), legend]
-    return Table("Other readings of the paper's forest", columns, rows, notes)
 
 
 def sweep(results: Results) -> Table:

@@ -13,7 +13,6 @@ ISLP: the Python package of the book An Introduction to Statistical Learning
 LSC: local seeding changes, the number of seeds that a tree drops in FORDA's search
 MDLP: cuts by the minimum description length principle
 MWF1: a vote of a fuzzy forest, weighted by each tree's error
-MWLT1: a vote of a fuzzy forest, weighted by leaf and by tree
 NN: nearest neighbours, which predicts from the k most similar rows
 OFP: optimized fuzzy partitions, which a tree proposes and a genetic search tunes
 PC1: a dataset of defects in software
