@@ -67,7 +67,6 @@ def test_a_missing_dataset_is_named_and_leaves_both_averages(results):
     for affected in (
         table,
         tables.datasets(partial),
-        tables.readings(partial),
         tables.sweep(partial),
     ):
         for render in to_csv, to_markdown, to_latex:
@@ -84,7 +83,6 @@ def test_a_study_without_any_dataset_still_says_how_to_supply_them(results):
     empty = results(*DATASETS)
     for table in (
         tables.accuracy(empty, enough_rows=True),
-        tables.readings(empty),
         tables.sweep(empty),
     ):
         assert "To supply" in to_markdown(table)

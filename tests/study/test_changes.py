@@ -105,11 +105,11 @@ def test_seeds_stay_as_released(usual):
 
 
 def test_methods_share_equal_partitions():
-    listed = Jobs(load_config(config(NO_READINGS)), ROOT).fits("fuzzify", "cadenas2013", "iris")[
-        "fits"
-    ]
-    shared = sorted(fit["methods"] for fit in listed)
-    assert shared == [["bagofp", "bagofp_sqrt_usable"], ["ofp", "ofp_sqrt_usable"]]
+    other = nested("methods.ofp_svm", {"partitioner": "ofp", "model": "svm"})
+    block = nested("studies.cadenas2013.blocks.main.methods", ["ofp", "bagofp", "ofp_svm"])
+    jobs = Jobs(load_config(config(NO_READINGS, other, block)), ROOT)
+    listed = jobs.fits("fuzzify", "cadenas2013", "iris")["fits"]
+    assert sorted(fit["methods"] for fit in listed) == [["bagofp"], ["ofp", "ofp_svm"]]
 
 
 @pytest.mark.parametrize(
