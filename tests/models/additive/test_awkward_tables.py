@@ -86,6 +86,19 @@ def test_noise_gives_no_confidence_even_if_each_row_is_repeated(classifier, shap
     np.testing.assert_array_equal(chances(repeated, new), once)
 
 
+def test_many_weak_columns_of_a_small_table_add_up(classifier):
+    rng = np.random.default_rng(0)
+    y = np.arange(600) % 2
+    rows = rng.normal(size=(600, 30)) + 0.45 * y[:, None]
+    assert roc_auc_score(y[100:], chances(classifier.fit(rows[:100], y[:100]), rows[100:])) > 0.8
+
+
+def test_noise_columns_do_not_fill_the_spare_places():
+    rows = np.random.default_rng(0).normal(size=(200, 40))
+    y = rows[:, :3].sum(axis=1) + NOISE[:200] > 0
+    assert FuzzyRuleClassifier().fit(rows, y).n_rules_ <= 5
+
+
 def test_two_columns_among_hundreds_are_found(classifier):
     rows, new = np.random.default_rng(4).normal(size=(2, 100, 400))
     y, new_y = (each[:, 150] + each[:, 399] > 0 for each in (rows, new))

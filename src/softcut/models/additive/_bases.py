@@ -18,8 +18,8 @@ from softcut.models.additive._columns import (
     distinct_values,
     heaviest_sets,
     quantile_knots,
+    screen,
     strongest_first,
-    telling_columns,
     varying_columns,
 )
 from softcut.models.additive._sample import Sample
@@ -48,7 +48,8 @@ def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
     columns, room = varying_columns(sample), MOST_TERMS / n_outputs ** (1 / 3)
     if len(columns) > MOST_COLUMNS:
         # The best of many columns look good even if all are noise, and the fit could not tell.
-        columns = telling_columns(sample, columns)[:MOST_COLUMNS]
+        ranked, n_telling = screen(sample, columns, 0.1)
+        columns = ranked[: min(n_telling, MOST_COLUMNS)]
     bases = [_basis(sample, column, N_KNOTS) for column in columns]
     if sum(len(each.kinds) for each in bases) > room:
         by_column = dict(zip(columns, bases, strict=True))

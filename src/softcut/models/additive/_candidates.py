@@ -85,6 +85,11 @@ class Candidates:
         order = np.lexsort((-spreads, columns))
         return [self[i] for i in order[np.unique(columns[order], return_index=True)[1]].tolist()]
 
+    def broad(self, columns: set[int]) -> Ints:
+        """The positions of these columns' conditions that cost little, such as wide ramps."""
+        is_cheap = self.costs <= _SPAN_COSTS[4]
+        return np.flatnonzero(np.isin(self._columns, list(columns)) & is_cheap & ~self._is_negated)
+
     def degrees(self, rule: Rule) -> Floats:
         result = np.ones(len(self._sample.y))
         for condition in rule:
@@ -92,6 +97,9 @@ class Candidates:
                 self._degrees[condition] = degrees((condition,), self._sample.values)
             result *= self._degrees[condition]
         return result
+
+    def design(self, rules: list[Rule]) -> Floats:
+        return np.array([self.degrees(rule) for rule in [(), *rules]])
 
     def cost(self, rule: Rule) -> float:
         return sum(map(self._own_cost, rule)) + JOINING_COST * (len(rule) - 1)

@@ -101,10 +101,10 @@ def strongest_first(sample: Sample, columns: list[int]) -> list[int]:
     return sorted(columns, key=Bins(sample).strength, reverse=True)
 
 
-def telling_columns(sample: Sample, columns: list[int]) -> list[int]:
-    """The strongest first, while at most about a tenth of them would pass by chance."""
+def screen(sample: Sample, columns: list[int], share: float) -> tuple[list[int], int]:
+    """The strongest first, and how many of them pass if about `share` of those may by chance."""
     strengths = np.array(list(map(Bins(sample).strength, columns)))
     order = np.argsort(-strengths, kind="stable")
     by_chance = 2 * len(columns) * ndtr(-strengths[order])
-    passing = np.flatnonzero(by_chance <= np.arange(1, len(order) + 1) / 10)
-    return [columns[k] for k in order[: passing.max(initial=-1) + 1]]
+    passing = np.flatnonzero(by_chance <= np.arange(1, len(order) + 1) * share)
+    return [columns[k] for k in order], int(passing.max(initial=-1)) + 1

@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from softcut._types import Floats
 from softcut.models.additive._candidates import Candidates, first_conditions
-from softcut.models.additive._columns import MOST_COLUMNS, strongest_first, varying_columns
+from softcut.models.additive._columns import MOST_COLUMNS, screen, varying_columns
 from softcut.models.additive._conditions import Condition, Ramp, Rule, degrees
 from softcut.models.additive._core import FREE, fit_effects
 from softcut.models.additive._rule_list import RuleList
 from softcut.models.additive._sample import Sample
 from softcut.models.additive._search import Search
 from softcut.models.additive._sum import all_short, short
+from softcut.models.additive._weak_rules import SHARE_BY_CHANCE, with_weak_rules
 
 MOST_RULES = 1000
 # The search sees so many rows × conditions, and these × outputs. The effects come from all rows.
@@ -20,11 +22,11 @@ _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS = 1000, 20
 
 
 def fit_rules(sample: Sample, max_rules: int) -> RuleList:
-    rules, precision, noise = _search(sample, max_rules)
-    rules = list(dict.fromkeys(_plain(rule, sample) for rule in rules))
+    found, priors, noise = _search(sample, max_rules)
+    distinct = {_plain(rule, sample): prior for rule, prior in zip(found, priors[1:], strict=True)}
+    rules, precisions = list(distinct), np.array([FREE, *distinct.values()])
     design = np.array([degrees(rule, sample.values) for rule in [(), *rules]])
     target = replace(sample.target(), noise=noise)
-    precisions = np.append(FREE, np.full(len(rules), precision))
     fit = fit_effects(design, target, precisions, target.start(len(design)))
 
     centre, spread = sample.units()
@@ -42,19 +44,19 @@ def fit_rules(sample: Sample, max_rules: int) -> RuleList:
     )
 
 
-def _search(sample: Sample, max_rules: int) -> tuple[list[Rule], float, float | None]:
-    """The rules, the prior precision of their effects, and a quantity's noise."""
-    columns = varying = varying_columns(sample)
-    if len(varying) > MOST_COLUMNS:
-        columns = strongest_first(sample, varying)[:MOST_COLUMNS]
+def _search(sample: Sample, max_rules: int) -> tuple[list[Rule], Floats, float | None]:
+    """The rules, the prior precisions of the effects, and a quantity's noise."""
+    varying = varying_columns(sample)
+    ranked, n_telling = screen(sample, varying, SHARE_BY_CHANCE)
+    columns = ranked[:MOST_COLUMNS] if len(varying) > MOST_COLUMNS else varying
     costs = {c: cost for j in columns for c, cost in first_conditions(sample, j).items()}
     if not costs:
-        return [], 1.0, sample.target().noise
+        return [], np.array([FREE]), sample.target().noise
     n_rows = min(_SEARCH_CELLS, _SEARCH_WORK // max(len(sample.classes), 1)) // len(costs)
     seen = sample.at_most(max(n_rows, _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS * len(sample.classes)))
     search = Search(Candidates(seen, costs), seen.target(), len(varying))
     search.run(max_rules)
-    return search.rules, search.precisions(1)[1], search.target.noise
+    return *with_weak_rules(search, ranked, n_telling, max_rules), search.target.noise
 
 
 def _plain(rule: Rule, sample: Sample) -> Rule:

@@ -36,7 +36,7 @@ class Search:
     """Lowers the sum of the deviance, the prior's penalty and the rules' costs."""
 
     def __init__(self, candidates: Candidates, target: Target, n_columns: int) -> None:
-        self._candidates, self.target, self._n_columns = candidates, target, n_columns
+        self.candidates, self.target, self._n_columns = candidates, target, n_columns
         self._first_variance = _FIRST_VARIANCE["classes" if target.noise is None else "quantity"]
         self._precision = 1 / self._first_variance
         constant = self._fitted([], target.start(1))
@@ -66,7 +66,7 @@ class Search:
     def _add_pair(self) -> bool:
         """Looks for two columns that tell nothing until they are taken together."""
         gains = self._gains(self.rules)
-        best = _best([self._extended(gains, (half,)) for half in self._candidates.halves()])
+        best = _best([self._extended(gains, (half,)) for half in self.candidates.halves()])
         # The best of so many more tries is the luckier.
         is_clear = best.worth > 2 * np.log(self._n_columns) + self._entry_cost(1) + JOINING_COST
         return bool(is_clear) and self._add(self._tuned(gains, best))
@@ -79,7 +79,7 @@ class Search:
     def _revise(self, position: int) -> None:
         """Drops a rule, or drops, changes or adds one of its conditions, if that is better."""
         before, (rule, *after) = self.rules[:position], self.rules[position:]
-        gains, known = self._gains(before + after), self._candidates
+        gains, known = self._gains(before + after), self.candidates
         shorter = [rule[:i] + rule[i + 1 :] for i in range(len(rule))]
         offers = [
             _Offer(each, gains.of(known.degrees(each)[None])[0] - known.cost(each))
@@ -106,7 +106,7 @@ class Search:
 
     def _extended(self, gains: Gains, parent: Rule) -> _Offer:
         """The best rule with one more condition."""
-        known = self._candidates
+        known = self.candidates
         worths = gains.of_products(known.degrees(parent), known.held, known.squares) - known.costs
         worths[known.barred(parent)] = -np.inf
         best = int(_level(worths).argmax())
@@ -114,7 +114,7 @@ class Search:
 
     def _tuned(self, gains: Gains, offer: _Offer) -> _Offer:
         """Moves the ends of ramps and regroups categories, for as long as that pays."""
-        known = self._candidates
+        known = self.candidates
         for _ in range(_N_MOVES):
             before = offer
             for i, condition in enumerate(before.rule):
@@ -134,15 +134,13 @@ class Search:
                 break
         return offer
 
-    def _design(self, rules: list[Rule]) -> Floats:
-        return np.array([self._candidates.degrees(rule) for rule in [(), *rules]])
-
     def _gains(self, rules: list[Rule]) -> Gains:
+        design = self.candidates.design(rules)
         precisions = self.precisions(len(rules)) * _SHARE_OF_PRIOR
-        return Gains(self._design(rules), self.target, precisions, self.fit.scores, self._precision)
+        return Gains(design, self.target, precisions, self.fit.scores, self._precision)
 
     def _fitted(self, rules: list[Rule], effects: Floats, n_steps: int = 30) -> Fit:
-        design, precisions = self._design(rules), self.precisions(len(rules))
+        design, precisions = self.candidates.design(rules), self.precisions(len(rules))
         return fit_effects(design, self.target, precisions, effects, n_steps=n_steps, tolerance=0.3)
 
     def _entry_cost(self, rank: int) -> float:
@@ -151,7 +149,7 @@ class Search:
         return max(2 * np.log(n_tries / rank), 1.0)
 
     def _total(self, rules: list[Rule], fit: Fit) -> float:
-        costs = (self._entry_cost(k) + self._candidates.cost(r) for k, r in enumerate(rules, 1))
+        costs = (self._entry_cost(k) + self.candidates.cost(r) for k, r in enumerate(rules, 1))
         return fit.loss + sum(costs)
 
     def _try(self, rules: list[Rule], effects: Floats, slack: float = 0.0) -> bool:

@@ -1,0 +1,52 @@
+"""Fills the places that the search leaves with rules of one broad condition and a shrunken effect.
+
+In a small table many columns can each tell too little to pay for a rule, and much together.
+"""
+
+import numpy as np
+
+from softcut._types import Floats
+from softcut.models.additive._conditions import Rule
+from softcut.models.additive._core import fit_effects
+from softcut.models.additive._gains import Gains
+from softcut.models.additive._search import Search
+
+# Of the columns that count as telling, about so many may be noise.
+SHARE_BY_CHANCE = 0.25
+# The prior variance of an effect in log-odds. In a quantity's variance it is a tenth of that.
+_VARIANCE = 1.0
+# For guesses all columns share one variance, since the best of many are the luckier.
+_N_GUESSES, _SHARED_VARIANCE = 3, 2.0
+# A rule must save so much deviance, and this share of what is left.
+_LEAST_GAIN, _LEAST_SHARE = 0.2, 0.002
+
+
+def with_weak_rules(
+    search: Search, ranked: list[int], n_telling: int, max_rules: int
+) -> tuple[list[Rule], Floats]:
+    """All the rules, and the prior precisions of the constant and of each.
+
+    `ranked` has the columns from the strongest down, of which `n_telling` tell more than chance.
+    """
+    known, target, fit = search.candidates, search.target, search.fit
+    rules, precisions = list(search.rules), search.precisions(len(search.rules))
+    columns, variance = ranked[:n_telling], _VARIANCE
+    if n_telling < _N_GUESSES:
+        # A few slight guesses rank rows better than a constant, and do little harm if wrong.
+        columns, variance = ranked[:_N_GUESSES], _SHARED_VARIANCE / len(ranked)
+        max_rules = min(max_rules, _N_GUESSES)
+    precision = (1 if target.noise is None else 10) / variance
+    least = max(_LEAST_GAIN, _LEAST_SHARE * target.deviance(fit.scores))
+    while len(rules) < max_rules:
+        offered = known.broad(set(columns) - {each.column for rule in rules for each in rule})
+        if not len(offered):
+            break
+        design = known.design(rules)
+        fit = fit_effects(design, target, precisions, fit.effects, n_steps=1)
+        gains = Gains(design, target, precisions, fit.scores, precision).of(known.held[offered])
+        if gains.max() < least:
+            break
+        rules.append((known[int(offered[gains.round(5).argmax()])],))
+        precisions = np.append(precisions, precision)
+        fit = fit._replace(effects=np.pad(fit.effects, [(0, 0), (0, 1)]))
+    return rules, precisions
