@@ -110,7 +110,10 @@ def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
         f"SVM, with accuracy 90.0% (95% interval {low:.1f} to {high:.1f}).",
     )
     assert "gets 50.0%. The winner leads by 40.0 points" in dict(said)["Baseline"]
-    assert dict(said)["Cannot be told from it"] == "1 of the 7 other methods: CAIM → SVM."
+    assert dict(said)["Cannot be told from it"] == (
+        "1 of the 7 other methods: CAIM → SVM. "
+        "That does not make them as good: they trail by up to 1.0 points."
+    )
     assert dict(said)["To predict new rows"] == "softcut predict 'a`b' NEW_FILE\n"
 
 

@@ -131,9 +131,12 @@ def _baseline(standings: Standings) -> Pairs:
 def _peers(standings: Standings) -> Pairs:
     if not (tests := gains.over_rivals(standings, standings.candidates[0])):
         return []
-    peers = [test["rival"] for test in tests if not gains.is_gain(test)]
+    peers = [test for test in tests if not gains.is_gain(test)]
     text = f"{len(peers)} of the {counted(len(tests), 'other method')}"
-    text += f": {titles(standings, peers, _NAMED)}." if peers else "."
+    text += f": {titles(standings, [t['rival'] for t in peers], _NAMED)}." if peers else "."
+    if (gap := max((test["lead"] for test in peers), default=0)) > 0:
+        behind = standings.scale.text(gap, " points")
+        text += f" That does not make them as good: they trail by up to {behind}."
     return [("Cannot be told from it", f"{text} {gains.weakness(standings, len(tests))}".strip())]
 
 
