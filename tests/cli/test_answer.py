@@ -64,6 +64,17 @@ def test_rows_that_depend_on_each_other_give_chance(compare, table, how, careles
     assert score(compare(f"t.csv --target y {careless} none", **MEMORISING).out) > 80
 
 
+@pytest.mark.parametrize("metric", ["recall", "neg_mean_absolute_error"])
+def test_a_scorer_that_rewards_guessing_gives_a_winner_only_with_signal(compare, metric):
+    rng, frame = noise(300)
+    luck = rng.normal(size=300)
+    for cause, opening in (luck, NOTHING), (frame["a"] + luck / 4, "Winner: "):
+        y = cause > 0.7 if metric == "recall" else np.exp(1.2 * cause).round(3)
+        frame.assign(y=y).to_csv("t.csv", index=False)
+        out = compare(f"t.csv --target y --repeats 2 --metric {metric}", models=["svm"]).out
+        assert out.startswith(opening)
+
+
 def test_a_column_that_copies_the_target_is_named_first(compare):
     _, frame = noise(100)
     frame.assign(y=frame["a"] > 0, paid=np.where(frame["a"] > 0, "late", "early")).to_csv(

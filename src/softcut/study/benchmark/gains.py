@@ -21,7 +21,10 @@ _LIKE_ACCURACY = "accuracy", "balanced_accuracy", "roc_auc", "kappa"
 
 def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
     """Each pair's lead with its 95% interval, and its p, also as adjusted over these pairs."""
-    rows = [_gain(standings, method, rival) for method, rival in pairs]
+    return _adjusted([_gain(standings, method, rival) for method, rival in pairs])
+
+
+def _adjusted(rows: list[Row]) -> list[Row]:
     adjusted = holm([row["p"] for row in rows])
     return [row | {"p_holm": p} for row, p in zip(rows, adjusted, strict=True)]
 
@@ -84,7 +87,15 @@ def is_loss(test: Row) -> bool:
 def over_baseline(standings: Standings) -> list[Row]:
     """Holm's method over all of them allows for having picked the best."""
     methods = standings.candidates if BASELINE in standings.methods else []
-    return gains(standings, [(method, BASELINE) for method in methods])
+    rows = [_gain(standings, method, BASELINE) for method in methods]
+    # A scorer may reward mere guessing: f1 at random, or absolute error at the median.
+    if fair := standings.by_fair_metric:
+        for row in filter(lambda row: row["lead"] > 0, rows):
+            test = _gain(fair, row["method"], BASELINE)
+            # On a skewed quantity RMSE is too noisy to ask for more than a lead.
+            least = 1 if test["lead"] <= 0 else 0 if fair.is_regression else test["p"]
+            row["p"] = max(row["p"], least)
+    return _adjusted(rows)
 
 
 def over_rivals(standings: Standings, method: str | None) -> list[Row]:

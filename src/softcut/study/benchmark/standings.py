@@ -8,7 +8,7 @@ import pandas as pd
 
 from softcut.study.benchmark.names import method_labels, model_title
 from softcut.study.benchmark.scale import Scale
-from softcut.study.metrics.named import metric_named
+from softcut.study.metrics.named import OWN, metric_named
 from softcut.study.results import Results, Row
 from softcut.study.statistics import corrected_error, rank_methods, reach
 
@@ -32,7 +32,7 @@ class Standings:
         only: str | None = None,
         metric: str | None = None,
     ) -> None:
-        self.results, self._every_method = results, every_method
+        self.results, self._every_method, self._only = results, every_method, only
         ran = results.available([only] if only else list(results.datasets))
         self.is_regression = all(results.datasets[name]["regression"] for name in ran)
         self.tried = [n for n in ran if results.datasets[n]["regression"] == self.is_regression]
@@ -113,13 +113,28 @@ class Standings:
         found = self.all_scores[method] - self.all_scores[rival]
         return (self.metric.sign * found.dropna()).round(10)
 
+    def by(self, metric: str) -> "Standings | None":
+        """The same ranking by another metric, if all its methods have that on all its datasets."""
+        other = Standings(
+            self.results, every_method=self._every_method, only=self._only, metric=metric
+        )
+        is_whole = other.datasets == self.datasets and set(other.methods) >= set(self.methods)
+        return other if is_whole else None
+
     @cached_property
     def by_kappa(self) -> "Standings | None":
         """A second view of several datasets, since accuracy flatters on unequal classes."""
-        if self.is_single or self.is_regression or self.metric.name == "kappa":
+        is_needless = self.is_single or self.is_regression or self.metric.name == "kappa"
+        return None if is_needless else self.by("kappa")
+
+    @cached_property
+    def by_fair_metric(self) -> "Standings | None":
+        """For a scorer's ranking, a view in which no way of guessing beats the baseline."""
+        if self.metric.name in OWN:
             return None
-        other = Standings(self.results, every_method=self._every_method, metric="kappa")
-        return other if (other.datasets, other.methods) == (self.datasets, self.methods) else None
+        if self.is_regression:
+            return self.by("rmse")
+        return self.by("roc_auc") or self.by("balanced_accuracy")
 
     def mean_ranks(self, methods: list[str]) -> pd.Series:
         ranks = rank_methods(self.metric.sign * self.scores[methods]).mean(0) if methods else []

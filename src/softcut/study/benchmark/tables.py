@@ -137,7 +137,11 @@ def gains(results: Results, *, over: str, metric: str = "") -> Table:
         )
     else:
         raise JobError(f"`over` must be baseline, winner or control, and not {over!r}.")
-    return _tests(standings, title, {"": found}, "the rows of this table")
+    table = _tests(standings, title, {"": found}, "the rows of this table")
+    if over == "baseline" and (fair := standings.by_fair_metric):
+        note = f"Guessing may also gain by this metric, so p asks for a lead in {fair.metric.title}"
+        return replace(table, notes=[*table.notes, f"{note} too."])
+    return table
 
 
 def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
