@@ -68,6 +68,17 @@ def test_a_config_of_the_users_keeps_its_paths_but_not_its_datasets(softcut, cal
     }
 
 
+@pytest.mark.parametrize(
+    "dataset",
+    ["mine: {group: town}", "p: {path: ./plants.csv, target: species, group: town}"],
+)
+def test_a_configs_options_for_the_table_are_not_dropped_in_silence(softcut, calls, dataset):
+    Path("mine.yaml").write_text(f"datasets: {{{dataset}}}")
+    status, _, err = softcut(f"{COMPARE} --configfile mine.yaml")
+    assert (status, calls, "Give --group on the command line" in err) == (1, [], True)
+    assert softcut(f"{COMPARE} --configfile mine.yaml --group town").status == 0
+
+
 def test_small_classes_get_a_clear_answer(softcut, calls, plants):
     lines = plants.read_text("utf-8").splitlines(keepends=True)
     plants.write_text("".join(lines[:24]), "utf-8")

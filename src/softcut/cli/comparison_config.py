@@ -13,8 +13,9 @@ from snakemake.utils import update_config
 from softcut.cli import workflow
 from softcut.cli.comparison_folder import HEADING, STUDY
 from softcut.cli.comparison_tables import Source
-from softcut.cli.console import shell_command
+from softcut.cli.console import CommandError, shell_command
 from softcut.cli.file_options import file_options, saving_flags
+from softcut.tabular import quoted
 
 _STUDY = "studies", STUDY
 
@@ -29,6 +30,9 @@ class ComparisonConfig:
         for name in arguments.configfile:
             given = workflow.read_config(workflow.config_file(name))
             update_config(self._changes, _rebased(given, folder))
+        datasets = self._changes.get("datasets")
+        entries = datasets.items() if isinstance(datasets, dict) else ()
+        self._datasets = {key: entry for key, entry in entries if isinstance(entry, dict)}
         self._plan = "plans", str(self._get(*_STUDY, "plan")), "params"
         for keys, value in [
             ((*self._plan, "n_splits"), arguments.folds),
@@ -62,10 +66,24 @@ class ComparisonConfig:
             while name in names:
                 name += f"_{len(names) + 1}"
             names.append(name)
+            self._check_nothing_is_lost(name, source, given)
             file = {"path": _seen_from(self._folder, source.path), "title": source.title}
             self._set(("datasets", name), None)  # or an entry of the user's would be merged in
             self._set(("datasets", name), file | options)
         self._set((*_STUDY, "datasets"), names)
+
+    def _check_nothing_is_lost(self, name: str, source: Source, given: dict[str, Any]) -> None:
+        """The command's options replace a config's, and a `group` or `drop` must not vanish."""
+        for key, entry in self._datasets.items():
+            path = str(entry.get("path", ""))
+            file = self._folder / path if "target" in entry else Path(path).expanduser()
+            is_same = file.resolve() == source.path.resolve() if path else key == name
+            lost = [f"--{option}" for option in given if entry.get(option) and not given[option]]
+            if is_same and lost:
+                raise CommandError(
+                    f"`compare` reads {quoted(source.title)} by its own options, and not by "
+                    f"datasets.{key} in the config. Give {', '.join(lost)} on the command line."
+                )
 
     @property
     def folds(self) -> int | None:
