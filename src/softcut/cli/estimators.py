@@ -79,10 +79,10 @@ def _check_key(key: str, known: Mapping[str, object], owner: str) -> None:
         raise CommandError(f"{owner} has no parameter {quoted(key)}. {advice}")
 
 
-def fit(estimator: Any, X: Any, y: Any) -> Any:
+def fit(estimator: Any, X: Any, y: Any, *more: Any) -> Any:
     # The reader has screened the columns, so the estimator need not doubt the nominal ones.
     estimator.set_params(categorical_features=X.select_dtypes("category").columns.tolist())
     try:
-        return estimator.fit(X, y)
+        return estimator.fit(X, y, *more)
     except (ValueError, OverflowError) as error:
         raise CommandError(f"{type(estimator).__name__} cannot fit this table: {error}") from error

@@ -71,11 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     selector = softcut.FuzzyRoughSelector(task=task, max_features=arguments.max_features)
     estimators.configure(selector, arguments)
     _check_can_keep_apart(selector, training)
-    selector.set_params(categorical_features=table.X.select_dtypes("category").columns.tolist())
-    try:
-        selector.fit(training.X, training.y, training.groups, training.times)
-    except (ValueError, OverflowError) as error:
-        raise CommandError(f"FuzzyRoughSelector cannot fit this table: {error}") from error
+    estimators.fit(selector, training.X, training.y, training.groups, training.times)
     chosen = table.X.columns[selector.selected_].tolist()
     report = remark if output == STANDARD_OUTPUT else say
     lines = _result(chosen, table.X.shape[1], selector)
