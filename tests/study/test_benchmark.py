@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import numpy as np
@@ -111,8 +112,7 @@ def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
     )
     assert "gets 50.0%. The winner leads by 40.0 points" in dict(said)["Baseline"]
     assert dict(said)["Cannot be told from it"] == (
-        "1 of the 7 other methods: CAIM → SVM. "
-        "That does not make them as good: they trail by up to 1.0 points."
+        "1 of the 7 other methods: CAIM → SVM. The largest gap to the winner is 1.0 points."
     )
     assert dict(said)["To predict new rows"] == "softcut predict 'a`b' NEW_FILE\n"
 
@@ -154,6 +154,16 @@ def test_a_steady_lead_must_also_pass_what_guessing_gives_on_so_few_rows(run, si
     results = run(["iris"], scores, metric="balanced_accuracy")
     results.datasets["iris"]["size"] |= size
     assert gains.has_winner(Standings(results)) == beats
+
+
+def test_with_no_winner_the_answer_gives_the_least_lead_that_would_do(run):
+    def said(lead):
+        return dict(
+            advice.which_method(run(["iris"], with_means(0.5, noise=0.001, svm=0.5 + lead)))
+        )
+
+    least = float(re.search(r"under ([\d.]+) points", said(0.01)["Nothing beats the baseline"])[1])
+    assert ["Winner" in said((least + step) / 100) for step in (-0.1, 0.1)] == [False, True]
 
 
 def test_a_few_datasets_are_judged_one_by_one(run):

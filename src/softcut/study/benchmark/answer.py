@@ -97,10 +97,14 @@ def _guessing(standings: Standings) -> str:
 def _no_winner(standings: Standings) -> str:
     test, count = gains.over_baseline(standings)[0], len(standings.candidates)
     why = "which chance can explain" if test["lead"] > 0 else "which is no better"
-    return (
+    text = (
         f"{_guessing(standings)} The best of {counted(count, 'method')} is "
         f"{_scored(standings, test['method'])}, {why}."
     )
+    if (least := gains.least_lead(standings)) > max(test["lead"], 0):
+        size = standings.scale.text(least, " points")
+        text += f" These rows cannot show a lead of under {size}, even if it is real."
+    return text
 
 
 def _baseline(standings: Standings) -> Pairs:
@@ -136,7 +140,7 @@ def _peers(standings: Standings) -> Pairs:
     text += f": {titles(standings, [t['rival'] for t in peers], _NAMED)}." if peers else "."
     if (gap := max((test["lead"] for test in peers), default=0)) > 0:
         behind = standings.scale.text(gap, " points")
-        text += f" That does not make them as good: they trail by up to {behind}."
+        text += f" The largest gap to the winner is {behind}."
     return [("Cannot be told from it", f"{text} {gains.weakness(standings, len(tests))}".strip())]
 
 

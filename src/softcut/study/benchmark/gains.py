@@ -76,6 +76,12 @@ def _chance_error(standings: Standings) -> float:
     return gap * np.sqrt(2 / guesses) / (2 if standings.scale.is_error else 1)
 
 
+def least_lead(standings: Standings) -> float:
+    """No smaller lead on the baseline can be the first to pass. It is 0 if there is no floor."""
+    count = len(standings.candidates)
+    return standings.is_single and stats.norm.isf(ALPHA / 2 / count) * _chance_error(standings)
+
+
 def is_gain(test: Row) -> bool:
     return bool(test["direction"] > 0 and test["p_holm"] < ALPHA)
 
