@@ -5,7 +5,7 @@ BIN := .venv/bin
 # The lines of README.md that the workflow writes.
 RESULTS := /^<!-- results/,/^<!-- end of results/
 
-.PHONY: reproduce results-page rule-graph test lint benchmark lock
+.PHONY: reproduce results-page rule-graph test lint speed accuracy lock
 
 reproduce: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
@@ -29,8 +29,11 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-benchmark: .venv/installed
-	$(BIN)/python benchmarks/peers.py
+speed: .venv/installed
+	$(BIN)/python -m benchmarks.speed
+
+accuracy: .venv/installed
+	$(BIN)/python -m benchmarks.accuracy
 
 # Needs uv. Without a header, the lock names no package index.
 lock:
