@@ -21,7 +21,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import softcut
 from benchmarks import packages
-from benchmarks.accuracy.readable_tables import MANY_CLASSES, N_FOLDS, Task, tasks
+from benchmarks.accuracy.readable_tables import MANY_CLASSES, MANY_COLUMNS, N_FOLDS, Task, tasks
 from benchmarks.command import show
 from benchmarks.timer import cpu_seconds
 
@@ -80,8 +80,8 @@ def _scores(collection: str, ours: list[str], peers: list[str], regression: bool
     cached, found = Memory(packages.install() / "scores", verbose=0).cache(_score), {}
     for task in tasks(collection, regression=regression):
         for name in ours + peers:
-            is_slow = name == "EBM" and task.y.max() + 1 >= MANY_CLASSES
-            for fold in range(1 if is_slow else N_FOLDS):
+            is_large = task.y.max() + 1 >= MANY_CLASSES or task.X.shape[1] >= MANY_COLUMNS
+            for fold in range(1 if name == "EBM" and is_large else N_FOLDS):
                 model, score = (
                     _make(name, regression=regression),
                     _score if name in ours else cached,
@@ -124,4 +124,5 @@ def readable() -> None:
 
 def readable_development() -> None:
     """The same, on the tables that their defaults were chosen on."""
-    _compare("development")
+    _compare("first half")
+    _compare("second half")
