@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from softcut._kernels import entry_kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Table
 from softcut.partition._partition import Partition, branch_shares, missing_cells, set_codes
@@ -61,12 +62,34 @@ def bin_shares(
         yield len(partition.corners) + columns + n_columns * is_outside, first + rows, 1.0
 
 
+@entry_kernel()
+def _count_intervals(
+    values: Floats, ends: Floats, offsets: Ints, labels: Ints, weights: Floats, counts: Floats
+) -> None:
+    """`ends` has the upper end of every set, which belongs to it."""
+    for column in range(len(values)):
+        for row in range(len(labels)):
+            value, found = values[column, row], offsets[column]
+            n_left = offsets[column + 1] - found
+            while n_left > 1:
+                half = n_left >> 1
+                found += half * (ends[found + half - 1] < value)
+                n_left -= half
+            counts[labels[row], found if value == value else len(ends) + column] += weights[row]
+
+
 def count_bins(
     partition: Partition, frame: pd.DataFrame, table: Table, labels: Ints, weights: Floats
 ) -> Floats:
     """The weight of each class in each bin, of shape (n_classes, n_bins)."""
     n_bins = len(partition.corners) + 2 * len(partition.columns)
     counts = np.zeros((labels.max() + 1) * n_bins)
+    # Every two-class fit comes here, and the general way would add half to MDLP's time.
+    if not table.shapes and partition.columns.is_numeric.all() and are_intervals(partition):
+        values, ends = np.ascontiguousarray(table.values), partition.corners[:, 3].copy()
+        by_class = counts.reshape(-1, n_bins)
+        _count_intervals(values, ends, partition.offsets, labels, weights, by_class)
+        return by_class
     for bins, rows, shares in bin_shares(partition, frame, table):
         amounts = np.broadcast_to(weights[rows] * shares, bins.shape)
         counts += np.bincount((bins + n_bins * labels[rows]).ravel(), amounts.ravel(), len(counts))

@@ -1,6 +1,6 @@
 """Probes that count a model's training work, which no clock or machine can move.
 
-benchmarks/training_work.py compares the counts with CPU time.
+`python -m benchmarks.speed work` compares the counts with CPU time.
 """
 
 from collections.abc import Callable, Iterable
