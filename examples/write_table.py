@@ -1,4 +1,4 @@
-"""Saves scikit-learn's Wine data as a European spreadsheet would, to try the examples on."""
+"""Saves the manual's example table: scikit-learn's Wine data, as a European spreadsheet would."""
 
 from sklearn.datasets import load_wine
 
