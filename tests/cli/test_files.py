@@ -128,5 +128,5 @@ def test_a_dataset_in_the_config_needs_a_target_unless_the_file_has_one():
     Path("t.dat").write_text(KEEL)
     write_own_table(Path("t.csv"), **OwnDataset(path="t.dat").reading)
     assert pd.read_csv("t.csv").columns.tolist() == ["x", "kind"]
-    with pytest.raises(JobError, match="Name the column to predict with `target`"):
+    with pytest.raises(JobError, match="Name the column to predict with the `target` option"):
         write_own_table(Path("t.csv"), **OwnDataset(path="plants.csv", skip=2).reading)

@@ -94,7 +94,7 @@ class TestOddColumns:
             "",
             "constant",
         ]
-        assert np.isnan(fuzzifier.transform(X)[:20, 1:4]).all()
+        assert (fuzzifier.transform(X)[:20, 1:4] == 0).all()
 
 
 @pytest.mark.parametrize(
