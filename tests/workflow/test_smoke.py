@@ -136,7 +136,7 @@ def test_the_report_works_offline_at_any_width(smoke):
     with opened(results / "report.html") as (page, problems):
         assert page.locator(".claim .verdict").all_inner_texts() == claims["verdict"].tolist()
         warnings = page.inner_text("#warnings")
-        for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 20 runs":
+        for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 22 runs":
             assert said in warnings
         assert "13 attributes pass its budget of 10" in page.inner_text("#study-benchmark")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
@@ -173,6 +173,7 @@ def test_an_own_file_runs_only_its_own_jobs(finished):
     subprocess.run([sys.executable, "examples/write_table.py"], cwd=finished.folder, check=True)
     changes = yaml.safe_load((ROOT / "examples/own_dataset.yaml").read_bytes())
     changes["studies"]["benchmark"]["datasets"] += ["iris_sklearn", "wine"]
+    changes["studies"]["benchmark"]["metric"] = "accuracy"  # or the own table would change it
     log = finished.run("--dry-run", changes=changes)
     of_a_dataset = "table", "splits", "fuzzify", "discretize", "select", "evaluate"
     assert {Path(path).stem for rule, path in jobs(log) if rule in of_a_dataset} == {"wines"}
