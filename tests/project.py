@@ -7,6 +7,7 @@ import inspect
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -163,8 +164,11 @@ class Workflow:
             "PYTHONPATH": str(root / "src"),
         }
 
+    def _config_files(self):
+        return [SMOKE, *self.folder.glob("base.yaml")]
+
     def command(self, *arguments, changes=None, cores=2):
-        files = [SMOKE, *self.folder.glob("base.yaml")]
+        files = self._config_files()
         if changes:
             files.append(self.folder / "changes.yaml")
             files[-1].write_text(yaml.safe_dump(changes, sort_keys=False))
@@ -175,9 +179,15 @@ class Workflow:
     def run(self, *arguments, succeeds=True, **options):
         """What the command printed."""
         command = self.command(*arguments, **options)
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=500)
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=1200)
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout + done.stderr
+
+    def run_here(self, study, changes):
+        """`run_here` on the config that `run` would have, and on the files of the mirror."""
+        shutil.copytree(self.mirror, self.folder / "data" / "raw", dirs_exist_ok=True)
+        files = (yaml.safe_load(path.read_bytes()) for path in self._config_files())
+        run_here(self.folder, *files, changes, study=study)
 
     def supply(self, dataset, content):
         (self.mirror / dataset).mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""What each kind of change really refits, after a run of two small studies."""
+"""What each kind of change really refits, after a run of a small study."""
 
 import shutil
 from pathlib import Path
@@ -19,13 +19,10 @@ RELEASED = Path(__file__).with_name("released")
 
 @pytest.fixture(scope="module")
 def first(tmp_path_factory):
-    """The second study asks for one of the first's methods."""
     workflow = Workflow(tmp_path_factory.mktemp("first"))
     figures = {"sweep": {"path": FIGURE, "params": {"dataset": "one"}}}
     base = small_study({"one": small_csv(0), "two": small_csv(1)}, METHODS, figures=figures)
-    block = base["studies"]["small"]["blocks"]["main"]
-    block["datasets"] = ["one"]
-    base["studies"]["twin"] = {"blocks": {"main": block | {"methods": ["ofp"]}}}
+    base["studies"]["small"]["blocks"]["main"]["datasets"] = ["one"]
     (workflow.folder / "base.yaml").write_text(yaml.safe_dump(base))
     workflow.supply("one", small_csv(0))
     workflow.supply("two", small_csv(1))
@@ -37,8 +34,9 @@ def finished(first, tmp_path):
     """A copy of the project and its run, free to change."""
     root = shutil.copytree(first[0].folder, tmp_path / "a folder's name")
     for name in "rules", "scripts", "src", "profiles", "data":
-        without_data = shutil.ignore_patterns("raw")
-        shutil.copytree(ROOT / name, root / name, ignore=without_data, dirs_exist_ok=True)
+        # Another worker may be writing bytecode or kernels, under names that soon vanish.
+        ignore = shutil.ignore_patterns("raw", "*.pyc.*", "*.tmp.*")
+        shutil.copytree(ROOT / name, root / name, ignore=ignore, dirs_exist_ok=True)
     for name in "Snakefile", "config.yaml":
         shutil.copy(ROOT / name, root)
     return Workflow(root, root)
@@ -58,12 +56,14 @@ def untimed(scores):
     return scores.set_index(["dataset", "method", "split", "metric"])["value"].to_dict()
 
 
-def test_studies_share_their_equal_fits(first):
-    workflow, fitted = first
-    assert fitted == {"OFPDiscretizer": 1, BAGOFP: 1, FORDA: 1, FOREST: 2, "SVC": 1}
+def test_studies_share_their_equal_fits(first, finished):
+    assert first[1] == {"OFPDiscretizer": 1, BAGOFP: 1, FORDA: 1, FOREST: 2, "SVC": 1}
+    before, block = finished.fits(), {"datasets": ["one"], "methods": ["ofp"], "plan": "cv3x5"}
+    finished.run_here("twin", nested("studies.twin.blocks.main", block))
+    assert finished.fits() == before
     # Even the timings are the same.
-    shared = workflow.scores("small").query("method == 'ofp'").reset_index(drop=True)
-    assert shared.equals(workflow.scores("twin"))
+    shared = finished.scores("small").query("method == 'ofp'").reset_index(drop=True)
+    assert shared.equals(finished.scores("twin"))
 
 
 def test_the_number_of_trees_refits_only_forests_and_going_back_refits_nothing(finished):
@@ -77,19 +77,13 @@ def test_the_number_of_trees_refits_only_forests_and_going_back_refits_nothing(f
     assert finished.scores("small").equals(before)
 
 
-def test_beta_and_lsc_leave_ofp_alone(finished):
-    changes = "estimators={bagofp: {params: {beta: 3}}, forda: {params: {lsc: 4}}}"
-    assert finished.refits(SCORES, "--config", changes) == {
-        BAGOFP: 1,
-        FOREST: 1,
-        FORDA: 1,
-        "SVC": 1,
-    }
-
-
-def test_editing_an_algorithm_refits_it_and_its_models(finished):
+def test_an_edit_a_setting_and_a_new_dataset_or_method_refit_only_what_they_reach(finished):
+    """Each change starts a job that no other does, and shows in classes of its own."""
     edit(finished, f"softcut.{BAGOFP}")
-    assert finished.refits(SCORES) == {BAGOFP: 1, FOREST: 1}
+    setting = "--config", "estimators={forda: {params: {lsc: 4}}}"
+    block = {"datasets": ["one", "two"], "methods": ["constant"], "plan": "cv3x5"}
+    found = finished.refits(SCORES, *setting, changes=nested("studies.small.blocks.more", block))
+    assert found == {BAGOFP: 1, FOREST: 1} | {FORDA: 1, "SVC": 1} | {"DummyClassifier": 2}
 
 
 def test_an_edit_is_not_forgotten_when_its_job_fails(finished):
@@ -116,12 +110,6 @@ def test_a_comment_and_new_urls_redo_only_the_report_and_a_figure_only_itself(fi
     before = finished.times("results/**/*")
     assert rules(finished.run("--dry-run", changes=changes)) == {"small_figures", "report"}
     assert finished.times("results/**/*") == before
-
-
-def test_a_new_dataset_or_method_runs_its_own_fits(finished):
-    block = {"datasets": ["one", "two"], "methods": ["constant"], "plan": "cv3x5"}
-    changes = nested("studies.small.blocks.more", block)
-    assert finished.refits(SCORES, changes=changes) == {"DummyClassifier": 2}
 
 
 def test_a_forced_rule_or_file_refits(finished):

@@ -24,7 +24,7 @@ def test_shuffled_labels_on_wide_data_score_at_chance(tmp_path):
     workflow.supply("noise", csv(X, y))
     changes = small_study({"noise": csv(X, y)}, ["ofp", "bagofp", "full_chain"])
     changes["plans"] = {"cv3x5": {"params": {"n_splits": 5, "n_repeats": 2}}}
-    workflow.run("small", changes=changes)
+    workflow.run_here("small", changes)
     means = workflow.scores("small").query("metric == 'test_accuracy'").groupby("method")["value"]
     assert len(means) == 3
     # Guessing 80 labels has a standard error of 0.056.
@@ -103,10 +103,11 @@ def test_an_interrupted_run_resumes_and_gives_the_scores_of_any_other(tmp_path):
         kept |= dict([min(stopped.times(f"results/small/{stage}/[!.]*").items(), key=_time)])
         assert not (stopped.folder / "results/small/scores.csv").exists()
 
-    stopped.run("small", changes=changes, cores=1)
+    stopped.run("results/small/scores.csv", changes=changes, cores=4)
     assert kept.items() <= stopped.times("results/small/*/*").items()
 
-    whole.run("small", changes=small_study(dict(reversed(contents.items())), ["bagofp"]), cores=4)
+    # The other run has one process for all its jobs, and takes them in the opposite order.
+    whole.run_here("small", small_study(dict(reversed(contents.items())), ["bagofp"]))
     first, second = (
         run.scores("small")
         .query("not metric.str.endswith('seconds')")
@@ -178,5 +179,7 @@ def _time(item):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
+    changes = small_study({"one": small_csv(0)}, ["constant"])
     with FileLock(tmp_path / "results" / ".lock"):
-        assert "Another run is using this folder" in Workflow(tmp_path).run(succeeds=False)
+        log = Workflow(tmp_path).run("small", changes=changes, succeeds=False)
+    assert "Another run is using this folder" in log
