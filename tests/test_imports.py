@@ -1,6 +1,7 @@
 """Packages use each other's exported names, and imports point one way."""
 
 import ast
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ ROOT = Path(softcut.__file__).parent
 ORDER = ["inputs", "partition", "discretize", "fuzzify", "select", "models", "tabular"]
 
 
+@cache
 def imports_of(package):
     """Each module of another package that this one imports, as its parts after softcut."""
     nodes = [n for f in (ROOT / package).rglob("*.py") for n in ast.walk(ast.parse(f.read_bytes()))]

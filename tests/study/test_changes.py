@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from softcut.study.jobs import fingerprint
 from softcut.study.jobs.settings import Jobs
 
 FOREST = "softcut.FuzzyForestClassifier"
+PARSED = {}
 
 
 def fits(*changes):
@@ -52,13 +54,19 @@ def forget_code():
 @pytest.fixture
 def edit(usual, monkeypatch):
     """Adds text to the file that defines a name, as far as a fingerprint can tell."""
-    additions, read = {}, Path.read_bytes
-    monkeypatch.setattr(Path, "read_bytes", lambda p: read(p) + additions.get(p.resolve(), b""))
+    additions, read, parse = {}, Path.read_bytes, fingerprint._parse.__wrapped__
+
+    def parse_once(module):
+        """Reading all files again after each edit would take most of these tests' time."""
+        key = module, fingerprint._source(module).read_bytes()
+        return PARSED.get(key) or PARSED.setdefault(key, parse(module))
 
     def add(name, text=b"\nEDITED = True\n"):
         additions[(ROOT / source_of(name)).resolve()] = text
         forget_code()
 
+    monkeypatch.setattr(Path, "read_bytes", lambda p: read(p) + additions.get(p.resolve(), b""))
+    monkeypatch.setattr(fingerprint, "_parse", cache(parse_once))
     yield add
     forget_code()
 
