@@ -22,7 +22,7 @@ rule-graph: .venv/installed
 	$(BIN)/snakemake --rulegraph | tred | dot -Tsvg -o docs/rule-graph.svg
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed
 	$(BIN)/ruff check .
