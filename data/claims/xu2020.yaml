@@ -203,7 +203,7 @@ claims:
     rests_on: FORDA and K-means
     earlier_verdict: not reproduced
   - id: cart_faster
-    phrase: a CART tree trains with less work on FORDA's cuts than on raw numbers
+    phrase: CART trains with less work on FORDA's cuts than on raw numbers
     claim: Over three datasets, CART trains faster after FORDA than on the raw attributes.
     published: 0.65 to 0.82 of the time
     evidence: [tables/work, tables/table3, figures/figure6]
