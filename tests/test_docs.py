@@ -1,5 +1,6 @@
 """The manual's links lead somewhere, and the outputs that it shows are true."""
 
+import csv
 import re
 import runpy
 
@@ -64,3 +65,16 @@ def test_a_snippet_prints_what_the_page_shows(page, tmp_path, monkeypatch, capsy
         exec(code, names)
         printed = capsys.readouterr().out
         assert [line.rstrip() for line in printed.splitlines()] == output.splitlines()
+
+
+def test_the_stated_agreement_of_two_seeds_is_that_of_their_verdicts():
+    rows = list(csv.DictReader((ROOT / "docs/verdicts-by-seed.csv").read_text().splitlines()))
+    summary = (RESULTS / "README.md").read_text("utf-8")
+    shown = re.findall(r"^\| [A-Z]\.\d+ .*?\*\*(.*?)\*\*", summary, re.M)
+    assert shown == [row["seed_0"] for row in rows], "Run examples/confirm.yaml again."
+    page = prose(ROOT / "docs/verdicts.md")
+    differing = [row for row in rows if row["seed_0"] != row["seed_101"]]
+    assert f"agree on {len(rows) - len(differing)} of {len(rows)}" in page
+    for row in differing:
+        assert f"`{row['id']}`" in page
+        assert "inconclusive" in row.values()
