@@ -14,7 +14,7 @@ from benchmarks.accuracy.collections import STUDY
 from benchmarks.command import show
 from benchmarks.tables import from_catalogue
 from softcut import BagOFPDiscretizer, FORDADiscretizer, FuzzyForestClassifier, MDLPDiscretizer
-from softcut.study.stages.encoding import make_encoder
+from softcut.study.method.encoding import make_encoder
 from softcut.study.statistics import corrected_resampled_t
 
 # Those of Cadenas et al. and Xu et al.

@@ -15,7 +15,7 @@ import softcut
 from benchmarks.command import show
 from benchmarks.tables import from_catalogue
 from benchmarks.timer import measure
-from softcut.study.stages.encoding import make_encoder
+from softcut.study.method.encoding import make_encoder
 from softcut.study.stages.evaluation import Evaluation
 from softcut.study.stages.folds import Fold
 from softcut.study.xu2020 import work as probes

@@ -13,8 +13,8 @@ from sklearn.feature_selection import f_classif
 
 from softcut._types import Bools, Floats, Ints
 from softcut.partition import Partition
+from softcut.study.method.encoding import make_encoder
 from softcut.study.splitting.plans import InnerSplits
-from softcut.study.stages.encoding import make_encoder
 
 _FOLDS, _NEIGHBOURS = 3, 5
 # Sizes are compared on samples of each fold, since distances grow with the square of the rows.

@@ -12,8 +12,8 @@ from sklearn.utils.metaestimators import available_if
 
 from softcut._types import Floats
 from softcut.inputs import TableClassifier
+from softcut.study.method.encoding import encoder_for
 from softcut.study.method.rows import Fit, Rows, Step, as_rows, dependence_for, takes
-from softcut.study.stages.encoding import encoder_for
 
 
 def _gives_shares(step: "ModelStep") -> bool:

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 from numpy.typing import NDArray
 
+from softcut.study.method.encoding import make_encoder
 from softcut.study.method.rows import Fit, Rows, Step, as_rows, dependence_for, takes
-from softcut.study.stages.encoding import make_encoder
 
 
 class SelectStep(Step):

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.base import clone
 
-from softcut.study.stages.encoding import make_encoder
+from softcut.study.method.encoding import make_encoder
 from softcut.study.stages.evaluation import Evaluation
 from softcut.study.stages.timing import SHORT_SECONDS, fit_seconds
 
