@@ -147,5 +147,5 @@ def test_a_released_config_and_its_results_still_work(tmp_path):
     now, then = (results.datasets["iris_sklearn"] for results in (new, old))
     assert now.pop("size").items() >= then.pop("size").items()
     assert now.items() >= then.items()
-    assert [list(trial) for trial in new.trials] == [list(trial) for trial in old.trials]
+    assert [{*trial, "varied"} for trial in new.trials] == [set(trial) for trial in old.trials]
     assert (new.values("iris_sklearn", "caim_cart", "fit_time_ratio") > 0).tolist() == [True] * 3

@@ -162,8 +162,6 @@ class Results:
             if datasets is not None and trial["dataset"] not in datasets:
                 continue
             own = self.paper(trial["dataset"]).get("settings", {})
-            # A sweep changes settings on purpose, and so does a method that tries another reading.
-            readings = set(trial["varied"]) & set(self.published.get("readings", []))
             for role, stated in (self.published.get("settings", {}) | own).items():
                 if role not in trial:
                     continue
@@ -171,7 +169,8 @@ class Results:
                 if role == "plan" and name not in stated:
                     differing[f"splits by {name}"] = True
                 for key, value in stated.get(name, {}).items():
-                    if key not in {*trial["swept"], *readings} and used.get(key) != value:
+                    # A sweep changes its settings on purpose.
+                    if key not in trial["swept"] and used.get(key) != value:
                         differing[f"{key} = {used.get(key)} (paper: {value})"] = True
         return [f"Not the paper's settings: {', '.join(differing)}."] if differing else []
 

@@ -35,8 +35,6 @@ class Trial:
     # The name in scores.csv: the method's own, followed by any swept settings.
     method: str
     swept: Params
-    # The parameters that the method or its sweep changes on purpose.
-    varied: list[str]
     stages: dict[str, Estimator]
     # Each stage's estimator, as the method names it and as it is after any replacement.
     listed: dict[str, str]
@@ -206,7 +204,6 @@ def make_trial(
         plan=config.plans[plan],
         method=name + "".join(f":{key}={value}" for key, value in swept),
         swept=dict(swept),
-        varied=sorted(set(dict(swept)).union(*method.params.values())),
         stages=stages,
         listed=method.stages,
         used=used,

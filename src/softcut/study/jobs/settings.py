@@ -173,7 +173,7 @@ class Jobs:
 
 def _described(trial: Trial) -> Settings:
     """Its entry in study.json."""
-    own = ["dataset", "method", "swept", "varied", "nominal"]
+    own = ["dataset", "method", "swept", "nominal"]
     own += ["key", "reading", "role", "control", "sees_test_rows"] if trial.reading else []
     calls = {role: _in_full(call) for role, call in {"plan": trial.plan, **trial.stages}.items()}
     found = {key: getattr(trial, key) for key in own} | calls | {"estimators": trial.listed}
