@@ -7,8 +7,8 @@ rules:
     params: {margin: 0.5}
     words: It holds if the mean lead over each rival is more than {margin}.
   equivalence:
-    path: softcut.study.claims.rules.equivalence
-    params: {margin: 2}
+    path: softcut.study.claims.rules.lead
+    params: {margin: 2, two_sided: true}
     words: It holds if the mean lead is within {margin} of none, by two one-sided tests.
   level:
     path: softcut.study.claims.rules.level

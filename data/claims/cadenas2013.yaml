@@ -53,16 +53,17 @@ deviations:
 names:
   "bagofp:delta=12:beta=1": δ = 12 and β = 1
   "bagofp:delta=20:beta=1": δ = 20 and β = 1
+# The paper drew its curves on these very rows, so the rows' luck is no part of the doubt.
 rules:
   curve_rises:
-    path: softcut.study.cadenas2013.claims.curve_change
-    params: {above: 0.5}
-    words: It holds if the mean of the two curves rises by more than {above} from δ = 1 to δ = 20.
+    path: softcut.study.claims.rules.lead
+    params: {margin: 0.5, same_rows: true}
+    words: It holds if the mean of the two curves rises by more than {margin} from δ = 1 to δ = 20.
   curve_is_level:
-    path: softcut.study.cadenas2013.claims.curve_change
-    params: {above: -2, below: 2}
+    path: softcut.study.claims.rules.lead
+    params: {margin: 2, two_sided: true, same_rows: true}
     words: >-
-      It holds if the mean of the two curves moves by less than {below} either way, by two one-sided
+      It holds if the mean of the two curves moves by less than {margin} either way, by two one-sided
       tests, from δ = 12 and from δ = 20 at β = 1 to the paper's choice of δ = 20 and β = 30.
 shared:
   - &enough_rows [australian, breast_cancer_wisconsin, heart_statlog, iris, vehicle]

@@ -58,12 +58,12 @@ names:
    kmeans_c45: K-means, caim_network: CAIM, kmeans_network: K-means}
 rules:
   printed_lead:
-    path: softcut.study.xu2020.rules.printed_lead
+    path: softcut.study.xu2020.claims.printed_lead
     words: >-
       The paper's leads come from one split. It holds if, for each rival, one of our splits in
       twenty would show as large a lead, going by their mean and spread.
   below_average:
-    path: softcut.study.xu2020.rules.below_average
+    path: softcut.study.xu2020.claims.below_average
     words: >-
       It holds if the mean work of the method and its rivals is more than {factor} times its own,
       as a geometric mean.

@@ -131,11 +131,17 @@ class Results:
         """Those that both we and the paper have results for."""
         return [name for name in self.available(datasets) if self.paper(name)]
 
+    def paired(self, dataset: str, method: str, rival: str, metric: str) -> Floats:
+        """A row for each of the two, and a column for each split that both have."""
+        both = [self.numbered(dataset, name, metric) for name in (method, rival)]
+        shared = [split for split in both[0] if split in both[1]]
+        return np.array([[scores[split] for split in shared] for scores in both])
+
     def differences(self, dataset: str, method: str, rival: str) -> Floats:
         """How much better the method is than its rival, on each split that both have."""
         metric = self.metric(dataset)
-        ours, theirs = (self.numbered(dataset, name, metric.column) for name in (method, rival))
-        return metric.sign * np.array([ours[at] - theirs[at] for at in ours if at in theirs])
+        ours, theirs = self.paired(dataset, method, rival, metric.column)
+        return metric.sign * (ours - theirs)
 
     def corrected_p(self, dataset: str, method: str, rival: str) -> float:
         differences = self.differences(dataset, method, rival)

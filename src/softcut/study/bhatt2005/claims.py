@@ -1,22 +1,18 @@
 """The rules that only this paper's claims need. data/claims/bhatt2005.yaml puts them in words."""
 
 import numpy as np
-from scipy.special import ndtri
 
 from softcut._types import Floats
 from softcut.study.bhatt2005 import comparison
-from softcut.study.claims.finding import Finding, estimate, paired, recorded
+from softcut.study.claims.finding import LUCKY_SPLIT, Finding, estimate, log_ratios, recorded
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA
 
 
 def speed_up(results: Results, *, method: str, rivals: list[str], datasets: list[str]) -> Finding:
     """One single split in twenty, or more, has the paper's speed-up as its ratio of work."""
-    work = {name: paired(results, name, method, rivals[0], "search_work") for name in datasets}
-    logs = {name: np.log(theirs / ours) for name, (ours, theirs) in work.items()}
+    logs = log_ratios(results, datasets, method, rivals[0], "search_work")
     found, figure = estimate(results, logs, same_rows=True), results.published["speed_up"]
-    slack = float(ndtri(1 - ALPHA))
-    return Finding(found, "times less work", figure, published=figure, slack=slack, log=True)
+    return Finding(found, "times less work", figure, published=figure, slack=LUCKY_SPLIT, log=True)
 
 
 def slower_growth(

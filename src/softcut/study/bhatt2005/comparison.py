@@ -65,9 +65,9 @@ def work_by_level(results: Results, dataset: str, name: str) -> pd.DataFrame:
 
 
 def work_ratios(results: Results, dataset: str, slow: str, fast: str) -> Floats:
-    """On each split; empty unless both ran."""
-    more, less = (results.values(dataset, name, "search_work") for name in (slow, fast))
-    return more / less if len(more) == len(less) else np.empty(0)
+    """On each split that both ran."""
+    more, less = results.paired(dataset, slow, fast, "search_work")
+    return more / less
 
 
 def geometric_mean(values: Floats) -> float:

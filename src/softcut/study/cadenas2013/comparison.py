@@ -1,7 +1,5 @@
 """Our accuracies and the paper's, side by side."""
 
-import numpy as np
-
 from softcut.study.results import Results, Row
 
 METHODS = {"ofp": "OFP", "bagofp": "BAGOFP"}
@@ -44,14 +42,6 @@ def paper_accuracies(results: Results, dataset: str) -> Row:
         for part, figures in results.paper(dataset).get(method, {}).items():
             row[f"{method}_{part}"], row[f"{method}_{part}_sd"] = figures
     return row
-
-
-def mean_over(
-    runs: list[Results], dataset: str, method: str, metric: str = "test_accuracy"
-) -> float:
-    """Over those of some readings that ran the method; NaN if none did."""
-    means = [run.mean(dataset, method, metric) for run in runs if run.has(dataset, method)]
-    return float(np.mean(means)) if means else np.nan
 
 
 def sweep_trials(results: Results, dataset: str) -> list[Row]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS
-from softcut.study.readings.scores import readings_of
+from softcut.study.readings.scores import mean_over, readings_of
 from softcut.study.readings.tables import NO_READINGS
 from softcut.study.report.tables import DATASET, Column, Table, one_place
 from softcut.study.results import Results, Row, average
@@ -20,7 +20,7 @@ def _group(runs: list[Results], enough_rows: bool) -> list[str]:
 
 def _ours(runs: list[Results], dataset: str) -> Row:
     row = {
-        f"{method}_{key}": scale * comparison.mean_over(runs, dataset, method, metric)
+        f"{method}_{key}": scale * mean_over(runs, dataset, method, metric)
         for key, metric, scale in [
             ("test", "test_accuracy", 100),
             ("train", "train_accuracy", 100),
@@ -44,7 +44,7 @@ def by_dataset(results: Results, *, baseline: str) -> Table:
     for enough_rows in True, False:
         figures = {
             name: _ours(runs, name)
-            | {"majority": 100 * comparison.mean_over(guesses, name, "ofp")}
+            | {"majority": 100 * mean_over(guesses, name, "ofp")}
             | {"paper_lead": _papers(results, name).get("lead")}
             for name in _group(runs, enough_rows)
         }

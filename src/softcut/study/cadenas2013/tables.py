@@ -4,7 +4,7 @@ import numpy as np
 
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS, RULE
-from softcut.study.readings.scores import readings_of
+from softcut.study.readings.scores import mean_over, readings_of
 from softcut.study.report.tables import DATASET, Column, Table, p_value, two_places, whole
 from softcut.study.results import Results, Row, average
 from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
@@ -132,7 +132,7 @@ def sweep(results: Results) -> Table:
             row["cuts"] = results.values(name, trial["method"], "n_cuts").mean()
             for key, metric in ("main", "test_accuracy"), ("mwf1", "test_accuracy_mwf1"):
                 row |= results.cell(name, trial["method"], metric, key, 100)
-            row["readings"] = 100 * comparison.mean_over(runs, name, trial["method"])
+            row["readings"] = 100 * mean_over(runs, name, trial["method"])
             rows.append(row)
     columns = [
         *DATASET,

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from math import inf
 
 import numpy as np
+from scipy.special import ndtri
 
 from softcut._types import Floats
 from softcut.study.results import Results
+from softcut.study.statistics import ALPHA
 
 VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE = (
     "reproduced",
@@ -14,6 +16,8 @@ VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE = (
     "inconclusive",
     "not testable",
 )
+# The `slack` for a figure from one split: one split in twenty is this many deviations lucky.
+LUCKY_SPLIT = float(ndtri(1 - ALPHA))
 
 
 class NotTestable(Exception):
@@ -70,9 +74,28 @@ def recorded(results: Results, dataset: str, method: str, metric: str) -> Floats
 
 
 def paired(results: Results, dataset: str, method: str, rival: str, metric: str) -> Floats:
-    """A row for each of the two, on the splits that both ran."""
-    both = [recorded(results, dataset, name, metric) for name in (method, rival)]
-    return np.array([values[: min(map(len, both))] for values in both])
+    """As `Results.paired`, for a metric that both must have."""
+    for name in method, rival:
+        recorded(results, dataset, name, metric)
+    return results.paired(dataset, method, rival, metric)
+
+
+def gaps(
+    results: Results, datasets: list[str], method: str, rival: str, metric: str, scale: float
+) -> dict[str, Floats]:
+    """How much more the method has than its rival, on each split of each dataset."""
+    both = {name: paired(results, name, method, rival, metric) for name in datasets}
+    return {name: scale * (ours - theirs) for name, (ours, theirs) in both.items()}
+
+
+def log_ratios(
+    results: Results, datasets: list[str], method: str, rival: str, metric: str
+) -> dict[str, Floats]:
+    """Of the rival's figure over the method's, on each split of each dataset."""
+    both = {name: paired(results, name, method, rival, metric) for name in datasets}
+    if any((each <= 0).any() for each in both.values()):
+        raise NotTestable(f"{metric} is not always positive, so it has no ratio")
+    return {name: np.log(theirs / ours) for name, (ours, theirs) in both.items()}
 
 
 def estimate(results: Results, values: dict[str, Floats], *, same_rows: bool = False) -> Estimate:

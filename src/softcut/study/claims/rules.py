@@ -1,22 +1,25 @@
 """The rules that serve any paper. Each takes one reading. data/claims.yaml puts them in words."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from math import inf
 from operator import getitem
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from softcut._types import Floats
 from softcut.study.claims.finding import (
+    LUCKY_SPLIT,
     Finding,
-    NotTestable,
     Outcome,
     Parts,
     all_of,
     estimate,
+    gaps,
+    log_ratios,
     paired,
     recorded,
 )
@@ -62,31 +65,20 @@ def lead(
     rivals: list[str],
     datasets: list[str],
     margin: float,
+    two_sided: bool = False,
+    same_rows: bool = False,
     published: Published = None,
 ) -> Outcome:
-    """The method's mean lead over each rival is more than `margin`."""
+    """The method's mean lead over each rival is more than `margin` or, if `two_sided`, within it.
+
+    `same_rows` is for a claim about these very rows, whose luck is then no part of the doubt.
+    """
+    above, below = (-margin, margin) if two_sided else (margin, inf)
 
     def find(rival: str) -> Finding:
         leads, unit = _leads(results, method, rival, datasets)
-        return Finding(estimate(results, leads), unit, margin, published=_for(rival, published))
-
-    return all_of({rival: find(rival) for rival in rivals})
-
-
-def equivalence(
-    results: Results,
-    *,
-    method: str,
-    rivals: list[str],
-    datasets: list[str],
-    margin: float,
-    published: Published = None,
-) -> Outcome:
-    """The mean lead is within `margin` of none. Its 90% interval gives two one-sided tests."""
-
-    def find(rival: str) -> Finding:
-        leads, unit = _leads(results, method, rival, datasets)
-        return Finding(estimate(results, leads), unit, -margin, margin, _for(rival, published))
+        found = estimate(results, leads, same_rows=same_rows)
+        return Finding(found, unit, above, below, _for(rival, published))
 
     return all_of({rival: find(rival) for rival in rivals})
 
@@ -100,7 +92,6 @@ def level(
     tolerance: float,
     metric: str = "test_accuracy",
     two_sided: bool = False,
-    slack: float = 0,
 ) -> Finding:
     """Our mean is at most `tolerance` worse than the paper's or, if `two_sided`, that near it.
 
@@ -117,7 +108,7 @@ def level(
     # Errors are skewed, so a few bad splits would otherwise pass for a chance of a good one.
     values = {d: np.log(each) for d, each in values.items()} if is_error else values
     found = estimate(results, values, same_rows=True)
-    return Finding(found, unit, above, below, theirs, slack, log=is_error)
+    return Finding(found, unit, above, below, theirs, log=is_error)
 
 
 def single_split(
@@ -130,8 +121,10 @@ def single_split(
     metric: str = "test_accuracy",
 ) -> Finding:
     """One single split in twenty, or more, does as well as the paper's only one."""
-    same = {"method": method, "datasets": datasets, "at": at, "metric": metric}
-    return level(results, **same, tolerance=rounding, slack=float(ndtri(1 - ALPHA)))  # type: ignore[arg-type]
+    found = level(
+        results, method=method, datasets=datasets, at=at, tolerance=rounding, metric=metric
+    )
+    return replace(found, slack=LUCKY_SPLIT)
 
 
 def order(
@@ -151,9 +144,8 @@ def order(
     """The method has more of a counted metric than each rival, or less, by more than `margin`."""
 
     def find(rival: str, names: list[str]) -> Finding:
-        both = {name: paired(results, name, method, rival, metric) for name in names}
-        gaps = {name: (-scale if lowest else scale) * (a - b) for name, (a, b) in both.items()}
-        return Finding(estimate(results, gaps), unit, margin, published=_for(rival, published))
+        more = gaps(results, names, method, rival, metric, -scale if lowest else scale)
+        return Finding(estimate(results, more), unit, margin, published=_for(rival, published))
 
     return _over(results, datasets, each_dataset, lambda d: all_of({r: find(r, d) for r in rivals}))
 
@@ -173,12 +165,8 @@ def ratio(
     """Each rival counts more than `factor` times the method's work, as a geometric mean."""
 
     def find(rival: str, names: list[str]) -> Finding:
-        both = {name: paired(results, name, method, rival, metric) for name in names}
-        if any(each.min() <= 0 for each in both.values()):
-            raise NotTestable(f"{metric} is not always positive, so it has no ratio")
-        logs = {name: np.log(theirs / ours) for name, (ours, theirs) in both.items()}
-        theirs = _for(rival, published)
-        return Finding(estimate(results, logs), unit, factor, published=theirs, log=True)
+        found = estimate(results, log_ratios(results, names, method, rival, metric))
+        return Finding(found, unit, factor, published=_for(rival, published), log=True)
 
     return _over(results, datasets, each_dataset, lambda d: all_of({r: find(r, d) for r in rivals}))
 

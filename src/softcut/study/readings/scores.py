@@ -7,6 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from softcut._types import Floats
 from softcut.study.results import Results, Row, Scores
 
 _Metrics = dict[str, dict[int, float]]
@@ -54,6 +57,20 @@ def readings_of(results: Results) -> list[Reading]:
             metrics = found[name][control].setdefault((dataset, method), {})
             metrics.setdefault(metric, {})[int(split)] = float(value)
     return [Reading(results, name, found[name]) for name in results.readings["sample"]]
+
+
+def means_in(views: list[Results], dataset: str, method: str, metric: str) -> Floats:
+    """The mean over the splits, in each of these readings that has one."""
+    found = (view.values(dataset, method, metric) for view in views)
+    return np.array([values.mean() for values in found if len(values)])
+
+
+def mean_over(
+    views: list[Results], dataset: str, method: str, metric: str = "test_accuracy"
+) -> float:
+    """NaN if none of these readings has the metric."""
+    means = means_in(views, dataset, method, metric)
+    return float(means.mean()) if len(means) else np.nan
 
 
 def _scored_on(rows: str, metrics: _Metrics, test_to_train: float) -> _Metrics:

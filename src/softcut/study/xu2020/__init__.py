@@ -1,1 +1,1 @@
-"""The tables, figures, probes and rules of Xu, Wang, Meng & Zhang 2020."""
+"""The tables, figures, probes and claims of Xu, Wang, Meng & Zhang 2020."""

@@ -5,20 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from softcut._types import Floats
-from softcut.study.readings.scores import readings_of
+from softcut.study.readings.scores import means_in, readings_of
 from softcut.study.readings.tables import NO_READINGS
 from softcut.study.report.tables import DATASET, Column, Table, one_place, two_places, whole
 from softcut.study.results import Results
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS
 
 FORDA = "forda_svm"
-
-
-def _means(views: list[Results], dataset: str, method: str, metric: str) -> Floats:
-    """The mean over the splits, in each of these readings that has one."""
-    found = (view.values(dataset, method, metric) for view in views)
-    return np.array([values.mean() for values in found if len(values)])
 
 
 def _notes(results: Results, legend: str) -> list[str]:
@@ -44,7 +37,7 @@ def searches(results: Results) -> Table:
             ("accuracy", searched, "test_accuracy", 100),
             ("random", unsearched, "test_accuracy", 100),
         ):
-            if len(means := _means(views, dataset, FORDA, metric)):
+            if len(means := means_in(views, dataset, FORDA, metric)):
                 row[key] = scale * means.mean()
         if "accuracy" in row:
             rows.append(row)
@@ -104,7 +97,7 @@ def leaks(results: Results, *, tolerance: float = 2) -> Table:
                 ("honest", [reading.results for reading in ran]),
                 ("leaky", [reading.under(name) for reading in ran]),
             ):
-                means = 100 * _means(views, dataset, FORDA, "test_accuracy")
+                means = 100 * means_in(views, dataset, FORDA, "test_accuracy")
                 reach = f"{np.sum(means > published - tolerance)} of {len(means)}"
                 row |= {key: means.mean(), f"{key}_best": means.max(), f"{key}_reach": reach}
             rows.append(row)

@@ -1,11 +1,17 @@
 """The rules that only this paper's claims need. data/claims/xu2020.yaml puts them in words."""
 
 import numpy as np
-from scipy.special import ndtri
 
-from softcut.study.claims.finding import Finding, Outcome, all_of, estimate, paired, recorded
+from softcut.study.claims.finding import (
+    LUCKY_SPLIT,
+    Finding,
+    Outcome,
+    all_of,
+    estimate,
+    gaps,
+    recorded,
+)
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA
 
 
 def printed_lead(
@@ -19,10 +25,9 @@ def printed_lead(
         )
 
     def find(rival: str) -> Finding:
-        both = {d: paired(results, d, method, rival, "test_accuracy") for d in datasets}
-        leads = {name: 100 * (ours - theirs) for name, (ours, theirs) in both.items()}
+        leads = gaps(results, datasets, method, rival, "test_accuracy", 100)
         found, lead = estimate(results, leads, same_rows=True), printed(method) - printed(rival)
-        return Finding(found, "points", lead, published=lead, slack=float(ndtri(1 - ALPHA)))
+        return Finding(found, "points", lead, published=lead, slack=LUCKY_SPLIT)
 
     return all_of({rival: find(rival) for rival in rivals})
 
