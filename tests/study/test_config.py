@@ -4,7 +4,7 @@ from project import NO_READINGS, ROOT, config, nested
 import softcut
 from softcut.study.config.checks import ConfigError, load_config
 from softcut.study.jobs.settings import Jobs
-from softcut.study.stages.folds import build
+from softcut.study.method.seeding import build
 
 MAIN = "studies.cadenas2013.blocks.main"
 OVERRIDES = "studies.cadenas2013.overrides"

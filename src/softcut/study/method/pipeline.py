@@ -8,10 +8,10 @@ from sklearn.pipeline import Pipeline
 
 from softcut.study.method.modelling import ModelStep
 from softcut.study.method.partitioning import PartitionStep
+from softcut.study.method.seeding import build
 from softcut.study.method.selecting import SelectStep
 from softcut.study.metrics.scorers import Scorer
 from softcut.study.splitting.plans import InnerSplits
-from softcut.study.stages.folds import build
 
 _STEPS = {"partitioner": PartitionStep, "selector": SelectStep, "model": ModelStep}
 

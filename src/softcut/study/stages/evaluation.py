@@ -14,9 +14,10 @@ from softcut.study.files import JobError
 from softcut.study.importing import resolve
 from softcut.study.method.modelling import ModelStep
 from softcut.study.method.rows import Rows
+from softcut.study.method.seeding import build
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import Fold, build, load_folds
+from softcut.study.stages.folds import Fold, load_folds
 from softcut.study.stages.partitions import partitioned
 from softcut.study.stages.predictions import MARGIN, PROBABILITY, as_parquet, labelled, repeated
 from softcut.study.stages.timing import timed_fit
@@ -64,7 +65,7 @@ def fit_models(
         train = partitioned(fold.X_train, partitions, fold.number)
         train = train.only(selection.stored["columns"][fold.number]) if selection else train
         test = replace(train, X=fold.X_test[train.X.columns] if selection else fold.X_test)
-        estimator = build(path, params, seed, 0 if one_seed else fold.number)
+        estimator = build(path, params, seed, fold.number, one_seed)
         step = ModelStep(estimator, fold.is_regression, encoding, balance)
         prepared = step.prepare(train, fold.y_train)
         # A ranking shows only mean times, so it repeats a short fit just to pay first costs.

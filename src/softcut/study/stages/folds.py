@@ -1,4 +1,4 @@
-"""Loads a table and its splits, and builds the seeded estimator of each split."""
+"""Loads a table and its splits."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from softcut.study.data.table_file import load_table
 from softcut.study.files import read_json
-from softcut.study.importing import accepts, resolve
+from softcut.study.importing import resolve
 from softcut.study.stages.fits import by_reading
 
 
@@ -24,7 +24,7 @@ class Fold:
     y_test: NDArray[Any]
     # Those of the whole table, sorted. A regression has none.
     classes: NDArray[Any]
-    # A reading records no time, so none of its fits is repeated for the clock.
+    # A reading records no time, so nothing is warmed up for the clock.
     is_timed: bool = True
 
     @property
@@ -60,18 +60,3 @@ def probed(probes: Sequence[dict[str, Any]], fitted: Any, fold: Fold) -> dict[st
     """What its probes measure of a partitioner or a selector."""
     found = (resolve(probe["path"])(fitted, fold, **probe["params"]) for probe in probes)
     return {name: float(value) for metrics in found for name, value in metrics.items()}
-
-
-def _shuffles_if_a_splitter(path: str, params: dict[str, Any]) -> bool:
-    """A splitter that does not shuffle refuses a seed."""
-    instance = resolve(path)(**params)
-    return not hasattr(instance, "split") or getattr(instance, "shuffle", True)
-
-
-def build(path: str, params: dict[str, Any], seed: int, split: int = 0) -> Any:
-    """An instance with its own seed for this split, unless the config fixes one."""
-    draws = accepts(path, "random_state") and params.get("random_state") is None
-    if draws and _shuffles_if_a_splitter(path, params):
-        state = int(np.random.SeedSequence([seed, split]).generate_state(1)[0])
-        params = params | {"random_state": state}
-    return resolve(path)(**params)

@@ -9,9 +9,10 @@ import numpy as np
 from softcut.partition import Partition
 from softcut.study.method.partitioning import PartitionStep
 from softcut.study.method.rows import Rows
+from softcut.study.method.seeding import build
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import build, load_folds, probed
+from softcut.study.stages.folds import load_folds, probed
 from softcut.study.stages.timing import timed_fit
 
 
@@ -26,7 +27,7 @@ def fit_partitions(
 ) -> Fitted:
     partitions, targets, metrics = [], [], []
     for fold in load_folds(**rows):
-        estimator = build(path, params, seed, 0 if one_seed else fold.number)
+        estimator = build(path, params, seed, fold.number, one_seed)
         step = PartitionStep(estimator, fold.is_regression)
         seconds = timed_fit(*step.prepare(Rows(fold.X_train), fold.y_train), repeat=fold.is_timed)
         if step.target_partition_:

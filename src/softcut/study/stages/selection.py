@@ -7,10 +7,11 @@ import pandas as pd
 from sklearn.base import clone
 
 from softcut.study.method.rows import Fit
+from softcut.study.method.seeding import build
 from softcut.study.method.selecting import SelectStep
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import Fold, build, load_folds, probed
+from softcut.study.stages.folds import Fold, load_folds, probed
 from softcut.study.stages.partitions import partitioned
 from softcut.study.stages.timing import timed_fit
 
@@ -30,7 +31,7 @@ def fit_selections(
 ) -> Fitted:
     kept, metrics = [], []
     for fold in load_folds(**rows):
-        estimator = build(path, params, seed, 0 if one_seed else fold.number)
+        estimator = build(path, params, seed, fold.number, one_seed)
         step = SelectStep(estimator, fold.is_regression)
         fit = step.prepare(partitioned(fold.X_train, partitions, fold.number), fold.y_train)
         selector, seconds = fit.estimator, timed_fit(*fit, repeat=False)

@@ -9,7 +9,7 @@ import pandas as pd
 from softcut.partition import Partition
 from softcut.study.files import write_json
 from softcut.study.method.rows import takes
-from softcut.study.stages.folds import build
+from softcut.study.method.seeding import build
 
 
 def warm_up(
