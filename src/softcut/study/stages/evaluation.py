@@ -68,8 +68,7 @@ def fit_models(
         estimator = build(path, params, seed, fold.number, one_seed)
         step = ModelStep(estimator, fold.is_regression, encoding, balance)
         prepared = step.prepare(train, fold.y_train)
-        # A ranking shows only mean times, so it repeats a short fit just to pay first costs.
-        seconds = timed_fit(*prepared, repeat=fold.is_timed and not (one_seed and fold.number))
+        seconds = timed_fit(prepared, warm_up=fold.is_timed)
         return FittedModel(step, train, test, prepared.X, {"fit_seconds": seconds})
 
     return evaluate(fit, **settings)

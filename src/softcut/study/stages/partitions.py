@@ -29,7 +29,7 @@ def fit_partitions(
     for fold in load_folds(**rows):
         estimator = build(path, params, seed, fold.number, one_seed)
         step = PartitionStep(estimator, fold.is_regression)
-        seconds = timed_fit(*step.prepare(Rows(fold.X_train), fold.y_train), repeat=fold.is_timed)
+        seconds = timed_fit(step.prepare(Rows(fold.X_train), fold.y_train), warm_up=fold.is_timed)
         if step.target_partition_:
             targets.append(step.target_partition_.to_dict())
         partitions.append(step.estimator_.partition_.to_dict())

@@ -4,19 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-from sklearn.base import clone
 
-from softcut.study.method.rows import Fit
 from softcut.study.method.seeding import build
 from softcut.study.method.selecting import SelectStep
 from softcut.study.stages.cache import Fitted
 from softcut.study.stages.fits import Earlier
-from softcut.study.stages.folds import Fold, load_folds, probed
+from softcut.study.stages.folds import load_folds, probed
 from softcut.study.stages.partitions import partitioned
 from softcut.study.stages.timing import timed_fit
-
-# Levels this short are at the mercy of one interruption, so the best of three fits counts.
-_SHORT_SECONDS = 0.003
 
 
 def fit_selections(
@@ -34,24 +29,20 @@ def fit_selections(
         estimator = build(path, params, seed, fold.number, one_seed)
         step = SelectStep(estimator, fold.is_regression)
         fit = step.prepare(partitioned(fold.X_train, partitions, fold.number), fold.y_train)
-        selector, seconds = fit.estimator, timed_fit(*fit, repeat=False)
+        selector, seconds = fit.estimator, timed_fit(fit, warm_up=fold.is_timed)
         kept.append(step.kept_)
         figures = {"n_selected": len(kept[-1]), "selection_seconds": seconds}
         order = kept[-1]
         if isinstance(getattr(selector, "trace_", None), pd.DataFrame):
             order = selector.trace_["column"].dropna().tolist()
-            figures |= _search_metrics(fit, fold)
+            figures |= _search_metrics(selector)
         figures |= probed(probes, selector, fold)
         metrics.append(figures | {f"selected:{name}": k for k, name in enumerate(order, 1)})
     return {"columns": kept, "metrics": metrics}, b""
 
 
-def _search_metrics(fit: Fit, fold: Fold) -> dict[str, float]:
-    selector = fit.estimator
+def _search_metrics(selector: Any) -> dict[str, float]:
     trace = selector.trace_.assign(rejected=selector.trace_["rejected"].map(len))
-    for _ in range(2 if fold.is_timed and trace["seconds"].sum() < _SHORT_SECONDS else 0):
-        again = clone(selector).fit(fit.X, fit.y, **fit.by_row).trace_
-        trace["seconds"] = trace["seconds"].clip(upper=again["seconds"])
     metrics: dict[str, float] = {"search_levels": len(trace)}
     metrics["selection_finished"] = int(selector.status_ != "budget")
     for name in "nodes", "rejected", "work", "seconds":

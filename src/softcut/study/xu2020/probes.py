@@ -5,7 +5,9 @@ from sklearn.base import clone
 
 from softcut.study.method.encoding import make_encoder
 from softcut.study.stages.evaluation import Evaluation
-from softcut.study.stages.timing import SHORT_SECONDS, fit_seconds
+from softcut.study.stages.timing import fit_seconds
+
+_ENOUGH_SECONDS, _MOST_PAIRS = 0.05, 25
 
 
 def time_ratio(evaluation: Evaluation) -> None:
@@ -16,7 +18,7 @@ def time_ratio(evaluation: Evaluation) -> None:
     both = evaluation.encoded.X_train, make_encoder(X, None, expand=True).fit_transform(X)
     # A machine's speed drifts by more than the difference, so the two fits take turns.
     pairs: list[list[float]] = []
-    while np.sum(pairs) < 5 * SHORT_SECONDS and len(pairs) < 25:
+    while np.sum(pairs) < _ENOUGH_SECONDS and len(pairs) < _MOST_PAIRS:
         pairs.append([fit_seconds(clone(evaluation.model, safe=False), each, y) for each in both])
     on_bins, on_columns = np.min(pairs, axis=0)
     evaluation.metrics["fit_time_ratio"] = float(on_bins / on_columns)
