@@ -37,7 +37,7 @@ rule significance:
         readings="results/{study}/readings.csv",
         verdicts="results/{study}/verdicts.json",
     log: "results/logs/{study}/significance.log"
-    params: call=call("claims.verdicts.write_tests_and_verdicts", JOBS.significance), files=named_files
+    params: call=call("stages.significance.write_tests_and_verdicts", JOBS.significance), files=named_files
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

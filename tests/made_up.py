@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 from project import NO_READINGS, ROOT, config, only
 
-from softcut.study.claims.verdicts import write_tests_and_verdicts
 from softcut.study.config.checks import load_config
 from softcut.study.jobs.settings import Jobs
 from softcut.study.paths import results_of
 from softcut.study.report.tables import to_csv
 from softcut.study.results import Results
 from softcut.study.stages.scores import write_study
+from softcut.study.stages.significance import write_tests_and_verdicts
 
 
 def made_up_results(folder, study, scores_of, missing=(), changes=(), readings_of=None):

@@ -2,44 +2,20 @@
 
 from itertools import compress
 from math import isfinite
-from typing import Any
 
 import numpy as np
 
 from softcut.study.claims.doubt import explain
 from softcut.study.claims.finding import INCONCLUSIVE, NOT_TESTABLE, NotTestable, Outcome, all_of
 from softcut.study.claims.pooling import Weighed, narrowed, weigh
-from softcut.study.claims.tables import number, with_interval, write_readings
-from softcut.study.files import check_intact, read_json, write_json
+from softcut.study.claims.tables import number, with_interval
 from softcut.study.importing import resolve
-from softcut.study.readings.scores import Reading, readings_of
+from softcut.study.readings.scores import Reading
 from softcut.study.results import Results, Row
-from softcut.study.stages.significance import write_tests
 
 _QUOTED = "id", "phrase", "claim", "published", "evidence", "headline", "earlier_verdict"
 _TEXTS = "rests_on", "other_readings", "caveat", "unit", "part", "parts", "deciding_choice", "why"
 _FIGURES = "support", "effect", "low", "high", "above", "below", "published_effect"
-
-
-def write_tests_and_verdicts(
-    *,
-    reading_scores: str,
-    readings: str,
-    verdicts: str,
-    claims: list[Row],
-    published: Row,
-    **tests: Any,
-) -> None:
-    write_tests(**tests)
-    scores, summary = tests["scores"], tests["summary"]
-    check_intact(reading_scores, read_json(summary)["reading_scores_sha256"])
-    judged, choices = [], {}
-    if claims:
-        results = Results(scores, summary, published=published, reading_scores=reading_scores)
-        sample, choices = readings_of(results), results.readings.get("choices", {})
-        judged = [judge(claim, sample, results.readings) for claim in claims]
-    write_json(verdicts, judged, indent=1)
-    write_readings(readings, judged, choices)
 
 
 def judge(claim: Row, readings: list[Reading], described: Row) -> Row:

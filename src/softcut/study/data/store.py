@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from softcut.study.files import file_sha256
+
 Copy = dict[str, Any]
 RAW = Path("data/raw")
 
@@ -21,7 +23,7 @@ def sha256(content: bytes) -> str:
 
 
 def is_intact(path: Path, expected: str) -> bool:
-    return path.is_file() and sha256(path.read_bytes()) == expected
+    return path.is_file() and file_sha256(path) == expected
 
 
 def held_copy(dataset: str, copies: Iterable[Copy]) -> Copy | None:

@@ -1,12 +1,38 @@
-"""Tests pairs of methods on the splits of each dataset."""
+"""Tests pairs of methods on the splits of each dataset, and judges the paper's claims."""
+
+from typing import Any
 
 import pandas as pd
 
-from softcut.study.files import check_intact, read_json, write_atomically
-from softcut.study.results import Results
+from softcut.study.claims.tables import write_readings
+from softcut.study.claims.verdicts import judge
+from softcut.study.files import check_intact, read_json, write_atomically, write_json
+from softcut.study.readings.scores import readings_of
+from softcut.study.results import Results, Row
 from softcut.study.statistics import holm, wilcoxon_as_in_r
 
 COLUMNS = ["dataset", "method", "rival", "mean_difference", "p_folds", "p_corrected"]
+
+
+def write_tests_and_verdicts(
+    *,
+    reading_scores: str,
+    readings: str,
+    verdicts: str,
+    claims: list[Row],
+    published: Row,
+    **tests: Any,
+) -> None:
+    write_tests(**tests)
+    scores, summary = tests["scores"], tests["summary"]
+    check_intact(reading_scores, read_json(summary)["reading_scores_sha256"])
+    judged, choices = [], {}
+    if claims:
+        results = Results(scores, summary, published=published, reading_scores=reading_scores)
+        sample, choices = readings_of(results), results.readings.get("choices", {})
+        judged = [judge(claim, sample, results.readings) for claim in claims]
+    write_json(verdicts, judged, indent=1)
+    write_readings(readings, judged, choices)
 
 
 def write_tests(*, tests: str, scores: str, summary: str, comparisons: list[list[str]]) -> None:
