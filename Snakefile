@@ -9,7 +9,8 @@ from softcut.study.importing import quick_imports
 
 with quick_imports():
     from softcut.study import console, paths
-    from softcut.study.config.checks import ConfigError, load_config
+    from softcut.study.config.checks import load_config
+    from softcut.study.config.errors import ConfigError
     from softcut.study.jobs import session
     from softcut.study.jobs.settings import Jobs
 

@@ -12,7 +12,7 @@ import yaml
 from sklearn.datasets import load_digits
 
 from benchmarks import ROOT, packages
-from softcut.study.config.schema import PublicDataset
+from softcut.study.config.datasets import PublicDataset
 from softcut.study.data.readers import write_table
 from softcut.study.data.sources import download
 from softcut.study.data.table_file import load_table

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from softcut import Partition
-from softcut.study.config.schema import OwnDataset
+from softcut.study.config.datasets import OwnDataset
 from softcut.study.data.own import write_own_table
 from softcut.study.files import JobError
 

@@ -2,7 +2,8 @@ import pytest
 from project import NO_READINGS, ROOT, config, nested
 
 import softcut
-from softcut.study.config.checks import ConfigError, load_config
+from softcut.study.config.checks import load_config
+from softcut.study.config.errors import ConfigError
 from softcut.study.jobs.settings import Jobs
 from softcut.study.method.seeding import build
 

@@ -10,7 +10,7 @@ from project import config
 from scipy.io import savemat
 
 from softcut.study.config.checks import load_config
-from softcut.study.config.schema import ArrayReader, PublicDataset, TextReader
+from softcut.study.config.datasets import ArrayReader, PublicDataset, TextReader
 from softcut.study.data.readers import table_text, write_table
 from softcut.study.data.sources import download
 from softcut.study.data.store import held_copy, raw_folder

@@ -14,7 +14,8 @@ from made_up import made_up_results, rows
 from project import NO_READINGS, ROOT, config, nested, only
 from snakemake.utils import update_config
 
-from softcut.study.config.checks import ConfigError, load_config
+from softcut.study.config.checks import load_config
+from softcut.study.config.errors import ConfigError
 from softcut.study.data.table_file import as_csv, save_table
 from softcut.study.jobs.settings import Jobs, _described
 from softcut.study.readings import figure, tables

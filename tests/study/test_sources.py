@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from project import catalogue_entry
 
-from softcut.study.config.schema import PublicDataset
+from softcut.study.config.datasets import PublicDataset
 from softcut.study.data import sources
 from softcut.study.data.sources import download
 from softcut.study.files import JobError, read_json

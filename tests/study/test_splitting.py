@@ -7,7 +7,7 @@ from project import nested, own_table, run_here
 from sklearn import model_selection as sk
 
 from softcut.study.comparison import Comparison
-from softcut.study.config.checks import ConfigError
+from softcut.study.config.errors import ConfigError
 from softcut.study.splitting.plans import InnerSplits, draw
 
 CV = sk.RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=1)

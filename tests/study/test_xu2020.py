@@ -13,7 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 from softcut import C45Classifier, Partition
 from softcut.study.claims.finding import Parts
 from softcut.study.config.checks import load_config
-from softcut.study.config.claims import read_papers, read_yaml
+from softcut.study.config.claims import read_papers
+from softcut.study.config.named_files import read_yaml
 from softcut.study.importing import resolve
 from softcut.study.readings.scores import readings_of
 from softcut.study.report.tables import to_latex, to_markdown

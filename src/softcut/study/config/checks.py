@@ -3,65 +3,26 @@
 import inspect
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
 
+from softcut.study.config.datasets import GeneratedDataset, OwnDataset
+from softcut.study.config.errors import ConfigError, blaming, check_known, validated
 from softcut.study.config.released import migrated
-from softcut.study.config.schema import (
-    Block,
-    Call,
-    Config,
-    Estimator,
-    GeneratedDataset,
-    Grid,
-    Method,
-    Override,
-    OwnDataset,
-    Section,
-    Study,
-    Tune,
-)
+from softcut.study.config.schema import Block, Config, Estimator, Grid, Method, Override, Study
+from softcut.study.config.section import Call, Tune
 from softcut.study.importing import accepts, resolve
 from softcut.study.metrics.scorers import check_metric
-from softcut.tabular import near_matches
 
-_Section = TypeVar("_Section", bound=Section)
 # What each stage calls on its estimator.
 _STAGE_METHOD = {"partitioner": "fit", "selector": "get_support", "model": "predict"}
 # A study is a target and a folder, so it cannot share its name with a rule or another folder.
 _RESERVED_NAMES = {"all", "download", "table", "splits", "compile", "fuzzify", "discretize"}
 _RESERVED_NAMES |= {"select", "evaluate", "scores", "significance", "claims", "report"}
 _RESERVED_NAMES |= {"cache", "datasets", "downloads", "kernels", "logs"}
-
-
-class ConfigError(Exception):
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(f"Config error at {key or 'the top level'}: {problem}")
-
-
-@contextmanager
-def blaming(key: str, *errors: type[BaseException], prefix: str = "") -> Iterator[None]:
-    try:
-        yield
-    except errors as error:
-        raise ConfigError(key, f"{prefix}{error}") from None
-
-
-def validated(model: type[_Section], content: Any, prefix: str = "") -> _Section:
-    try:
-        return model.model_validate(content)
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem = first["msg"].removeprefix("Value error, ")
-        if first["type"] not in ("value_error", "missing"):
-            problem += f", got {first['input']!r}"
-        parts = [str(part) for part in first["loc"] if not str(part).startswith("(")]
-        raise ConfigError(prefix + ".".join(parts), problem) from None
 
 
 def load_config(content: Mapping[str, Any]) -> Config:
@@ -124,12 +85,6 @@ def _check_tune(key: str, estimator: Estimator, tune: Tune) -> None:
         _check_class(key, estimator.path, "set_params")
         for value in values:
             check_params(key, estimator.path, estimator.params | {name: value})
-
-
-def check_known(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
-    for name in names:
-        if name not in known:
-            raise ConfigError(key, f"unknown {kind} {name!r}. {near_matches(name, known)}")
 
 
 def _check_nominal(key: str, config: Config, dataset: str, names: list[str]) -> None:
@@ -224,7 +179,7 @@ def _check_metric(key: str, config: Config, study: Study) -> None:
         return
     if study.is_of_a_paper:
         raise ConfigError(key, "a paper's study keeps the paper's metric.")
-    for name in chain(*map(study.datasets_of, study.blocks.values())):
+    for name in study.all_datasets:
         y = np.array([1.0, 2.0] if config.datasets[name].regression else ["a", "b"])
         with blaming(key, ValueError, prefix=f"for {name}, "):
             check_metric(study.metric, y)

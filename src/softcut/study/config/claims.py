@@ -1,18 +1,18 @@
-"""Reads YAML files, and checks those of the papers' claims and figures."""
+"""The keys of the files of the papers' claims, and their checks."""
+
+# ruff: noqa: RUF012 (pydantic copies each default)
 
 import inspect
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import Field, StringConstraints, model_validator
 
-from softcut.study.config.checks import ConfigError, blaming, check_known, validated
-from softcut.study.config.schema import Call, Config, Name, Params, Section
+from softcut.study.config.errors import ConfigError, blaming, check_known, validated
+from softcut.study.config.named_files import read_named_file
+from softcut.study.config.schema import Config
+from softcut.study.config.section import Call, Name, Params, Section
 from softcut.study.importing import resolve
-
-# LibYAML is ten times quicker, but PyYAML can be built without it.
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 Evidence = Annotated[str, StringConstraints(pattern=r"^(tables|figures)/\w+$")]
 # Earlier rules had one more.
@@ -40,15 +40,15 @@ class Claim(Section):
     phrase: str
     claim: str
     published: str
-    evidence: list[Evidence] = Field(default_factory=list)
+    evidence: list[Evidence] = []
     # Whether the figure of the readings shows it.
     headline: bool = False
     # Its rule's name, or why it cannot have one.
     rule: Name | None = None
     untestable: str | None = None
-    params: Params = Field(default_factory=dict)
+    params: Params = {}
     # A claim that says several things has a part for each, as changes to `params`.
-    parts: dict[str, Params] = Field(default_factory=dict)
+    parts: dict[str, Params] = {}
     decides: Decides | None = None
     # What we had to reconstruct to test it.
     rests_on: str | None = None
@@ -64,7 +64,7 @@ class Claim(Section):
 
 class Remark(Section):
     text: str
-    evidence: list[Evidence] = Field(default_factory=list)
+    evidence: list[Evidence] = []
 
 
 class RuleChange(Section):
@@ -79,14 +79,14 @@ class RuleChange(Section):
 class Paper(Section):
     citation: str
     proposed: str
-    glossary: dict[str, str] = Field(default_factory=dict)
+    glossary: dict[str, str] = {}
     # What the paper's own numbers rule out.
-    ruled_out: list[Remark] = Field(default_factory=list)
+    ruled_out: list[Remark] = []
     deviations: list[str]
-    rule_changes: list[RuleChange] = Field(default_factory=list)
+    rule_changes: list[RuleChange] = []
     # Plain names for the methods that label the parts of a claim.
-    names: dict[str, str] = Field(default_factory=dict)
-    rules: dict[Name, Rule] = Field(default_factory=dict)
+    names: dict[str, str] = {}
+    rules: dict[Name, Rule] = {}
     # A home for YAML anchors.
     shared: Any = None
     claims: list[Claim]
@@ -110,15 +110,6 @@ class ClaimsFile(Section):
     rules: dict[Name, Rule]
     # Each paper's file, from the folder of this one.
     papers: dict[Name, str]
-
-
-def read_yaml(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), _LOADER)
-
-
-def read_named_file(key: str, path: Path) -> Any:
-    with blaming(key, OSError, yaml.YAMLError, prefix="cannot read it: "):
-        return read_yaml(path)
 
 
 def read_papers(config: Config, root: Path) -> dict[str, Paper]:
@@ -152,8 +143,3 @@ def _check(where: str, paper: Paper) -> None:
                 raise ConfigError(f"{key}.params", "every rule needs a method and datasets.")
             with blaming(key, TypeError, ImportError, AttributeError, prefix=f"{found['rule']}: "):
                 inspect.signature(resolve(found["rule"])).bind(None, **params)
-
-
-def read_published(config: Config, root: Path, study: str) -> dict[str, Any]:
-    source = config.studies[study].published
-    return read_named_file(f"studies.{study}.published", root / source) if source else {}

@@ -1,4 +1,4 @@
-"""Migrates a config of version 0.1.0, which may name what the papers' readings have replaced."""
+"""Migrates a config of version 0.1.0, which may name what has since been replaced."""
 
 import copy
 import json
@@ -41,6 +41,8 @@ def migrated(content: Mapping[str, Any]) -> dict[str, Any]:
         config["methods"] = copy.deepcopy(named)
         update_config(config["methods"], given)
     for study in _entries(config, "studies").values():
+        if isinstance(study, dict):
+            study.pop("own_jobs", None)  # the cache keeps fits apart
         for name, table in (tables := _entries(study, "tables")).items():
             if isinstance(table, dict) and table.get("path") in _TABLES:
                 tables[name] = None

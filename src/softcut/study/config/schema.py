@@ -1,178 +1,25 @@
-"""The keys of config.yaml and data/catalogue.yaml."""
+"""The keys of config.yaml: its estimators, methods and studies."""
+
+# ruff: noqa: RUF012 (pydantic copies each default)
 
 import itertools
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Discriminator,
     Field,
     PositiveFloat,
     PositiveInt,
-    StringConstraints,
-    Tag,
     ValidationInfo,
     field_validator,
-    model_validator,
 )
 from snakemake.utils import update_config
 
-from softcut.tabular import near_matches
+from softcut.study.config.datasets import Dataset, OwnDataset
+from softcut.study.config.section import Call, Name, Params, Section, Tune, drop_nulls
 
-
-def _typed(value: Any) -> Any:
-    """Numbers, booleans and null arrive as text from `--config`, and so does YAML's 1e-3."""
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if not isinstance(value, str):
-        return value
-    try:
-        return json.loads({"True": "true", "False": "false", "None": "null"}.get(value, value))
-    except ValueError:
-        return value
-
-
-def drop_nulls(entries: Any) -> Any:
-    """Mappings merge, so null is the way for a later config file to remove an entry."""
-    if not isinstance(entries, dict):
-        return entries
-    return {name: entry for name, entry in entries.items() if _typed(entry) is not None}
-
-
-# Names become parts of paths and targets.
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
-FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w. -]*$")]
-Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
-# Values to try for each parameter.
-Tune = dict[str, Annotated[list[Any], Field(min_length=1), AfterValidator(_typed)]]
 Bins = Literal["auto", "ordinal", "onehot", "codes", "memberships"]
 BASELINE = "constant"
 MOST_READINGS = 500
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _reject_unknown_keys(cls, content: Any) -> Any:
-        for key in content if isinstance(content, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {near_matches(str(key), cls.model_fields)}")
-        return content
-
-
-class Wheel(Section):
-    requirement: Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*==[\w.]+$")]
-    member: str
-
-
-class File(Section):
-    sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)]
-    urls: list[str] = []
-    wheel: Wheel | None = None
-
-
-class Lags(Section):
-    column: int
-    steps: list[PositiveInt]
-
-
-class TextReader(Section):
-    format: Literal["text", "pandas_xz"]
-    separator: str = ","
-    skip_rows: int = 0
-    comment: str | None = None
-    missing: list[str] = []
-    join: Literal["rows", "columns"] = "rows"
-    target: int = -1
-    drop: list[int] = []
-    lags: list[Lags] = []
-    labels: dict[str, str] = {}
-
-
-class ArrayReader(Section):
-    format: Literal["matlab", "rdata"]
-    features: str
-    target: str
-    labels: dict[str, str] = {}
-
-
-class Copy(Section):
-    files: Annotated[dict[FileName, File], Field(min_length=1)]
-    reader: Annotated[TextReader | ArrayReader, Field(discriminator="format")]
-
-
-class Call(Section):
-    """A class or function, and its keyword arguments."""
-
-    path: str
-    params: Params = {}
-
-
-class Described(Section):
-    title: str | None = None
-    licence: str | None = None
-    credit: str | None = None
-    nominal: list[str] = []
-    regression: bool = False
-
-
-class PublicDataset(Described, Copy):
-    other_copies: list[Copy] = []
-
-    @property
-    def copies(self) -> list[dict[str, Any]]:
-        copies = self, *self.other_copies
-        return [copy.model_dump(include={"files", "reader"}) for copy in copies]
-
-
-class OwnDataset(Described):
-    """A file of the user's, with the options of `read_to_split`."""
-
-    path: str
-    target: str | None = None  # a KEEL file declares its own
-    # Without its file, an optional dataset is reported as not available.
-    optional: bool = False
-    numeric: list[str] = []
-    drop: list[str] = []
-    missing: list[str] = []
-    separator: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    quote: str | None = None
-    header: str | None = None
-    skip: list[str] | str = []
-    keep: list[str] | str = []
-    group: str | None = None
-    time: str | None = None
-    # Whether one of KEEL's files of folds stands for them all.
-    folds: bool = True
-
-    @property
-    def reading(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"title", "licence", "credit", "optional"})
-
-
-class GeneratedDataset(Described):
-    generator: Call
-
-
-def _kind(entry: Any) -> str:
-    keys = entry if isinstance(entry, dict) else getattr(entry, "__dict__", {})
-    return "(generated)" if "generator" in keys else "(public)" if "files" in keys else "(own)"
-
-
-Dataset = Annotated[
-    Annotated[PublicDataset, Tag("(public)")]
-    | Annotated[OwnDataset, Tag("(own)")]
-    | Annotated[GeneratedDataset, Tag("(generated)")],
-    Discriminator(_kind),
-]
 
 
 class Estimator(Call):
@@ -310,7 +157,6 @@ class Study(Section):
     time_limit: PositiveFloat | None = None
     budgets: dict[Name, Budget] = {}
     subset: Subset | None = None
-    own_jobs: list[Name] = []  # has no effect, since the cache keeps fits apart
     comparisons: list[tuple[str, str]] = []
     tables: dict[Name, Call] = {}
     figures: dict[Name, Call] = {}
@@ -330,6 +176,11 @@ class Study(Section):
 
     def datasets_of(self, block: Block) -> list[str]:
         return self.datasets if block.datasets is None else block.datasets
+
+    @property
+    def all_datasets(self) -> list[str]:
+        """Those of all its blocks."""
+        return [name for block in self.blocks.values() for name in self.datasets_of(block)]
 
 
 class Sampling(Section):
@@ -377,7 +228,7 @@ class Config(Section):
             return "rmse"
         if not study.is_ranking:
             return "accuracy"
-        listed = (self.datasets[d] for b in study.blocks.values() for d in study.datasets_of(b))
+        listed = (self.datasets[name] for name in study.all_datasets)
         has_own = any(isinstance(entry, OwnDataset) and not entry.regression for entry in listed)
         return "balanced_accuracy" if has_own else "accuracy"
 

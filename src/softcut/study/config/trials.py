@@ -9,20 +9,19 @@ from sklearn.base import is_classifier, is_regressor
 from sklearn.utils import get_tags
 
 from softcut.partition import Partitioner
-from softcut.study.config.checks import ConfigError, check_known
+from softcut.study.config.datasets import OwnDataset
+from softcut.study.config.errors import ConfigError, check_known
 from softcut.study.config.schema import (
     BASELINE,
     Block,
-    Call,
     Config,
     Estimator,
     Method,
     Override,
-    OwnDataset,
-    Params,
     Study,
     Subset,
 )
+from softcut.study.config.section import Call, Params
 from softcut.study.importing import accepts, resolve
 from softcut.study.metrics.named import metric_named
 
@@ -86,8 +85,7 @@ def left_out(config: Config, name: str) -> dict[str, list[str]]:
 def _listed(config: Config, name: str) -> Iterator[tuple[str, Trial]]:
     """Each trial comes with the key that asks for it. A ranking always has the baseline."""
     study = config.studies[name]
-    tables = (config.datasets[d] for b in study.blocks.values() for d in study.datasets_of(b))
-    has_own = any(isinstance(entry, OwnDataset) for entry in tables)
+    has_own = any(isinstance(config.datasets[each], OwnDataset) for each in study.all_datasets)
     subset = Subset() if has_own or study.subset is None else study.subset
 
     def trial(*settings: Any) -> Trial:
@@ -107,8 +105,7 @@ def _listed(config: Config, name: str) -> Iterator[tuple[str, Trial]]:
 
 
 def _has_quantity(config: Config, study: Study) -> bool:
-    names = (name for block in study.blocks.values() for name in study.datasets_of(block))
-    return any(config.datasets[name].regression for name in names)
+    return any(config.datasets[name].regression for name in study.all_datasets)
 
 
 def _unsuited(config: Config, trial: Trial) -> list[str]:

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from softcut.study import paths
-from softcut.study.config.checks import ConfigError, blaming
-from softcut.study.config.schema import Config, OwnDataset, PublicDataset
+from softcut.study.config.datasets import OwnDataset, PublicDataset
+from softcut.study.config.errors import ConfigError, blaming
+from softcut.study.config.schema import Config
 from softcut.study.data.keel_folds import fold_files
 from softcut.study.data.store import held_copy, how_to_supply
 from softcut.study.files import JobError, digest, file_sha256, read_json

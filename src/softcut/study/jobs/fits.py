@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 from softcut.partition import Partitioner
-from softcut.study.config.schema import Call, Config, Study
+from softcut.study.config.schema import Config, Study
+from softcut.study.config.section import Call
 from softcut.study.config.trials import Trial
 from softcut.study.files import digest
 from softcut.study.importing import resolve

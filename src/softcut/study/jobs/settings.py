@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from softcut.study import paths
-from softcut.study.config.checks import blaming
-from softcut.study.config.claims import read_papers, read_published, read_yaml
-from softcut.study.config.schema import Call, Config
+from softcut.study.config.claims import read_papers
+from softcut.study.config.errors import blaming
+from softcut.study.config.named_files import read_published, read_yaml
+from softcut.study.config.schema import Config
+from softcut.study.config.section import Call
 from softcut.study.config.trials import Trial, left_out, study_trials
 from softcut.study.data.table_file import load_table, read_description
 from softcut.study.files import JobError, file_sha256

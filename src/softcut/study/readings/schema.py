@@ -1,5 +1,7 @@
 """The keys of a file in data/readings/, and their checks."""
 
+# ruff: noqa: RUF012 (pydantic copies each default)
+
 import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -8,27 +10,24 @@ from pydantic import Field, PositiveInt, field_validator, model_validator
 from snakemake.utils import update_config
 
 from softcut.study.config import checks
-from softcut.study.config.checks import ConfigError, check_known
-from softcut.study.config.claims import read_named_file
+from softcut.study.config.errors import ConfigError, check_known, validated
+from softcut.study.config.named_files import read_named_file
 from softcut.study.config.schema import (
     MOST_READINGS,
     Block,
-    Call,
     Config,
     Estimator,
     Grid,
     Method,
-    Name,
     Override,
-    Section,
-    drop_nulls,
 )
+from softcut.study.config.section import Call, Name, Section, drop_nulls
 
 
 class Changes(Override):
     """To the study's methods: on every dataset, and then on some."""
 
-    overrides: dict[Name, Override] = Field(default_factory=dict)
+    overrides: dict[Name, Override] = {}
 
     def on(self, dataset: str) -> list[Override]:
         return [self, *filter(None, [self.overrides.get(dataset)])]
@@ -91,15 +90,15 @@ class ReadingsFile(Changes):
     lighter: str = ""
     choices: Annotated[dict[Name, Choice], Field(min_length=1)]
     blocks: dict[Name, ReadingsBlock]
-    controls: dict[Name, Control] = Field(default_factory=dict)
-    leaks: dict[Name, Leak] = Field(default_factory=dict)
+    controls: dict[Name, Control] = {}
+    leaks: dict[Name, Leak] = {}
     # What only these readings use, in addition to the config's.
-    plans: dict[Name, Call] = Field(default_factory=dict)
-    estimators: dict[Name, Estimator] = Field(default_factory=dict)
-    grids: dict[Name, Grid] = Field(default_factory=dict)
-    methods: dict[Name, Method] = Field(default_factory=dict)
+    plans: dict[Name, Call] = {}
+    estimators: dict[Name, Estimator] = {}
+    grids: dict[Name, Grid] = {}
+    methods: dict[Name, Method] = {}
     # Each is laid over this file if the config names it.
-    sizes: dict[Name, dict[str, Any]] = Field(default_factory=dict)
+    sizes: dict[Name, dict[str, Any]] = {}
     # A home for YAML anchors.
     shared: Any = None
 
@@ -127,12 +126,12 @@ def read_readings(config: Config, root: Path, study: str) -> tuple[ReadingsFile,
     """The study's file, and the config with what that file adds."""
     source = str(config.studies[study].readings)
     content, where = read_named_file(f"studies.{study}.readings", root / source), f"{source}: "
-    file = checks.validated(ReadingsFile, content, where)
+    file = validated(ReadingsFile, content, where)
     if size := config.readings.size:
         check_known("readings.size", [size], file.sizes, f"size of {source}:")
         # Through JSON, so that a change under one anchor does not reach its other uses.
         update_config(content := json.loads(json.dumps(content)), file.sizes[size])
-        file = checks.validated(ReadingsFile, content, f"{where}sizes.{size}.")
+        file = validated(ReadingsFile, content, f"{where}sizes.{size}.")
     added = {key: getattr(config, key) | getattr(file, key) for key in ("plans", "grids")}
     # A reading records no time.
     untimed = {"time_ratio": False}

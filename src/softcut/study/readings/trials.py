@@ -6,8 +6,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from softcut.study.config.checks import ConfigError, check_params
-from softcut.study.config.schema import Config, Method, Override, Params, Study
+from softcut.study.config.checks import check_params
+from softcut.study.config.errors import ConfigError
+from softcut.study.config.schema import Config, Method, Override, Study
+from softcut.study.config.section import Params
 from softcut.study.config.trials import Trial, distinct_trials, make_trial, points
 from softcut.study.readings.sample import balanced_sample
 from softcut.study.readings.schema import Changes, Leak, ReadingsFile, read_readings

@@ -1,0 +1,60 @@
+"""What all parts of a config are made of."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from softcut.tabular import near_matches
+
+
+def _typed(value: Any) -> Any:
+    """Numbers, booleans and null arrive as text from `--config`, and so does YAML's 1e-3."""
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads({"True": "true", "False": "false", "None": "null"}.get(value, value))
+    except ValueError:
+        return value
+
+
+def drop_nulls(entries: Any) -> Any:
+    """Mappings merge, so null is the way for a later config file to remove an entry."""
+    if not isinstance(entries, dict):
+        return entries
+    return {name: entry for name, entry in entries.items() if _typed(entry) is not None}
+
+
+# Names become parts of paths and targets.
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
+# Values to try for each parameter.
+Tune = dict[str, Annotated[list[Any], Field(min_length=1), AfterValidator(_typed)]]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _reject_unknown_keys(cls, content: Any) -> Any:
+        for key in content if isinstance(content, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}. {near_matches(str(key), cls.model_fields)}")
+        return content
+
+
+class Call(Section):
+    """A class or function, and its keyword arguments."""
+
+    path: str
+    params: Params = {}
