@@ -58,10 +58,10 @@ def made_up(gain, seed=0, count=12, splits=4, noise=2.0, datasets=DATASETS, riva
     return readings
 
 
-def judged(rule, readings, params=(), **more):
+def judged(rule, readings, params=(), controls=(), **more):
     params = {"method": "ours", "datasets": DATASETS} | PARAMS[rule] | dict(params)
     claim = Claim(id="x", phrase="", claim="", published="", rule=rule, params=params, **more)
-    return judge(PAPER.resolved(claim), readings, {"choices": CHOICES, "controls": {}})
+    return judge(PAPER.resolved(claim), readings, {"choices": CHOICES, "controls": dict(controls)})
 
 
 @pytest.mark.parametrize(
@@ -150,6 +150,27 @@ def test_the_weakest_part_decides():
     found = judged("more", readings, {"each_dataset": True})
     assert (found["verdict"], found["part"]) == ("not reproduced", "two")
     assert judged("count", readings)["effect"] == 3
+
+
+def test_a_control_is_shown_on_the_weakest_part_that_it_touches():
+    def with_scores(results, **accuracies):
+        scores = {
+            (dataset, method): {"test_accuracy": dict.fromkeys(range(4), accuracy)}
+            for method, accuracy in accuracies.items()
+            for dataset in DATASETS
+        }
+        return results.showing(results._scores | scores, [], dict.fromkeys(DATASETS, 0.25))
+
+    readings = made_up(4, count=4, noise=0)
+    for reading in readings:
+        usual = reading.results = with_scores(reading.results, weak=0.7)
+        reading.under = lambda *_, usual=usual: with_scores(usual, weak=0.9)
+    controls = {"stronger": {"methods": ["weak"], "baseline": False}}
+    params = {"rivals": ["rival", "weak"], "published": {"rival": 1, "weak": 2}}
+    found = judged("lead", readings, params, controls)
+    assert (found["verdict"], found["part"]) == ("reproduced", "rival")
+    expected = {"part": "weak", "published": 2, "without": 14, "effect": -6, "meets": False}
+    assert found["controls"]["stronger"].items() >= expected.items()
 
 
 def test_a_reading_that_decides_nothing_is_still_shown():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import exp, inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import stdtrit
@@ -22,6 +22,7 @@ from softcut.study.statistics import ALPHA
 
 # A firm verdict needs this share of the readings on its side, and this many readings.
 AGREEMENT, LEAST_READINGS = 0.8, 4
+_Key = TypeVar("_Key")
 
 
 class Interval(NamedTuple):
@@ -72,6 +73,20 @@ class Weighed:
                 return NOT_REPRODUCED
         return INCONCLUSIVE
 
+    @property
+    def is_count(self) -> bool:
+        return bool(self.parts) and not self.path
+
+    def innermost(self) -> "dict[tuple[str, ...], Weighed]":
+        """The parts that have figures of their own, by their paths. A count is one part."""
+        if not self.path:
+            return {(): self}
+        return {
+            (label, *path): found
+            for label, part in self.parts.items()
+            for path, found in part.innermost().items()
+        }
+
 
 def weigh(outcomes: Sequence[Outcome], decides: list[bool], chances: int = 1) -> Weighed:
     """There is an outcome for each reading. `chances` counts the parts that could sink the claim.
@@ -87,8 +102,12 @@ def weigh(outcomes: Sequence[Outcome], decides: list[bool], chances: int = 1) ->
     }
     if first.needed is not None:
         return _count(first, parts, decides)
-    weakest = min(parts, key=lambda label: _strength(parts[label]))
-    return replace(parts[weakest], parts=parts, path=(weakest, *parts[weakest].path))
+    label = weakest(parts)
+    return replace(parts[label], parts=parts, path=(label, *parts[label].path))
+
+
+def weakest(parts: dict[_Key, Weighed]) -> _Key:
+    return min(parts, key=lambda key: _strength(parts[key]))
 
 
 def narrowed(outcome: Outcome, path: tuple[str, ...]) -> Outcome:

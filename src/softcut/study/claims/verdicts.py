@@ -7,7 +7,7 @@ import numpy as np
 
 from softcut.study.claims.doubt import explain
 from softcut.study.claims.finding import INCONCLUSIVE, NOT_TESTABLE, NotTestable, Outcome, all_of
-from softcut.study.claims.pooling import Weighed, narrowed, weigh
+from softcut.study.claims.pooling import Weighed, narrowed, weakest, weigh
 from softcut.study.claims.tables import number, with_interval
 from softcut.study.importing import resolve
 from softcut.study.readings.scores import Reading
@@ -79,8 +79,14 @@ class _Case:
         rule = resolve(self.claim["rule"])
         return all_of({label: rule(results, **params) for label, params in self.parts.items()})
 
-    def named(self, label: str) -> str:
-        return self.claim["names"].get(label, label)
+    def named(self, *path: str) -> str:
+        return ", ".join(self.claim["names"].get(label, label) for label in path)
+
+    def methods_at(self, path: tuple[str, ...]) -> list[str]:
+        """The method of one of the innermost parts, and then its rival, or all its rivals."""
+        params = self.parts[path[0]] if len(self.parts) > 1 else next(iter(self.parts.values()))
+        method, *rivals = _methods(params)
+        return [method, *([name for name in rivals if name in path] or rivals)]
 
     def _decides(self, results: Results) -> bool:
         if not (test := self.claim["decides"]):
@@ -102,7 +108,7 @@ def _shown(case: _Case, weighed: Weighed) -> Row:
     ]
     row: Row = {key: bound if isfinite(bound) else None for key, bound in bounds.items()}
     row |= {"unit": weighed.unit, "log": weighed.log, "published_effect": weighed.published}
-    return row | {"part": ", ".join(map(case.named, weighed.path)), "readings": readings}
+    return row | {"part": case.named(*weighed.path), "readings": readings}
 
 
 def _decided(case: _Case, weighed: Weighed) -> Row:
@@ -110,7 +116,7 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
     effect, low, high = map(number, weighed.pooled)
     measured = f"{effect}{'' if unit.startswith('%') else ' '}{unit} ({low} to {high})"
     if weighed.path:
-        measured += f" for its weakest part, {', '.join(map(case.named, weighed.path))}"
+        measured += f" for its weakest part, {case.named(*weighed.path)}"
     if case.lacking:
         measured += f", on {case.lacking}"
     effects = [each.effect for each in compress(weighed.each, case.decides)]
@@ -135,33 +141,49 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
 
 
 def _controls(case: _Case, weighed: Weighed, described: dict[str, Row]) -> Row:
-    """The effect with each control that stands in for a method of the claim's weakest part."""
-    params = case.parts[weighed.path[0]] if len(case.parts) > 1 else next(iter(case.parts.values()))
-    found, baselines = {}, []
-    for name, control in described.items():
-        # A baseline that replaced the rivals too would only be compared with itself.
-        methods = [params["method"]] if control["baseline"] else _methods(params)
-        if not set(methods) & set(control["methods"]):
-            continue
-        views = [reading.under(name, methods) for reading in case.readings]
-        has_run = list(map(case.is_in, views))
-        if not any(has_run):
-            continue
-        try:
-            outcomes = list(map(case.find, compress(views, has_run)))
-        except NotTestable:  # such as a baseline, which counts no cuts
-            continue
-        decides = list(compress(case.decides, has_run))
-        own = weigh([narrowed(each, weighed.path) for each in outcomes], decides)
-        usual = (case.find(reading.results) for reading in compress(case.readings, has_run))
-        without = weigh([narrowed(each, weighed.path) for each in usual], decides).pooled.effect
-        whole = weigh(outcomes, decides)
-        found[name] = own.pooled._asdict() | {
-            "without": without,
-            "meets": whole.meets(whole.pooled),
-        }
-        found[name]["n_readings"] = sum(decides) or len(decides)
-        if control["baseline"] and found[name]["meets"]:
-            too = " too" if weighed.meets(weighed.pooled) else ""
-            baselines.append(f"A baseline with no model meets this claim{too}: {control['title']}.")
+    found = {
+        name: effect
+        for name, control in described.items()
+        if (effect := _with_control(case, weighed, name, control))
+    }
+    too = " too" if weighed.meets(weighed.pooled) else ""
+    baselines = (
+        f"A baseline with no model meets this claim{too}: {described[name]['title']}."
+        for name, effect in found.items()
+        if described[name]["baseline"] and effect["meets"]
+    )
     return {"controls": found, "baseline": " ".join(baselines)}
+
+
+def _with_control(case: _Case, weighed: Weighed, name: str, control: Row) -> Row | None:
+    """Its effect on the weakest of the parts that it touches, and if the whole claim then holds."""
+    touched, replaced = {}, set()
+    for path, part in weighed.innermost().items():
+        # A baseline that replaced the rivals too would only be compared with itself.
+        methods = case.methods_at(path)[: 1 if control["baseline"] else None]
+        if own := set(methods) & set(control["methods"]):
+            touched[path] = part
+            replaced |= own
+    if not touched:
+        return None
+    views = [reading.under(name, replaced) for reading in case.readings]
+    if not any(has_run := list(map(case.is_in, views))):
+        return None
+    try:
+        outcomes = list(map(case.find, compress(views, has_run)))
+    except NotTestable:  # such as a baseline, which counts no cuts
+        return None
+    usual = [case.find(reading.results) for reading in compress(case.readings, has_run)]
+    path, decides = weakest(touched), list(compress(case.decides, has_run))
+    with_it, without = (
+        weigh([narrowed(each, path) for each in found], decides) for found in (outcomes, usual)
+    )
+    whole = weigh(outcomes, decides)
+    return with_it.pooled._asdict() | {
+        "without": without.pooled.effect,
+        "meets": whole.meets(whole.pooled),
+        "n_readings": sum(decides) or len(decides),
+        "part": case.named(*path),
+        "unit": without.unit,
+        "published": without.published,
+    }

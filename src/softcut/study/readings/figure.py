@@ -73,8 +73,9 @@ def _draw_claim(
     points = [("deciding" if each["decides"] else "idle", each) for each in readings]
     apart = [("pooled", "Pooled", claim)] if claim["n_readings"] else []
     for name, found in claim["controls"].items():
-        control = results.readings["controls"][name]
-        apart.append((control["role"], control["title"], found))
+        if found["part"] == claim["part"]:
+            control = results.readings["controls"][name]
+            apart.append((control["role"], control["title"], found))
     widths = [max(len(readings), 8), 0.5 + max(1.3, len(readings) / 12) * len(apart)]
     (effects, others), (matrix, names) = panel.subplots(
         2, 2, sharex="col", height_ratios=heights, width_ratios=widths

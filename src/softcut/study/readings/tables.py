@@ -37,9 +37,12 @@ def controls(results: Results) -> Table:
         for claim in results.verdicts:
             if found := claim["controls"].get(name):
                 row = {"control": name, "title": control["title"], "role": control["role"]}
-                phrase = claim["phrase"] + (f" ({claim['part']})" if claim["part"] else "")
-                row |= {"claim": claim["id"], "phrase": phrase, "unit": claim["unit"]} | found
-                row |= {"shown": with_interval(found), "published": claim["published_effect"]}
+                phrase = claim["phrase"] + (f" ({found['part']})" if found["part"] else "")
+                row |= {
+                    "claim": claim["id"],
+                    "phrase": phrase,
+                    "shown": with_interval(found),
+                } | found
                 rows.append(row | {"meets": "yes" if found["meets"] else "no"})
     columns = [
         Column("control", None),
@@ -58,8 +61,9 @@ def controls(results: Results) -> Table:
     legend = (
         "Each run takes the place of a claim's method, on the splits of the same readings. A leak "
         "lets the test rows in on purpose. Neither kind counts in any verdict, ranking or average. "
-        "Intervals are at the 90% level. Against a figure from one split, a run is judged by the "
-        "spread of its own splits."
+        "Of a claim's parts, the weakest that the run touches is shown, but all must hold to meet "
+        "it. Intervals are at the 90% level. Against a figure from one split, a run is judged by "
+        "the spread of its own splits."
     )
     reasons = [f"{each['title']}: {each['reason']}" for each in described.values()]
     notes = [legend, *reasons] if results.readings else [NO_READINGS]
