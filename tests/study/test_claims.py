@@ -96,6 +96,18 @@ def test_noise_neither_proves_nor_refutes(rule, truth):
     assert "too noisy" in found["why"]
 
 
+def test_a_count_that_no_reading_supports_names_the_datasets_in_doubt():
+    def gain(options, dataset):
+        swing = 3 if options["a"] == "a0" else -3
+        return {"two": swing, "three": -swing}.get(dataset, 9)
+
+    found = judged("count", made_up(gain, count=4, noise=0.1), {"exceptions": 0})
+    assert (found["verdict"], found["support"]) == ("inconclusive", 0)
+    assert found["why"].endswith(
+        "surely holds on 2 and may hold on 4 of 4 datasets, and it needs 4. In doubt: two, three."
+    )
+
+
 def test_an_exact_tie_refutes_a_lead():
     assert judged("lead", made_up(0, noise=0))["verdict"] == "not reproduced"
 

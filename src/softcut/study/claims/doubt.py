@@ -1,6 +1,7 @@
 """Says why a claim is inconclusive, and names the choice that decides it if one does."""
 
 from itertools import compress
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -46,9 +47,11 @@ def explain(
         ]
         title = choices[name]["title"]
         return title, f"It depends on “{title}”. Readings in support: {', '.join(tallies)}."
+    is_split = max(votes.mean(), (~votes).mean()) < AGREEMENT
+    if weighed.is_count and not is_split:
+        return "", _open_count(weighed)
     # Each reading has at least one degree of freedom for its noise.
     ratio = effects.var(ddof=1) / weighed.noise if weighed.noise else np.inf
-    is_split = max(votes.mean(), (~votes).mean()) < AGREEMENT
     if np.ptp(effects) and fdtrc(len(votes) - 1, len(votes), ratio) < ALPHA:
         how = "disagree" if is_split else "differ in the size of the effect"
         return (
@@ -56,6 +59,22 @@ def explain(
             f"The readings {how} by more than their splits explain, but no one choice decides.",
         )
     return "", "No choice decides it: the splits are too noisy for an effect this near the limit."
+
+
+def _open_count(count: Weighed) -> str:
+    """The readings agree, and yet the pooled count does not bear them out."""
+    _, low, high = count.pooled
+    doubtful = [
+        dataset
+        for dataset, part in count.parts.items()
+        if not (part.proves(part.pooled) or part.refutes(part.pooled))
+    ]
+    named = f" In doubt: {', '.join(doubtful)}." if doubtful else ""
+    return (
+        "One reading has few splits, so chance alone can move its count. Over all readings it "
+        f"surely holds on {low} and may hold on {high} {count.unit}, and it needs "
+        f"{ceil(count.above)}.{named}"
+    )
 
 
 def _fit(effects: Floats, columns: list[Floats]) -> tuple[float, int]:
