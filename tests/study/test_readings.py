@@ -150,6 +150,7 @@ def test_only_a_leak_sees_the_test_rows(small, tmp_path):
         ("controls.guess.fitted_on", "all_rows", "controls.guess: unknown key 'fitted_on'"),
         ("choices.cuts.options.other.fitted_on", "all_rows", "unknown key 'fitted_on'"),
         ("leaks.peek.fitted_on", "training_rows", "a leak must set"),
+        ("methods.cut.tune", {"svm": {"C": [1, 2]}}, "leaks.peek.fitted_on: cut is tuned"),
         ("leaks.peek.plan", "cv3x5", "leaks.peek: .*another plan"),
         ("leaks.peek.methods", ["cutt"], "Did you mean 'cut'"),
         ("choices.model.options.other.params.svm.c", 1, "options.other.params.svm: unknown param"),

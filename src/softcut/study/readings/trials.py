@@ -85,6 +85,9 @@ def reading_trials(
                 control.datasets is None or dataset in control.datasets
             ):
                 made = trial(dataset, name, known[control.methods[name]], {}, control)
+                if sees and made.is_tuned:
+                    key = f"{study.readings}: leaks.{label}.fitted_on"
+                    raise ConfigError(key, f"{name} is tuned, so its stages are fitted as one.")
                 yield (
                     f"{role}s.{label}",
                     replace(made, role=role, control=label, sees_test_rows=sees),
