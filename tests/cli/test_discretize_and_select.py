@@ -4,6 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from softcut import Partition
+
 DISCRETIZE, SELECT = (f"{name} plants.csv --target species" for name in ("discretize", "select"))
 
 
@@ -26,6 +28,20 @@ def test_a_saved_partition_applies_to_new_rows_in_another_form(softcut):
     assert "no such category: 'Ayr'" in err
     Path("new.csv").write_text("town,noise\nEly,1\n")
     assert "needs 'length'" in softcut("discretize new.csv --partition plants.partition.json").err
+
+
+def test_a_new_row_that_is_respelt_says_so(softcut):
+    softcut(DISCRETIZE)
+    Path("new.csv").write_text("town,noise,length\nELY,1,2\nEly,1,2\n")
+    _, out, err = softcut("discretize new.csv --partition plants.partition.json --output -")
+    assert (out.count("\n0,0,0"), "Read 'ELY' as 'Ely' in 'town'." in err) == (2, True)
+
+
+def test_a_partition_without_names_takes_the_columns_by_position(softcut):
+    Partition.from_cuts([[3.0], [1.0]]).save("bare.json")
+    apply = "discretize plants.csv --partition bare.json --target species --output -"
+    assert "but the file has 4" in softcut(apply).err
+    assert softcut(apply, "--drop", "id,town").out.splitlines()[4] == "4,1,1,東京,oak"
 
 
 def test_a_fuzzy_method_gives_memberships_without_a_target(softcut):
@@ -73,7 +89,7 @@ def test_select_stops_at_max_features(softcut):
     out = softcut(SELECT, "--max-features", "2", "--param", "min_features=2").out
     assert out.startswith("Chose 2 of 3 columns:\n  length\n")
     assert "because max_features is reached" in softcut(SELECT, "--max-features", "1").out
-    assert "--max-features must be 1 or more" in softcut(SELECT, "--max-features", "0").err
+    assert "--max-features: give a whole number from 1" in softcut(SELECT, "--max-features", 0).err
 
 
 @pytest.mark.parametrize("command", [DISCRETIZE, SELECT])
@@ -91,6 +107,11 @@ class TestBoth:
         assert "add --force" in softcut(command, "--output", "out.csv").err
         assert Path("out.csv").read_text() == "mine"
         assert softcut(command, "--output", "out.csv", "--force").status == 0
+
+    def test_names_a_column_that_it_cannot_copy(self, softcut, plants, command):
+        pd.read_csv(plants).assign(tags=[[1, 2]] * 40).to_parquet("plants.parquet")
+        status, _, err = softcut(command.replace(".csv", ".parquet"), "--output", "out.csv")
+        assert (status, "Warning: Did not copy 'tags'" in err) == (0, True)
 
     def test_names_stay_text(self, softcut, plants, command):
         text = plants.read_text("utf-8").replace("length", "=高\x1b[2J $x").replace("oak", "=1+1")

@@ -1,10 +1,9 @@
 """The command line of `softcut compare`."""
 
 import argparse
-from collections.abc import Callable
 from typing import Any
 
-from softcut.cli.file_options import add_dependence_options, add_file_options
+from softcut.cli.file_options import add_dependence_options, add_file_options, at_least
 
 _DESCRIPTION = """\
 Rank discretizers, selectors and models on your table, all on the same splits and
@@ -27,7 +26,6 @@ def add_parser(subparsers: Any) -> None:
         usage="%(prog)s FILE... --target COLUMN [options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_file_options(parser, several=True)
     add_dependence_options(parser)
@@ -63,16 +61,7 @@ def add_parser(subparsers: Any) -> None:
         ("--cores", 1, "jobs at a time (default: one for each core)"),
         ("--time-limit", 1, "give up a step of a method after N seconds on one table"),
     ]:
-        parser.add_argument(flag, metavar="N", type=_at_least(least), help=meaning)
-
-
-def _at_least(least: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not text.isdecimal() or int(text) < least:
-            raise argparse.ArgumentTypeError(f"give a whole number from {least}, not {text!r}")
-        return int(text)
-
-    return number
+        parser.add_argument(flag, metavar="N", type=at_least(least), help=meaning)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from softcut.cli.estimators import METHODS, add_estimator_options
-from softcut.cli.file_options import add_file_options, add_unit_option
+from softcut.cli.file_options import add_file_options, add_output_options, add_unit_option
 
 _DESCRIPTION = """\
 Cut each numeric column into intervals or fuzzy sets. Write the transformed
@@ -27,7 +27,6 @@ def add_parser(subparsers: Any) -> None:
         usage="%(prog)s FILE (--target COLUMN | --partition JSON) [options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_file_options(parser)
     parser.add_argument(
@@ -54,19 +53,13 @@ def add_parser(subparsers: Any) -> None:
         "each set), or woe (weight of evidence, for two classes); the default, auto, is ordinal "
         "for intervals and memberships for fuzzy sets",
     )
-    parser.add_argument(
-        "--output",
-        metavar="PATH",
-        help="a .csv, .tsv, .xlsx or .parquet file, or - for standard output (default: "
-        "NAME.discretized.csv in the current folder, for the FILE NAME.csv)",
-    )
+    add_output_options(parser, "NAME.discretized.csv in the current folder, for the FILE NAME.csv")
     parser.add_argument(
         "--save-partition",
         metavar="JSON",
         help="where to save the partition (default: NAME.partition.json, named after --output "
         "or else FILE; not saved with --output -)",
     )
-    parser.add_argument("--force", action="store_true", help="replace output files that exist")
 
 
 def run(arguments: argparse.Namespace) -> None:

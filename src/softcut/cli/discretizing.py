@@ -10,21 +10,23 @@ from sklearn.utils import get_tags
 import softcut
 from softcut._decimals import exact_text
 from softcut.cli import estimators
-from softcut.cli.console import CommandError, aligned, remark, say, shell_command
-from softcut.cli.file_options import read_file, saving_flags
+from softcut.cli.console import CommandError, aligned, remark, shell_command
+from softcut.cli.file_options import file_options, saving_flags
 from softcut.cli.matching import check_units
-from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
+from softcut.cli.outputs import check_outputs, table_path, write_table
 from softcut.cli.saved_partition import load_partition, matching_columns, relabelled
-from softcut.cli.tables import replaced_columns
+from softcut.cli.tables import with_columns
 from softcut.partition import Partition, n_bins
 from softcut.tabular import (
     ContinuousTarget,
+    Options,
     RawTable,
+    check_has_target,
     counted,
     labelled_rows,
     listed,
     quoted,
-    table_bytes,
+    read_cells,
     type_columns,
     type_like,
 )
@@ -43,38 +45,26 @@ def discretize_file(arguments: Namespace) -> None:
     applying = arguments.partition is not None
     table_file, partition_file = _destinations(arguments)
     inputs = [arguments.file, arguments.partition] if applying else [arguments.file]
-    check_outputs([path for path in (table_file, partition_file) if path], inputs, arguments.force)
-    raw, X, partition, summary = _apply(arguments) if applying else _learn(arguments)
-    notes: list[str] = []
-    columns = replaced_columns(raw, _encoded(partition, X, arguments.encode), notes)
-    remark(*notes)
-    files = {partition_file: partition.to_json().encode()} if partition_file else {}
-    if table_file:
-        files[table_file] = table_bytes(columns, table_file.suffix.lower())
-    write_files(files, inputs, arguments.force)
-    report = say if table_file else remark
-    report(*summary)
-    if table_file:
-        size = f"{counted(len(X), 'row')} and {counted(len(columns), 'column')}"
-        report(f"Wrote {size} to {quoted(table_file, 300)}.")
-    else:
-        print_table(columns)
+    check_outputs([table_file, partition_file], inputs, arguments.force)
+    options = Options(**file_options(arguments))
+    raw, X, partition, report = (_apply if applying else _learn)(arguments, options)
+    columns = with_columns(raw, _encoded(partition, X, arguments.encode))
+    beside = {}
     if partition_file:
-        report(f"Saved the partition as {quoted(partition_file, 300)}. To apply it to new rows:")
-        report(f"  {_reuse_command(partition_file, arguments)}")
+        beside[partition_file] = partition.to_json().encode()
+        report += [
+            f"Saved the partition as {quoted(partition_file, 300)}. To apply it to new rows:",
+            f"  {_reuse_command(partition_file, arguments)}",
+        ]
+    write_table(columns, table_file, report, inputs, arguments.force, beside)
 
 
 def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
-    table: Path | None
-    partition: Path | None
+    table = table_path(arguments.output)
+    partition = table and table.with_suffix(".partition.json")
     if arguments.output is None:
         stem = Path(arguments.file).stem
         table, partition = Path(f"{stem}.discretized.csv"), Path(f"{stem}.partition.json")
-    elif arguments.output == STANDARD_OUTPUT:
-        table = partition = None
-    else:
-        table = table_path(arguments.output)
-        partition = table.with_suffix(".partition.json")
     if arguments.partition is None:
         if arguments.same_unit:
             raise CommandError("--same-unit is for a saved partition. Add --partition.")
@@ -86,7 +76,7 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
     return table, None
 
 
-def _learn(arguments: Namespace) -> _Outcome:
+def _learn(arguments: Namespace, options: Options) -> _Outcome:
     estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
     supervised = get_tags(estimator).target_tags.required
     if arguments.encode == "woe":
@@ -99,7 +89,9 @@ def _learn(arguments: Namespace) -> _Outcome:
         estimator.set_params(task="regression" if arguments.regression else "classification")
     elif arguments.regression and supervised:
         raise CommandError("This method needs classes. With --regression, add --method optimal.")
-    raw, options = read_file(arguments, needs_target=supervised)
+    raw = read_cells(arguments.file, options)
+    if supervised:
+        check_has_target(raw, options)
     try:
         table = type_columns(raw, options, with_target=supervised)
     except ContinuousTarget as problem:
@@ -119,15 +111,15 @@ def _learn(arguments: Namespace) -> _Outcome:
     return _Outcome(raw, table.X, partition, _summary(estimator.summary(), table.X))
 
 
-def _apply(arguments: Namespace) -> _Outcome:
+def _apply(arguments: Namespace, options: Options) -> _Outcome:
     partition = load_partition(arguments.partition)
     if arguments.encode == "woe" and partition.woe is None:
         raise CommandError(
             "This partition has no weight of evidence. Learn it again from two classes, or "
             "choose another --encode."
         )
-    raw, options = read_file(arguments, partition.columns.names or (), needs_target=False)
-    names = matching_columns(partition, raw, arguments)
+    raw = read_cells(arguments.file, options, partition.columns.names or ())
+    names = matching_columns(partition, raw, options)
     categories = dict(zip(names, partition.columns.categories, strict=True))
     table = type_like(raw, categories, options)
     check_units(partition.units or (), table, raw, arguments, "the partition")

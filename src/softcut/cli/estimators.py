@@ -8,6 +8,7 @@ from typing import Any
 
 import softcut
 from softcut.cli.console import CommandError
+from softcut.cli.file_options import at_least
 from softcut.tabular import near_matches, quoted
 
 # The public partitioners by short name, found without importing them.
@@ -29,7 +30,7 @@ def add_estimator_options(parser: argparse.ArgumentParser, example: str) -> None
         help=f"a parameter of the method, such as {example}; may be repeated",
     )
     parser.add_argument(
-        "--seed", metavar="N", type=int, default=0, help="seeds random choices (default: 0)"
+        "--seed", metavar="N", type=at_least(0), default=0, help="seeds random choices (default: 0)"
     )
 
 
@@ -42,8 +43,6 @@ def partitioner(method: str) -> Any:
 
 def configure(estimator: Any, arguments: argparse.Namespace) -> Any:
     """Set the seed and each --param, and check them before any file is read."""
-    if arguments.seed < 0:
-        raise CommandError(f"--seed must be 0 or more, got {arguments.seed}.")
     if "random_state" in estimator.get_params():
         estimator.set_params(random_state=arguments.seed)
     # In order of depth, so that partitioner=fcm comes before partitioner__n_sets=4.

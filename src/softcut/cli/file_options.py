@@ -1,12 +1,20 @@
-"""The options that say how to read a table, which all commands share."""
+"""The options that commands share: how to read a table, and where to write one."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from softcut.cli.console import CommandError
-from softcut.tabular import Options, RawTable, listed
+from softcut.tabular import Options
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least}, not {text!r}")
+        return int(text)
+
+    return number
 
 
 def add_file_options(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -49,6 +57,12 @@ def add_reading_options(parser: argparse.ArgumentParser, without: Sequence[str] 
     return group
 
 
+def add_output_options(parser: argparse.ArgumentParser, default: str) -> None:
+    kinds = "a .csv, .tsv, .xlsx or .parquet file, or - for standard output"
+    parser.add_argument("--output", metavar="PATH", help=f"{kinds} (default: {default})")
+    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+
+
 def add_unit_option(parser: Any) -> None:
     parser.add_argument(
         "--same-unit",
@@ -78,7 +92,7 @@ def add_dependence_options(parser: argparse.ArgumentParser) -> None:
 
 
 def file_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The keywords for `read_to_split(arguments.file, ...)`."""
+    """The keywords for `Options`."""
     return {key.name: getattr(arguments, key.name, key.default) for key in fields(Options)}
 
 
@@ -87,19 +101,3 @@ def saving_flags(arguments: argparse.Namespace) -> list[str]:
     # With =, a value that starts with a dash is not taken for an option.
     names = "separator", "quote", "header", "decimal", "encoding"
     return [f"--{name}={value}" for name in names if (value := getattr(arguments, name))]
-
-
-def read_file(
-    arguments: argparse.Namespace, expected: Sequence[str] = (), *, needs_target: bool
-) -> tuple[RawTable, Options]:
-    """The file's untyped table, and the options for typing it."""
-    from softcut.tabular import read_cells
-
-    options = Options(**file_options(arguments))
-    raw = read_cells(arguments.file, options, expected)
-    if needs_target and options.target is None and raw.target is None:
-        raise CommandError(
-            "Name the column to predict with --target. The columns are "
-            f"{listed((column.name for column in raw.columns), 30)}."
-        )
-    return raw, options

@@ -42,6 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     for command in COMMANDS:
         command.add_parser(subparsers)
         added = list(subparsers.choices.values())[-1]
+        added.formatter_class = argparse.RawDescriptionHelpFormatter
         added.set_defaults(run=command.run, parser=added)
     return parser
 

@@ -8,15 +8,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from softcut._files import replacing
-from softcut.cli.console import CommandError, printable
-from softcut.tabular import Cell, quoted
-
-STANDARD_OUTPUT = "-"
+from softcut.cli.console import CommandError, printable, remark, say
+from softcut.tabular import SUFFIXES, Cell, counted, quoted, table_bytes, table_text
 
 
-def table_path(given: str) -> Path:
-    from softcut.tabular import SUFFIXES
-
+def table_path(given: str | None) -> Path | None:
+    """The file that --output names, if it names one."""
+    if given is None or given == "-":
+        return None
     path = Path(given)
     if path.suffix.lower() not in SUFFIXES or given.endswith(("/", os.sep)):
         raise CommandError(
@@ -26,21 +25,22 @@ def table_path(given: str) -> Path:
     return path
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path], force: bool) -> None:
+def check_outputs(paths: Iterable[Path | None], inputs: Iterable[str | Path], force: bool) -> None:
     """Call this before the work, so that a bad path costs no time."""
+    outputs = [path for path in paths if path]
     sources = [source for source in map(Path, inputs) if source.exists()]
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise CommandError(f"Two outputs are both {quoted(outputs[0], 300)}. Rename one.")
     for path in outputs:
-        name, folder = quoted(path, 300), _real(path).parent
+        name, real = quoted(path, 300), _real(path)
         # samefile sees through links and other spellings of a path.
-        if any(_real(path).exists() and _real(path).samefile(source) for source in sources):
+        if any(real.exists() and real.samefile(source) for source in sources):
             raise CommandError(f"The output {name} is an input of this command. Choose another.")
-        if _real(path).exists() and not _real(path).is_file():
+        if real.exists() and not real.is_file():
             raise CommandError(f"The output {name} is a folder or a device. Name a file.")
-        if not force and (_real(path).exists() or path.is_symlink()):
+        if not force and (real.exists() or path.is_symlink()):
             raise CommandError(f"{name} exists. Choose another name, or add --force to replace it.")
-        if not folder.is_dir():
+        if not (folder := real.parent).is_dir():
             raise CommandError(f"There is no folder {quoted(folder, 300)} for {name}. Create it.")
         if not os.access(folder, os.W_OK | os.X_OK):
             raise CommandError(f"The folder of {name} is read-only. Choose another with --output.")
@@ -55,20 +55,32 @@ def write_files(files: Mapping[Path, bytes], inputs: Iterable[str | Path], force
                 temporary.write_bytes(content)
                 if path.is_file():
                     shutil.copymode(path, temporary)
-            check_outputs(list(files), inputs, force)  # a file may have appeared during the work
+            check_outputs(files, inputs, force)  # a file may have appeared during the work
     except OSError as error:
         failed = error.filename2 or path  # a rename names its target
         raise CommandError(f"Cannot write {quoted(failed, 300)}: {error.strerror}.") from None
 
 
-def print_table(columns: Mapping[str, Sequence[Cell]]) -> None:
-    """CSV on standard output: UTF-8 for a pipe, and without control characters for a terminal."""
-    from softcut.tabular import table_text
-
+def write_table(
+    columns: Mapping[str, Sequence[Cell]],
+    path: Path | None,
+    report: Sequence[str],
+    inputs: Iterable[str | Path],
+    force: bool,
+    beside: Mapping[Path, bytes] | None = None,
+) -> None:
+    """With no path, the table goes to standard output as CSV, and the report to standard error."""
+    table = {path: table_bytes(columns, path.suffix.lower())} if path else {}
+    write_files({**(beside or {}), **table}, inputs, force)
+    if path:
+        rows, width = len(next(iter(columns.values()))), counted(len(columns), "column")
+        say(*report, f"Wrote {counted(rows, 'row')} and {width} to {quoted(path, 300)}.")
+        return
+    remark(*report)
     lines = table_text(columns).split("\n")[:-1]
     if sys.stdout.isatty():
         sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
-    else:
+    else:  # UTF-8, whatever the locale
         sys.stdout.flush()
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
 

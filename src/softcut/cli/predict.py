@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from softcut.cli.file_options import add_reading_options, add_unit_option
+from softcut.cli.file_options import add_output_options, add_reading_options, add_unit_option
 
 _DESCRIPTION = """\
 Fit the winner of a comparison on all the rows that were compared, and predict
@@ -23,7 +23,6 @@ def add_parser(subparsers: Any) -> None:
         usage="%(prog)s FOLDER FILE [options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("folder", metavar="FOLDER", help="where `softcut compare` worked")
     parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file")
@@ -31,13 +30,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--dataset", metavar="NAME", help="the table to learn from, if several were compared"
     )
-    parser.add_argument(
-        "--output",
-        metavar="PATH",
-        help="a .csv, .tsv, .xlsx or .parquet file, or - for standard output (default: "
-        "NAME.predicted.csv in the current folder, for the FILE NAME.csv)",
-    )
-    parser.add_argument("--force", action="store_true", help="replace the output if it exists")
+    add_output_options(parser, "NAME.predicted.csv in the current folder, for the FILE NAME.csv")
     add_unit_option(add_reading_options(parser, without=("--nominal", "--drop")))
 
 

@@ -11,33 +11,25 @@ from sklearn.linear_model import LogisticRegression
 
 from softcut.cli import workflow
 from softcut.cli.comparison_folder import CONFIG, STUDY, is_comparison
-from softcut.cli.console import CommandError, remark, say
-from softcut.cli.file_options import read_file
+from softcut.cli.console import CommandError, remark
+from softcut.cli.file_options import file_options
 from softcut.cli.matching import check_units, matching_names
-from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
+from softcut.cli.outputs import check_outputs, table_path, write_table
+from softcut.cli.tables import with_columns
 from softcut.study import paths
 from softcut.study.benchmark.gains import has_winner, is_gain, over_baseline
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.comparison import Comparison
 from softcut.study.files import JobError, file_sha256
 from softcut.study.results import Results
-from softcut.tabular import (
-    RawTable,
-    counted,
-    distinct_names,
-    listed,
-    quoted,
-    table_bytes,
-    type_like,
-)
+from softcut.tabular import Options, RawTable, counted, listed, quoted, read_cells, type_like
 
 _CALIBRATING_FOLDS = 5
 
 
 def predict_file(arguments: Namespace) -> None:
     folder, output = Path(arguments.folder), arguments.output
-    given = f"{Path(arguments.file).stem}.predicted.csv" if output is None else output
-    path = None if given == STANDARD_OUTPUT else table_path(given)
+    path = table_path(f"{Path(arguments.file).stem}.predicted.csv" if output is None else output)
     try:
         standings = _standings(folder, arguments.dataset)
         found = Comparison(folder, standings.tried[0], STUDY)
@@ -46,7 +38,7 @@ def predict_file(arguments: Namespace) -> None:
     except JobError as error:
         raise CommandError(str(error)) from None
     inputs = [arguments.file, *_training_file(folder, standings)]
-    check_outputs([path] if path else [], inputs, arguments.force)
+    check_outputs([path], inputs, arguments.force)
     raw, X = _new_rows(found, arguments)
     try:
         added = _predictions(pipeline, found, X)
@@ -54,22 +46,17 @@ def predict_file(arguments: Namespace) -> None:
         raise
     except Exception as error:  # a user's method may fail in any way
         raise CommandError(f"{method} failed. {type(error).__name__}: {error}") from error
-    columns = _beside(raw, added)
+    columns = with_columns(raw, {}, [added[name] for name in added])
     low, high = map(standings.scale.text, standings.interval(method))
     lines = [
         f"Fitted {standings.labels[method]} on the {len(found.y):,} rows of "
         f"{quoted(standings.entry['title'])}. In the comparison its {standings.scale.title} was "
         f"{standings.scale.text(standings.figures['score'][method])}"
         + f" (95% interval {low} to {high})" * (len(standings.scores) > 1)
-        + "."
+        + ".",
+        f"Added {listed(list(columns)[-added.shape[1] :], 4)}.",
     ]
-    if path:
-        write_files({path: table_bytes(columns, path.suffix.lower())}, inputs, arguments.force)
-        new = listed(list(columns)[-len(added) :], 4)
-        say(*lines, f"Wrote {counted(len(X), 'row')} to {quoted(path, 300)}, adding {new}.")
-    else:
-        remark(*lines)
-        print_table(columns)
+    write_table(columns, path, lines, inputs, arguments.force)
 
 
 def _standings(folder: Path, dataset: str | None) -> Standings:
@@ -104,9 +91,7 @@ def _method(standings: Standings, asked: str | None) -> str:
             f"To predict all the same, add --method {standings.candidates[0]} for the first of the "
             f"ranking, or --method {BASELINE} for the baseline."
         )
-    by_label = {label: method for method, label in standings.labels.items()}
-    method = asked if asked in standings.trials else by_label.get(asked or "", asked)
-    method = standings.candidates[0] if method is None else method
+    method = standings.candidates[0] if asked is None else asked
     if why := standings.failures.get((standings.tried[0], method)):
         raise CommandError(f"{method} is not in the ranking. {why}")
     beating = [test["method"] for test in over_baseline(standings) if is_gain(test)]
@@ -132,7 +117,8 @@ def _training_file(folder: Path, standings: Standings) -> list[Path]:
 def _new_rows(found: Comparison, arguments: Namespace) -> tuple[RawTable, pd.DataFrame]:
     known = found.X.columns.tolist()
     arguments.missing = [*found.reading.get("missing", []), *arguments.missing]
-    raw, options = read_file(arguments, [*known, found.target or ""], needs_target=False)
+    options = Options(**file_options(arguments))
+    raw = read_cells(arguments.file, options, [*known, *filter(None, [found.target])])
     names = matching_names(known, raw, "the model")
     categories = [
         column.cat.categories.tolist() if column.dtype == "category" else None
@@ -144,9 +130,9 @@ def _new_rows(found: Comparison, arguments: Namespace) -> tuple[RawTable, pd.Dat
     return raw, table.X.set_axis(known, axis=1)
 
 
-def _predictions(pipeline: Any, found: Comparison, X: pd.DataFrame) -> dict[str, list[Any]]:
+def _predictions(pipeline: Any, found: Comparison, X: pd.DataFrame) -> pd.DataFrame:
     predicted = np.ravel(pipeline.fit(found.X, found.y).predict(X))
-    columns = {"predicted": predicted.tolist()}
+    columns = pd.DataFrame({"predicted": predicted})
     if found.regression:
         return columns
     if (shares := _probabilities(pipeline, found, X)) is None:
@@ -157,7 +143,7 @@ def _predictions(pipeline: Any, found: Comparison, X: pd.DataFrame) -> dict[str,
             f"In {counted(others, 'row')}, the class predicted is not the most probable one, since "
             f"the method decides for the best {found.metric.title}."
         )
-    return columns | {f"probability:{label}": shares[label].tolist() for label in shares}
+    return columns.join(shares.add_prefix("probability:"))
 
 
 def _probabilities(pipeline: Any, found: Comparison, X: pd.DataFrame) -> pd.DataFrame | None:
@@ -181,16 +167,3 @@ def _probabilities(pipeline: Any, found: Comparison, X: pd.DataFrame) -> pd.Data
     remark("This method gives only margins, so probabilities were fitted to those of test rows.")
     shares = pd.DataFrame(scaling.predict_proba(margins(pipeline, X)), columns=scaling.classes_)
     return shares.reindex(columns=classes, fill_value=0.0)
-
-
-def _beside(raw: RawTable, added: dict[str, list[Any]]) -> dict[str, Any]:
-    """A column of the file that has a new column's name keeps it."""
-    notes: list[str] = []
-    if nested := [column.name for column in raw.columns if column.declared == "nested"]:
-        notes.append(
-            f"Warning: Did not copy {listed(nested)}: a cell cannot hold lists or records."
-        )
-    own = {column.name: column.cells for column in raw.columns if column.name not in nested}
-    names, _ = distinct_names([*own, *added], notes)
-    remark(*notes)
-    return dict(zip(names, [*own.values(), *added.values()], strict=True))

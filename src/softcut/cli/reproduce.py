@@ -33,7 +33,6 @@ def add_parser(subparsers: Any) -> None:
         usage="%(prog)s [TARGET ...] [Snakemake's options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # or Snakemake's --config would be taken for --configfile
     )
     parser.add_argument(

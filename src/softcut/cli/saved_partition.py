@@ -1,12 +1,11 @@
 """Loads a partition file, and matches its columns to those of a new table."""
 
-import argparse
 from collections.abc import Sequence
 
 from softcut.cli.console import CommandError
 from softcut.cli.matching import matching_names
 from softcut.partition import Partition
-from softcut.tabular import ColumnFinder, RawTable, quoted, read_bytes
+from softcut.tabular import ColumnFinder, Options, RawTable, quoted, read_bytes
 
 
 def load_partition(path: str) -> Partition:
@@ -25,13 +24,22 @@ def load_partition(path: str) -> Partition:
     return partition
 
 
-def matching_columns(
-    partition: Partition, raw: RawTable, arguments: argparse.Namespace
-) -> list[str]:
+def matching_columns(partition: Partition, raw: RawTable, options: Options) -> list[str]:
     """The table's name for each column of the partition."""
-    if (names := partition.columns.names) is None:
-        return _by_position(len(partition.columns), raw, ColumnFinder(raw), arguments)
-    return matching_names(names, raw, "the partition")
+    if partition.columns.names is not None:
+        return matching_names(partition.columns.names, raw, "the partition")
+    finder = ColumnFinder(raw)
+    others = {
+        *finder.find_all(options.drop, "drop"),
+        finder.get(options.target or raw.target or ""),
+    }
+    names = [column.name for column in raw.columns if column.name not in others]
+    if len(names) != len(partition.columns):
+        raise CommandError(
+            f"The partition has {len(partition.columns)} unnamed columns, which match by position, "
+            f"but the file has {len(names)}. Name the extra ones with --target and --drop."
+        )
+    return names
 
 
 def relabelled(partition: Partition, names: list[str], units: Sequence[str] | None) -> Partition:
@@ -39,18 +47,3 @@ def relabelled(partition: Partition, names: list[str], units: Sequence[str] | No
     sets = [partition.sets(j) if known is None else None for j, known in enumerate(groups)]
     bins, woe = partition.missing_bins, partition.woe
     return Partition(sets, names=names, categories=groups, units=units, missing_bins=bins, woe=woe)
-
-
-def _by_position(
-    count: int, raw: RawTable, finder: ColumnFinder, arguments: argparse.Namespace
-) -> list[str]:
-    others = finder.find_all(arguments.drop, "drop") | {
-        finder.get(arguments.target or raw.target or "")
-    }
-    names = [column.name for column in raw.columns if column.name not in others]
-    if len(names) != count:
-        raise CommandError(
-            f"The partition has {count} columns without names, so they are matched by position, "
-            f"but the file has {len(names)}. Name the extra ones with --target and --drop."
-        )
-    return names

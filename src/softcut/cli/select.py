@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING, Any
 import softcut
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say
-from softcut.cli.file_options import add_dependence_options, add_file_options, read_file
-from softcut.cli.outputs import STANDARD_OUTPUT, check_outputs, print_table, table_path, write_files
-from softcut.tabular import counted, listed, quoted
+from softcut.cli.file_options import (
+    add_dependence_options,
+    add_file_options,
+    add_output_options,
+    at_least,
+    file_options,
+)
+from softcut.cli.outputs import check_outputs, table_path, write_table
+from softcut.tabular import Options, counted, listed
 
 if TYPE_CHECKING:
     from softcut.tabular import TableToSplit
@@ -16,7 +22,8 @@ if TYPE_CHECKING:
 _DESCRIPTION = """\
 Choose the columns that tell the target, by fuzzy-rough selection. Print them in
 the order of choice, and the score at each level of the search. Each round of
-the search scores a set of its own."""
+the search scores a set of its own. With --output, also write the table without
+the rejected columns."""
 
 _EXAMPLES = """\
 examples:
@@ -34,7 +41,6 @@ def add_parser(subparsers: Any) -> None:
         usage="%(prog)s FILE --target COLUMN [options]",
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_file_options(parser)
     add_dependence_options(parser)
@@ -42,28 +48,19 @@ def add_parser(subparsers: Any) -> None:
         "--regression", action="store_true", help="the target is a number, not a class"
     )
     parser.add_argument(
-        "--max-features", metavar="N", type=int, help="keep at most N columns, the first chosen"
+        "--max-features", metavar="N", type=at_least(1), help="keep only the first N columns chosen"
     )
     estimators.add_estimator_options(parser, "algorithm=bhatt")
-    parser.add_argument(
-        "--output",
-        metavar="PATH",
-        help="also write the table without the rejected columns: a .csv, .tsv, .xlsx or .parquet "
-        "file, or - for standard output",
-    )
-    parser.add_argument("--force", action="store_true", help="replace the output if it exists")
+    add_output_options(parser, "no table is written")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.tables import replaced_columns
-    from softcut.tabular import table_bytes, type_to_split
+    from softcut.cli.tables import with_columns
+    from softcut.tabular import read_cells, type_to_split
 
-    output = arguments.output
-    if arguments.max_features is not None and arguments.max_features < 1:
-        raise CommandError(f"--max-features must be 1 or more, got {arguments.max_features}.")
-    path = None if output in (None, STANDARD_OUTPUT) else table_path(output)
-    check_outputs([path] if path else [], [arguments.file], arguments.force)
-    raw, options = read_file(arguments, needs_target=True)
+    path, options = table_path(arguments.output), Options(**file_options(arguments))
+    check_outputs([path], [arguments.file], arguments.force)
+    raw = read_cells(arguments.file, options)
     training = type_to_split(raw, options)
     table = training.all_rows
     remark(*training.notes, *(f"Warning: {warning}" for warning in training.warnings))
@@ -73,22 +70,14 @@ def run(arguments: argparse.Namespace) -> None:
     _check_can_keep_apart(selector, training)
     estimators.fit(selector, training.X, training.y, training.groups, training.times)
     chosen = table.X.columns[selector.selected_].tolist()
-    report = remark if output == STANDARD_OUTPUT else say
     lines = _result(chosen, table.X.shape[1], selector)
-    if output is not None:
-        kept = {name: [table.X[name]] if name in chosen else [] for name in table.X}
-        if arguments.regression and table.y is not None:
-            kept[table.y.name] = [table.y]
-        notes: list[str] = []
-        columns = replaced_columns(raw, kept, notes)
-        remark(*notes)
-    if path:
-        content = table_bytes(columns, path.suffix.lower())
-        write_files({path: content}, [arguments.file], arguments.force)
-        lines.append(f"Wrote {counted(len(columns), 'column')} to {quoted(path, 300)}.")
-    report(*lines)
-    if output == STANDARD_OUTPUT:
-        print_table(columns)
+    if arguments.output is None:
+        say(*lines)
+        return
+    kept = {name: [table.X[name]] if name in chosen else [] for name in table.X}
+    if arguments.regression and table.y is not None:
+        kept[table.y.name] = [table.y]
+    write_table(with_columns(raw, kept), path, lines, [arguments.file], arguments.force)
 
 
 def _check_can_keep_apart(selector: Any, table: "TableToSplit") -> None:

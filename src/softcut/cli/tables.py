@@ -1,29 +1,34 @@
-"""Puts a command's result back among the columns of the user's table."""
+"""Puts a command's result among the columns of the user's table."""
 
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from softcut.tabular import Cell, RawTable, distinct_names, listed
+from softcut.cli.console import remark
+from softcut.tabular import Cell, RawTable, distinct_names, listed, quoted
 
 
-def replaced_columns(
-    raw: RawTable, replacements: Mapping[str, Sequence[pd.Series]], notes: list[str]
+def with_columns(
+    raw: RawTable, replacements: Mapping[str, Sequence[pd.Series]], added: Sequence[pd.Series] = ()
 ) -> dict[str, Sequence[Cell]]:
     """`raw` with none, one or several new columns in the place of each that is named."""
     columns: list[tuple[str, Sequence[Cell]]] = []
-    copied = []
+    copied, notes = [], []
     for column in raw.columns:
         if column.name in replacements:
-            columns += [(str(new.name), _cells(new)) for new in replacements[column.name]]
-        elif column.declared != "nested":
+            columns += map(_column, replacements[column.name])
+        elif column.declared == "nested":
+            notes.append(f"Warning: Did not copy {quoted(column.name)}: it holds lists or records.")
+        else:
             columns.append((column.name, column.cells))
             copied.append(column.name)
-    if copied:
+    if copied and replacements:
         notes.append(f"Copied unchanged: {listed(copied)}.")
+    columns += map(_column, added)
     names, _ = distinct_names([name for name, _ in columns], notes)
+    remark(*notes)
     return {name: cells for name, (_, cells) in zip(names, columns, strict=True)}
 
 
-def _cells(values: pd.Series) -> list[Cell]:
-    return ["" if pd.isna(value) else value for value in values.tolist()]
+def _column(values: pd.Series) -> tuple[str, list[Cell]]:
+    return str(values.name), ["" if pd.isna(value) else value for value in values.tolist()]

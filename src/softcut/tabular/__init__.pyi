@@ -6,7 +6,14 @@ from .formats import read_bytes, read_cells
 from .names import ColumnFinder, distinct_names, near_matches
 from .options import Options
 from .quantities import unit_key
-from .reading import UserTable, labelled_rows, read_dataset, type_columns, type_like
+from .reading import (
+    UserTable,
+    check_has_target,
+    labelled_rows,
+    read_dataset,
+    type_columns,
+    type_like,
+)
 from .writing import SUFFIXES, guarded, table_bytes, table_text
 
 __all__ = [
@@ -20,6 +27,7 @@ __all__ = [
     "TableToSplit",
     "UserTable",
     "as_text",
+    "check_has_target",
     "counted",
     "distinct_names",
     "effective_rows",

@@ -14,7 +14,7 @@ from softcut.tabular.cells import RawTable
 from softcut.tabular.decimals import DecimalMarks
 from softcut.tabular.errors import ContinuousTarget, FileProblem, counted, listed, quoted
 from softcut.tabular.labels import read_labels
-from softcut.tabular.quantities import Markers, Numbers, Survey
+from softcut.tabular.quantities import Numbers, Survey
 
 _ANOTHER = "Check the `target` option, or add rows with another value."
 
@@ -30,10 +30,8 @@ class InDoubt(FileProblem):
 class ColumnReader:
     """Types the columns of one table, and collects the notes and the units."""
 
-    def __init__(
-        self, table: RawTable, markers: Markers, marks: DecimalMarks, listing: dict[str, str]
-    ) -> None:
-        self._table, self._markers, self._marks = table, markers, marks
+    def __init__(self, table: RawTable, marks: DecimalMarks, listing: dict[str, str]) -> None:
+        self._table, self._marks = table, marks
         self._listing = listing  # the option that lists each column
         self._remarks: dict[str, list[str]] = {}
         self.notes: list[str] = []
@@ -62,7 +60,7 @@ class ColumnReader:
                 _screen(found, identifiers.numbers_identify(found, values, is_first))
                 return values
         as_spelt = bool(forced) or declared == "nominal"
-        labels = read_labels(found, self._markers, self.notes, as_spelt=as_spelt)
+        labels = read_labels(found, self.notes, as_spelt=as_spelt)
         if not (present := [label for label in labels if label is not None]):
             raise LeftOut("it has no values")
         if not forced:
@@ -135,14 +133,14 @@ class ColumnReader:
         as_spelt = found.name in self._listing or found.column.declared == "nominal"
         if not as_spelt:
             _check_repeats(found)
-        labels = read_labels(found, self._markers, self.notes, as_spelt=as_spelt, is_target=True)
+        labels = read_labels(found, self.notes, as_spelt=as_spelt, is_target=True)
         counts = Counter(label for label in labels if label is not None)
         if len(counts) < 2:
             what = f"only one class, {listed(counts)}" if counts else "no values"
             raise FileProblem(f"The target {name} has {what}; two classes are needed. {_ANOTHER}")
         heads = [label for label in labels if label is not None]
         is_outline = labels[0] and 2 * len(heads) < len(labels) and all(map(ne, heads, heads[1:]))
-        if is_outline and "" in found.column.cells and "" not in self._markers:
+        if is_outline and "" in found.column.cells and "" not in found.markers:
             raise found.problem(
                 found.where([""]),
                 ", as if each class were written only in its first row. Write it in every row, or "

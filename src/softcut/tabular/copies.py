@@ -67,14 +67,13 @@ def _expected_twins(X: pd.DataFrame, labels: Ints) -> Floats:
 def target_copies(X: pd.DataFrame, y: pd.Series) -> list[str]:
     """The columns that are the target under other labels, or a quantity on another scale."""
     labels, found = codes_of(y), []
-    ranks = y.rank().to_numpy() if y.dtype == "float64" else None
     for name, column in X.items():
         values, known = codes_of(column), column.notna().to_numpy()
         is_copy = relabels(values, labels)  # an empty cell may be one of its labels
         if not is_copy and known.mean() >= 0.5:
             is_copy = not known.all() and relabels(values[known], labels[known])
-            if ranks is not None and column.dtype == "float64":
-                is_copy = is_copy or _are_monotone(column.to_numpy()[known], ranks[known])
+            if y.dtype == "float64" and column.dtype == "float64":
+                is_copy = is_copy or _are_monotone(column[known], y[known])
         if is_copy:
             found.append(str(name))
     return found
@@ -96,8 +95,6 @@ def _tells(given: Ints, wanted: Ints) -> bool:
     return bool(before >= _LEAST_ERRORS and before - after >= _ERRORS_REMOVED * before)
 
 
-def _are_monotone(one: Floats, other: Floats) -> bool:
-    if len(one) < _LEAST_ROWS or np.ptp(one) == 0 or np.ptp(other) == 0:
-        return False
-    ranks = [pd.Series(each).rank() for each in (one, other)]
-    return bool(abs(np.corrcoef(ranks)[0, 1]) >= _RANK_CORRELATION)
+def _are_monotone(one: pd.Series, other: pd.Series) -> bool:
+    varies = len(one) >= _LEAST_ROWS and min(one.nunique(), other.nunique()) > 1
+    return bool(varies and abs(one.rank().corr(other.rank())) >= _RANK_CORRELATION)

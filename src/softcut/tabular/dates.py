@@ -46,6 +46,10 @@ def days_since_1970(found: Survey) -> Numbers:
     times = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     if (wrong := times.isna().to_numpy() & ~found.missing).any():
         raise found.problem(wrong, ". To use dates as numbers, write them like 2024-01-31.")
+    return _days(times)
+
+
+def _days(times: pd.Series) -> Numbers:
     return np.asarray((times.dt.tz_localize(None) - np.datetime64(0, "s")) / pd.Timedelta(days=1))
 
 
@@ -63,8 +67,7 @@ def readings(found: Survey) -> dict[str, Numbers]:
         spelt = pd.Series([_year_first(text, places) for text in known], dtype=object)
         with warnings.catch_warnings(action="ignore"):  # about the names of time zones
             times = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
-        seconds = (times.dt.tz_localize(None) - np.datetime64(0, "s")) / pd.Timedelta(seconds=1)
-        moments[how] = np.where(found.missing, np.nan, seconds.to_numpy()[rows])
+        moments[how] = np.where(found.missing, np.nan, _days(times)[rows])
     return moments
 
 

@@ -12,12 +12,18 @@ from softcut._types import Ints
 from softcut.tabular import subjects, time_order
 from softcut.tabular.cells import RawTable
 from softcut.tabular.copies import copied_rows, target_copies
-from softcut.tabular.errors import FileProblem, counted, listed, quoted
+from softcut.tabular.errors import FileProblem, counted, quoted
 from softcut.tabular.formats import read_cells
 from softcut.tabular.names import ColumnFinder
 from softcut.tabular.options import Options
 from softcut.tabular.quantities import Markers, Survey
-from softcut.tabular.reading import UserTable, labelled_rows, listed_columns, type_columns
+from softcut.tabular.reading import (
+    UserTable,
+    check_has_target,
+    column_roles,
+    labelled_rows,
+    type_columns,
+)
 
 _NONE, _ROWS = "none", "rows"
 
@@ -32,16 +38,8 @@ class TableToSplit(UserTable):
     group_columns: list[str]  # empty if only copies are grouped
     time_column: str | None
     reasons: list[str]  # what was decided and why, in sentences; `notes` ends with them
-    target_copies: list[str]
+    warnings: list[str]
     all_rows: UserTable  # with the rows that lack a target
-
-    @property
-    def warnings(self) -> list[str]:
-        return [
-            f"Column {quoted(name)} all but copies the target, so any method can score well with "
-            "it. Unless it is known before the target is, list it in the `drop` option."
-            for name in self.target_copies
-        ]
 
 
 def read_to_split(path: str | PathLike[str], **options: Any) -> TableToSplit:
@@ -52,11 +50,8 @@ def read_to_split(path: str | PathLike[str], **options: Any) -> TableToSplit:
 
 def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
     finder, markers = ColumnFinder(raw), Markers(options.missing)
-    target = raw.target if options.target is None else finder.find(options.target, "target")
-    if target is None:
-        names = listed((column.name for column in raw.columns), 30)
-        raise FileProblem(f"Name the column to predict with the `target` option: {names}.")
-    listing = listed_columns(raw, finder, options, target)
+    check_has_target(raw, options)
+    target, listing = column_roles(raw, options)
     group, group_word = _setting(finder, "group", options.group, target, [_NONE])
     time, time_word = _setting(finder, "time", options.time, target, [_NONE, _ROWS])
     columns = {column.name: column for column in raw.columns}
@@ -75,7 +70,7 @@ def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
     assert all_rows.y is not None
     X, y, kept = table.X, table.y, all_rows.y.notna().to_numpy()
     classes = None if options.regression else y
-    copies, copying = copied_rows(X, classes), target_copies(X, y)
+    copies = copied_rows(X, classes)
 
     reasons: list[str] = []
     named = {name: codes[kept] for name, codes in named.items()}
@@ -109,13 +104,18 @@ def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
         times = np.arange(len(X))
 
     notes = [*table.notes, *reasons]
+    warnings = [
+        f"Column {quoted(name)} all but copies the target, so any method can score well with "
+        "it. Unless it is known before the target is, list it in the `drop` option."
+        for name in target_copies(X, y)
+    ]
     return TableToSplit(
-        X, y, notes, table.units, groups, times, list(named), time, reasons, copying, all_rows
+        X, y, notes, table.units, groups, times, list(named), time, reasons, warnings, all_rows
     )
 
 
 def _setting(
-    finder: ColumnFinder, option: str, given: str | None, target: str, words: list[str]
+    finder: ColumnFinder, option: str, given: str | None, target: str | None, words: list[str]
 ) -> tuple[str | None, str | None]:
     """The column that the option names, or else the word that it is."""
     if given is None:

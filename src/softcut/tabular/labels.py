@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from softcut.tabular.cells import ALWAYS_MISSING, MISSING_WORDS, as_text, clean, tidied
 from softcut.tabular.errors import counted, listed, quoted
-from softcut.tabular.quantities import Markers, Survey
+from softcut.tabular.quantities import Survey
 
 _DITTO_MARKS = {'"', "''", "”", "“", "„", "〃"}
 _ANSWERS = {"yes", "no", "true", "false", "male", "female"}
@@ -17,12 +17,12 @@ _WHOLE = re.compile(r"(-?\d+)(?:[.,]0{1,2})?")
 
 
 def read_labels(
-    found: Survey, markers: Markers, notes: list[str], *, as_spelt: bool, is_target: bool = False
+    found: Survey, notes: list[str], *, as_spelt: bool, is_target: bool = False
 ) -> list[str | None]:
     """Each row's label, or None."""
     texts = list(map(as_text, found.column.cells))
     counts = Counter(texts)
-    known = {text for text in counts if text not in ALWAYS_MISSING and text not in markers}
+    known = {text for text in counts if text not in ALWAYS_MISSING and text not in found.markers}
     if not as_spelt and (dittos := known & _DITTO_MARKS):
         raise found.problem(
             found.where(dittos),
@@ -32,12 +32,14 @@ def read_labels(
     if (words := known & MISSING_WORDS) and _are_missing(found, words, known, as_spelt, is_target):
         known -= words
         notes.append(f"Read {listed(sorted(words))} in {quoted(found.name)} as missing.")
-    labels = {text: text for text in known}
-    if not as_spelt and (slips := _slips(found, {text: counts[text] for text in known})):
-        changes = [f"{quoted(text)} as {quoted(label)}" for text, label in slips.items()]
-        notes.append(f"Read {listed(changes, 6, quote=False)} in {quoted(found.name)}.")
-        labels |= slips
-    return list(map(labels.get, texts))
+    slips = {} if as_spelt else _slips(found, {text: counts[text] for text in known})
+    notes += _respelt(found, slips)
+    return [slips.get(text, text) if text in known else None for text in texts]
+
+
+def _respelt(found: Survey, labels: Mapping[str, object]) -> list[str]:
+    changes = [f"{quoted(text)} as {quoted(label)}" for text, label in labels.items()]
+    return [f"Read {listed(changes, 6, quote=False)} in {quoted(found.name)}."] if changes else []
 
 
 def _are_missing(
@@ -87,18 +89,17 @@ def _keys(texts: Collection[str]) -> dict[str, str]:
     return {text: tidied(text).casefold() for text in texts}
 
 
-def match_labels(
-    found: Survey, categories: Sequence[object], markers: Markers, notes: list[str]
-) -> list[object]:
+def match_labels(found: Survey, categories: Sequence[object], notes: list[str]) -> list[object]:
     """Each row's entry in `categories`, or None if it is missing or not among them."""
     exact = {clean(str(category)): category for category in categories}
     keys = Counter(map(_loose, exact))
     # Where the categories themselves differ only so, the spelling carries meaning.
     loose = {_loose(text): exact[text] for text in exact} if len(keys) == len(exact) else {}
     texts = list(map(as_text, found.column.cells))
-    present = [text for text in dict.fromkeys(texts) if text not in markers]
+    present = [text for text in dict.fromkeys(texts) if text not in found.markers]
     absent = ALWAYS_MISSING | MISSING_WORDS
     matches = {t: exact.get(t, None if t in absent else loose.get(_loose(t))) for t in present}
+    notes += _respelt(found, {t: c for t, c in matches.items() if c is not None and t not in exact})
     if unknown := Counter(t for t in texts if matches.get(t, t) is None and t not in absent):
         notes.append(
             f"Read {counted(unknown.total(), 'value')} of {quoted(found.name)} as missing, since "

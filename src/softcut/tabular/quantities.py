@@ -42,7 +42,7 @@ class Survey:
 
     def __init__(self, column: RawColumn, table: RawTable, markers: Markers, numeric: bool) -> None:
         self.column, self.name, self._table = column, column.name, table
-        self.unit = column.unit
+        self.unit, self.markers = column.unit, markers
         if str not in set(map(type, column.cells)) and not markers.words:
             self.point = self.comma = np.array(column.cells, float)
             self.missing: Mask = np.zeros(len(self.point), bool)

@@ -63,9 +63,8 @@ def type_columns(
 
     Without `with_target` the target is only kept out of `X`.
     """
-    finder, markers, notes = ColumnFinder(raw), Markers(options.missing), list(raw.notes)
-    target = raw.target if options.target is None else finder.find(options.target, "target")
-    listing = listed_columns(raw, finder, options, target)
+    markers, notes = Markers(options.missing), list(raw.notes)
+    target, listing = column_roles(raw, options)
     if dropped := [name for name, option in listing.items() if option == "drop"]:
         notes.append(f"Left out {listed(dropped)}, as asked.")
     surveys = {
@@ -79,9 +78,7 @@ def type_columns(
         if "nominal" not in (listing.get(name), found.column.declared)
         and (name != target or options.regression)
     )
-    reader = ColumnReader(
-        raw, markers, DecimalMarks(witnesses, raw.separator, options.decimal), listing
-    )
+    reader = ColumnReader(raw, DecimalMarks(witnesses, raw.separator, options.decimal), listing)
     y, found = None, None if target is None else surveys.pop(target)
     if found and with_target:
         y = reader.quantity(found) if options.regression else reader.classes(found)
@@ -89,10 +86,18 @@ def type_columns(
     return UserTable(X, y, [*notes, *_describe(X), *reader.remarks()], reader.units)
 
 
-def listed_columns(
-    raw: RawTable, finder: ColumnFinder, options: Options, target: str | None
-) -> dict[str, str]:
-    """The option that lists each column."""
+def check_has_target(raw: RawTable, options: Options) -> None:
+    if options.target is None and raw.target is None:
+        raise FileProblem(
+            "Name the column to predict with the `target` option. The columns are "
+            f"{listed((column.name for column in raw.columns), 30)}."
+        )
+
+
+def column_roles(raw: RawTable, options: Options) -> tuple[str | None, dict[str, str]]:
+    """The target, and the option that lists each column."""
+    finder = ColumnFinder(raw)
+    target = raw.target if options.target is None else finder.find(options.target, "target")
     if target in raw.repeated_names:
         raise FileProblem(f"Several columns are named {quoted(target)}. Rename all but the target.")
     chosen = {o: finder.find_all(getattr(options, o), o) for o in ("nominal", "numeric", "drop")}
@@ -107,7 +112,7 @@ def listed_columns(
                 f"The `{option}` option lists the target {quoted(target)}. Take it off that list; "
                 "the `regression` option says whether the target is a number."
             )
-    return {name: option for option, names in chosen.items() for name in sorted(names)}
+    return target, {name: option for option, names in chosen.items() for name in sorted(names)}
 
 
 def _features(reader: ColumnReader, surveys: dict[str, Survey], notes: list[str]) -> pd.DataFrame:
@@ -169,14 +174,12 @@ def type_like(
     surveys = {name: Survey(columns[name], raw, markers, numeric=True) for name in categories}
     witnesses = (found for name, found in surveys.items() if categories[name] is None)
     listing = dict.fromkeys(ColumnFinder(raw).find_all(options.numeric, "numeric"), "numeric")
-    reader = ColumnReader(
-        raw, markers, DecimalMarks(witnesses, raw.separator, options.decimal), listing
-    )
+    reader = ColumnReader(raw, DecimalMarks(witnesses, raw.separator, options.decimal), listing)
     X = pd.DataFrame(
         {
             name: reader.amounts(surveys[name], is_feature=False)
             if known is None
-            else pd.Series(match_labels(surveys[name], known, markers, reader.notes), dtype=object)
+            else pd.Series(match_labels(surveys[name], known, reader.notes), dtype=object)
             for name, known in categories.items()
         }
     )
