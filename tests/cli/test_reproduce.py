@@ -52,6 +52,13 @@ def test_broken_yaml_is_named_with_its_line(softcut, calls):
     assert not calls
 
 
+@pytest.mark.parametrize("command", ["reproduce", "compare plants.csv --target species"])
+def test_a_key_that_comes_twice_does_not_replace_the_first(softcut, calls, command):
+    Path("mine.yaml").write_text("studies:\n  benchmark: {metric: kappa}\n  benchmark: {}\n")
+    assert "repeats 'benchmark' on line 3" in softcut(command, "--configfile", "mine.yaml").err
+    assert not calls
+
+
 def test_the_folders_config_reaches_the_workflow(capfd):
     Path("config.yaml").write_text("sede: 1")
     Path("random.py").write_text("raise SystemExit('this is not the standard module')")

@@ -211,6 +211,14 @@ def test_copies_stay_together_and_join_their_groups(read):
     assert "Found 30 copies" in apart.reasons[0]
 
 
+def test_copies_that_link_most_subjects_leave_the_groups_as_they_are(read):
+    noise = np.random.default_rng(0).normal(size=(2, 60))
+    shared = dict(zip("xz", noise[:, ROWS - (ROWS % 3 == 0)], strict=True))
+    table = read(shared | {"patient_id": SUBJECT})
+    assert table.groups.tolist() == SUBJECT.tolist()
+    assert "since they link most of those" in table.reasons[1]
+
+
 @pytest.mark.parametrize(
     ("n_rows", "n_columns", "n_values"), [(2000, 3, 3), (500, 7, 2), (900, 9, 3), (300, 1, 900)]
 )

@@ -55,7 +55,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    files = list(map(workflow.config_file, arguments.configfile))
+    advice = "Every word after --configfile is taken for one, so put other arguments before it."
+    files = [workflow.config_file(name, advice) for name in arguments.configfile]
     own = Path("config.yaml").absolute()
     if own.is_file() and not own.samefile(workflow.ROOT / "config.yaml"):
         remark("Laying this folder's config.yaml over the packaged one.")

@@ -23,12 +23,9 @@ def own_or_packaged(name: str) -> Path:
     return ROOT / name if not Path(name).exists() and (ROOT / name).exists() else Path(name)
 
 
-def config_file(name: str) -> Path:
+def config_file(name: str, advice: str = "Check the path.") -> Path:
     if not (path := own_or_packaged(name)).is_file():
-        raise CommandError(
-            f"There is no config file {quoted(name, 300)}. Every word after --configfile is taken "
-            "for one, so put other arguments before it."
-        )
+        raise CommandError(f"There is no config file {quoted(name, 300)}. {advice}")
     return path.absolute()
 
 
@@ -37,7 +34,9 @@ def read_config(path: Path) -> dict[str, Any]:
 
     try:
         with path.open("rb") as file:
-            content = yaml.safe_load(file)
+            loader = yaml.SafeLoader(file)
+            _check_keys(node := loader.get_single_node(), path)
+            content = node and loader.construct_document(node)
     except yaml.YAMLError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"{quoted(path, 300)} is not valid YAML: {problem}") from None
@@ -46,6 +45,17 @@ def read_config(path: Path) -> dict[str, Any]:
             f"{quoted(path, 300)} must map keys such as 'estimators' and 'studies' to settings."
         )
     return content
+
+
+def _check_keys(node: Any, path: Path) -> None:
+    """Of two equal keys PyYAML keeps the last, so a pasted snippet would replace all above it."""
+    seen = []
+    for key, value in node.value if node and node.id == "mapping" else ():
+        if key.value in seen:
+            where = f"{quoted(path, 300)} repeats {quoted(key.value)} on line"
+            raise CommandError(f"{where} {key.start_mark.line + 1}. Put both parts under one key.")
+        seen.append(key.value)
+        _check_keys(value, path)
 
 
 @contextmanager

@@ -58,7 +58,9 @@ def read_cells(
     text = _decode(data, options.encoding or "utf-8")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise FileProblem(f"Line {line} has a NUL character, which is not text. {_ENCODINGS}")
+        raise FileProblem(
+            f"Line {line} has a NUL character. Remove it if it is a stray. {_ENCODINGS}"
+        )
     if suffix == ".arff" or is_arff(text):
         _refuse_layout(options)
         return read_arff(text)
