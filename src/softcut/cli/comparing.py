@@ -88,9 +88,7 @@ def _outcome(folder: Path, command: str) -> list[str]:
         lines += ["", *aligned(["#", "Method", "ID", standings.scale.header], leaders)]
     if any("†" in line for line in lines):
         lines.append("† marks a reconstruction of a paper's method.")
-    reasons = {why: labels[method] for (_, method), why in reversed(standings.failures.items())}
-    return [
-        *lines,
-        "",
-        *(f"{label}: {why}" for why, label in [*reversed(reasons.items())][:_LEADERS]),
-    ]
+    first_with: dict[str, str] = {}
+    for (_, method), why in standings.failures.items():
+        first_with.setdefault(why, f"{labels[method]}: {why}")
+    return [*lines, "", *list(first_with.values())[:_LEADERS]]
