@@ -9,8 +9,8 @@ import reference
 from reference import messy_partition, messy_table
 
 from softcut import FuzzyForestClassifier, FuzzyNumber, FuzzyTreeClassifier, Partition
-from softcut.models.forest import _base, _splits
-from softcut.models.forest._arrays import SortSpace
+from softcut.models.forest import _base, _growers, _splits
+from softcut.models.forest._arrays import new_sort_space
 from softcut.models.forest._routing import BOUNDARY, GROUP, LEAF, MIN_DEGREE, SUM
 from softcut.models.forest._voting import COMBINERS
 
@@ -112,6 +112,26 @@ def test_a_lone_tree_takes_the_best_threshold_at_every_node(seed):
         if np.isfinite(split["cut"]):
             assert gain == pytest.approx(best_gain(options, y, weights), abs=1e-8)
     np.testing.assert_allclose(model.feature_importances_, gains / gains.sum(), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("n_classes", "max_terms", "skew"), [(2, 1, 0), (3, 3, 1), (12, 1, 1), (3, 1, 15)]
+)
+def test_a_bound_spares_only_columns_that_would_lose(n_classes, max_terms, skew, monkeypatch):
+    rng = np.random.default_rng(n_classes)
+    y, weights = rng.integers(n_classes, size=500), np.exp(skew * rng.normal(size=500))
+    X = rng.normal(size=(500, 8)) + rng.normal(size=(n_classes, 8))[y]
+    X[:, 0], X[:, 1], X[:, 2] = X[:, 0].round(), np.exp(X[:, 1]), X[:, 3]
+    X[:, 4:][rng.random((500, 4)) < rng.random((n_classes, 4))[y] / 3] = np.nan
+    model = FuzzyTreeClassifier(max_terms=max_terms, random_state=0)
+    found = model.fit(X, y, weights).tree_.nodes.tolist()
+    # With room for one range only, the bound is the gain of a perfect split.
+    monkeypatch.setattr(
+        _growers,
+        "new_sort_space",
+        lambda *sizes: new_sort_space(*sizes)._replace(histogram=np.empty(n_classes)),
+    )
+    assert found == model.fit(X, y, weights).tree_.nodes.tolist()
 
 
 def test_the_half_width_follows_the_spread_of_the_node():
@@ -237,7 +257,7 @@ def test_the_sort_is_stable_and_leaves_out_nan(size, skew):
     rng = np.random.default_rng(size)
     values = np.exp(skew * rng.normal(size=size).round(1))
     values[rng.random(size) < 0.1] = np.nan
-    space = SortSpace(np.empty(size), *np.empty((2, size), np.int64))
+    space = new_sort_space(size, 1, 1)
     n_known = _splits._sort.py_func(values, space)
     expected = np.argsort(values, kind="stable")[: np.isfinite(values).sum()]
     np.testing.assert_equal(

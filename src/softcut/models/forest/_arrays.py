@@ -108,14 +108,6 @@ class Sample(NamedTuple):
     absent: Floats
 
 
-class SortSpace(NamedTuple):
-    """The sorted keys, the position that each came from, and a counter for each bucket."""
-
-    keys: Floats
-    order: Ints
-    buckets: Ints
-
-
 class SumSpace(NamedTuple):
     # The best columns so far, which go into a sum, and their gains.
     columns: Ints
@@ -136,8 +128,20 @@ class SetSpace(NamedTuple):
     keys: Floats
 
 
+class SortSpace(NamedTuple):
+    """For the searches that sort: of every threshold, of boundaries, and of groups."""
+
+    # The sorted keys, the position that each came from, and a counter for each bucket.
+    keys: Floats
+    order: Ints
+    buckets: Ints
+    # Each class's weight in each range of a column.
+    histogram: Floats
+    sets: SetSpace
+
+
 class Space(NamedTuple):
-    """With a stack, all the memory that trees grow in. Most of it is never touched."""
+    """With a stack and a `SortSpace`, all the memory that trees grow in. Most is never touched."""
 
     random: Random
     columns: Ints
@@ -146,9 +150,7 @@ class Space(NamedTuple):
     # The terms of the split being tried.
     terms: Records
     sample: Sample
-    sorts: SortSpace
     sums: SumSpace
-    sets: SetSpace
 
 
 def new_stack(n_rows: int, min_degree: float, n_nodes: int) -> Stack:
@@ -161,11 +163,10 @@ def new_space(
     cells: Cells, n_classes: int, n_terms: int, most_sets: int, n_nodes: int, seed: np.uint64
 ) -> Space:
     n_columns, n_rows = cells.values.shape
-    size = max(n_rows, most_sets, n_classes) + 1
     totals, left, absent = np.empty((3, n_classes))
-    weights, values, keys, set_keys = np.empty((4, size))
-    labels, starts, sample_starts, order, buckets = np.empty((5, size), np.int64)
-    rows, classes = np.empty((2, size), np.uint32)
+    weights, values = np.empty((2, n_rows))
+    labels, starts, sample_starts = np.empty((3, n_classes + 1), np.int64)
+    rows, classes = np.empty((2, n_rows), np.uint32)
     return Space(
         random=np.array([seed], np.uint64),
         columns=np.arange(n_columns),
@@ -173,14 +174,19 @@ def new_space(
         classes=Classes(labels, starts, totals),
         terms=np.zeros(max(n_terms, most_sets), TERM),
         sample=Sample(rows, weights, classes, values, sample_starts, totals, left, absent),
-        sorts=SortSpace(keys, order, buckets),
         sums=SumSpace(
             columns=np.empty(n_terms + 1, np.int64),
             gains=np.empty(n_terms + 1),
-            standardised=np.empty((n_terms, size)),
+            standardised=np.empty((n_terms, n_rows)),
             means=np.empty((2, n_terms)),
             scatter=np.empty((n_terms, n_terms)),
             direction=np.empty(n_terms),
         ),
-        sets=SetSpace(np.zeros((most_sets, n_classes)), np.zeros(most_sets), set_keys),
     )
+
+
+def new_sort_space(n_rows: int, n_classes: int, most_sets: int) -> SortSpace:
+    size = max(n_rows, most_sets, n_classes) + 1
+    (keys, set_keys), (order, buckets) = np.empty((2, size)), np.empty((2, size), np.int64)
+    sets = SetSpace(np.zeros((most_sets, n_classes)), np.zeros(most_sets), set_keys)
+    return SortSpace(keys, order, buckets, np.empty(4 * size), sets)

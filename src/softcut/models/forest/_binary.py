@@ -13,6 +13,7 @@ from softcut.models.forest._arrays import (
     Rows,
     Sample,
     Search,
+    SortSpace,
     Space,
     Stack,
     SumSpace,
@@ -132,6 +133,7 @@ def _find_split(
     sample: Sample,
     search: Search,
     space: Space,
+    sorts: SortSpace | None,
     watch: Watch,
 ) -> tuple[float, int]:
     """Give `node` the best split. Returns its gain, or -1, and the new `n_spent`.
@@ -139,7 +141,7 @@ def _find_split(
     It tries the drawn columns, then a sum of the best, then a sharp column. The first `n_spent` of
     `space.columns` cannot split this node or any below it.
     """
-    random, columns, parents, _, terms, _, sorts, sums, sets = space
+    random, columns, parents, _, terms, _, sums = space
     rows, split, first_term = sample.rows, trees.nodes[node], trees.starts[node]
     best, tie, slot, n_tried, n_ranked = -1.0, 0.0, n_spent, ZERO, ZERO
     for weight in sample.totals:
@@ -169,17 +171,19 @@ def _find_split(
             x = cells.values[column]
             for i in range(len(rows)):
                 sample.values[i] = x[rows[i]]
-        if kind != GROUP and kind != BOUNDARY:
+        if sorts is None or (kind != GROUP and kind != BOUNDARY):
+            # A column that cannot be ranked cannot win either.
+            floor = sums.gains[n_ranked - 1] if n_ranked == search.n_terms else 0.0
             gain, cut, half_width, missing = try_thresholds(
-                sample, n_thresholds, search.softness, is_sharp, sorts, random
+                sample, n_thresholds, search.softness, is_sharp, floor, sorts, random
             )
         else:
             bounds, half_width, is_group = (-1.0, np.inf), 0.0, kind == GROUP
             if kind == BOUNDARY:
                 bounds = _open_boundaries(trees.nodes, parents, node, column)
-            reached = terms[: tally_sets(cells, column, is_group, sample, sets)]
+            reached = terms[: tally_sets(cells, column, is_group, sample, sorts.sets)]
             gain, cut, missing = try_sets(
-                reached, is_group, bounds, n_thresholds, is_sharp, sample, sets, sorts, random
+                reached, is_group, bounds, n_thresholds, is_sharp, sample, sorts, random
             )
             n_terms = len(reached) * is_group
 
@@ -220,6 +224,7 @@ def grow_trees(
     search: Search,
     stack: Stack,
     space: Space,
+    sorts: SortSpace | None,
     watch: Watch,
     trees: BinaryTrees,
     gains: Floats,
@@ -227,7 +232,7 @@ def grow_trees(
     """Grow a tree, depth first, for each row of `weights`. Returns the nodes used; 0 if too few.
 
     `by_class` lists the rows in order of class, which every node keeps, so that a class's weight
-    is a sum over a slice.
+    is a sum over a slice. If `sorts` is None, Numba does not compile the searches that need it.
     """
     (roots, nodes, starts, terms), waiting = trees, stack.waiting
     n_nodes = len(search.class_factors)
@@ -269,7 +274,7 @@ def grow_trees(
                     rows, degrees, row_weights, classes, quota, space.sample, space.random
                 )
                 gain, now_spent = _find_split(
-                    cells, trees, node, n_spent, sample, search, space, watch
+                    cells, trees, node, n_spent, sample, search, space, sorts, watch
                 )
                 n_spent = now_spent if len(sample.rows) == size else n_spent
                 # A sample may have missed the few rows that differ.

@@ -15,11 +15,12 @@ from softcut.models.forest._arrays import (
     Cells,
     Records,
     Search,
+    new_sort_space,
     new_space,
     new_stack,
 )
 from softcut.models.forest._multiway import Limits, MultiwayTrees, new_tally
-from softcut.models.forest._routing import GROUP, LEAF
+from softcut.models.forest._routing import GROUP, LEAF, NUMBER
 from softcut.models.forest._threads import Watch
 from softcut.partition import Memberships
 
@@ -78,13 +79,16 @@ class BinaryGrower:
         data = self.cells, self.labels, self._by_class, weights, self.search
         seed, room = rng.integers(2**64, dtype=np.uint64), 4 * n_rows * n_trees
         watch, n_nodes = Watch(np.zeros(1, np.int64), self.stop), 0
+        sorts = None
+        if not self.search.n_thresholds or (self.cells.kinds != NUMBER).any():
+            sorts = new_sort_space(n_rows, self.n_classes, self._most_sets)
         while not n_nodes:
             stack = new_stack(n_rows, self.search.min_degree, room)
             space = new_space(
                 self.cells, self.n_classes, self.search.n_terms, self._most_sets, room, seed
             )
             trees, gains = self._pure_leaves(n_trees, room), np.zeros((1, n_columns))
-            n_nodes = _binary.grow_trees(*data, stack, space, watch, trees, gains[0])
+            n_nodes = _binary.grow_trees(*data, stack, space, sorts, watch, trees, gains[0])
             room *= 4
         starts = trees.starts[: n_nodes + 1].copy()
         nodes, terms = _copy(trees.nodes[:n_nodes]), _copy(trees.terms[: starts[-1]])

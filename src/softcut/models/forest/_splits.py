@@ -18,6 +18,8 @@ from softcut.models.forest._arrays import (
 TIE = 1e-10
 # The ridge of a discriminant on standardised columns: a constant, and a multiple of terms / weight.
 _RIDGE, _RIDGE_PER_TERM = 0.02, 0.5
+# A column's gain is bounded in ranges of about this many rows.
+_RANGE = 8
 
 # Sums that may be added up in any order, so that they vectorise.
 _reduction = inner_kernel(fastmath={"reassoc"})
@@ -39,7 +41,7 @@ def _sort(values: Floats, sorts: SortSpace) -> int:
     They are dealt into as many equal ranges as there are values, which leaves a Shell sort little
     to do: no value is further from its place than the fullest range is long.
     """
-    keys, order, buckets = sorts
+    keys, order, buckets, _, _ = sorts
     low, high, last = np.inf, -np.inf, len(values) - 1
     for i, x in enumerate(values):
         low, high, buckets[i] = x if x < low else low, x if x > high else high, 0
@@ -75,7 +77,7 @@ def _gain(left: Floats, absent: Floats, totals: Floats) -> tuple[float, float]:
     total = squares = known_left = n_absent = 0.0
     for k in range(len(totals)):
         total += totals[k]
-        squares += totals[k] ** 2
+        squares += totals[k] * totals[k]
         known_left += left[k]
         n_absent += absent[k]
     best, missing = -1.0, known_left / total
@@ -85,8 +87,8 @@ def _gain(left: Floats, absent: Floats, totals: Floats) -> tuple[float, float]:
             on_left = on_right = 0.0
             for k in range(len(totals)):
                 count = left[k] + side * absent[k]
-                on_left += count**2
-                on_right += (totals[k] - count) ** 2
+                on_left += count * count
+                on_right += (totals[k] - count) * (totals[k] - count)
             gain = on_left / weight + on_right / (total - weight) - squares / total
             if gain > best + TIE * total:
                 best, missing = gain, (side if n_absent > 0 else missing)
@@ -141,15 +143,66 @@ def _draw_value(sample: Sample, k: int, random: Random) -> float:
 
 
 @inner_kernel()
+def _class_gain(own: float, weight: float, share: float, total: float) -> float:
+    """The part of the gain that is due to a class with `own` of the `weight` on the left."""
+    excess, sizes, least = own - weight * share, weight * (total - weight), 1e-14 * total * total
+    return excess * excess / (sizes if sizes > least else least) * total
+
+
+@inner_kernel()
+def _may_gain(floor: float, sample: Sample, low: float, high: float, histogram: Floats) -> bool:
+    """False only if no threshold gains more than `floor`, which spares most columns their sort.
+
+    The values are dealt into equal ranges. Within one, a class's part of the gain is largest if
+    its own rows alone go left, or if all the others do.
+    """
+    _, weights, classes, values, _, totals, left, absent = sample
+    n_classes, total, n_absent, lightest = len(totals), 0.0, 0.0, 1.0
+    last = min(len(values) // _RANGE, len(histogram) // n_classes - 1)
+    for i in range((last + 1) * n_classes):
+        histogram[i] = 0.0
+    for i in range(len(values)):
+        if values[i] == values[i]:
+            start = np.uint32((values[i] - low) / (high - low) * last) * n_classes
+            histogram[np.uint64(start + classes[i])] += weights[i]
+            lightest = weights[i] if weights[i] < lightest else lightest
+    for k in range(n_classes):
+        total, n_absent = total + totals[k], n_absent + absent[k]
+    if lightest < 2 * TIE * total:  # no cut may count, and only the search can tell
+        return True
+    for side in range(1 + (n_absent > 0)):
+        below = side * n_absent
+        for k in range(n_classes):
+            left[k] = side * absent[k]
+        for place in range(last + 1):
+            inside, above, bound = histogram[place * n_classes :], below, 0.0
+            for k in range(n_classes):
+                above += inside[k]
+            for k in range(n_classes):
+                share = totals[k] * (1 / total)
+                first = _class_gain(left[k] + inside[k], below + inside[k], share, total)
+                second = _class_gain(left[k], above - inside[k], share, total)
+                bound, left[k] = bound + (first if first > second else second), left[k] + inside[k]
+            if bound > floor:
+                return True
+            below = above
+    return False
+
+
+@inner_kernel()
 def try_thresholds(
     sample: Sample,
     n_thresholds: int,
     softness: float,
     is_sharp: bool,
-    sorts: SortSpace,
+    floor: float,
+    sorts: SortSpace | None,
     random: Random,
 ) -> tuple[float, float, float, float]:
-    """The best soft threshold on `sample.values`: its gain or -1, cut, half-width and `missing`."""
+    """The best soft threshold on `sample.values`: its gain or -1, cut, half-width and `missing`.
+
+    A gain of at most `floor` may be given as 0, without its threshold.
+    """
     _, weights, classes, values, starts, totals, left, absent = sample
     low, high, known, moment, total, n_classes = np.inf, -np.inf, 0.0, 0.0, 0.0, len(totals)
     for k in range(n_classes):
@@ -170,7 +223,7 @@ def try_thresholds(
         return gain, np.inf, 0.0, missing
     half_width = softness * _deviation(values, weights, moment / known) / known
     best, best_cut, best_missing = -1.0, 0.0, 0.0
-    if n_thresholds:
+    if sorts is None or n_thresholds:
         for _draw in range(n_thresholds):
             one, other = low, high
             if is_sharp:
@@ -190,10 +243,12 @@ def try_thresholds(
                 best, best_cut, best_missing = gain, cut, missing
         return best, best_cut, 0.0 if is_sharp else half_width, best_missing
 
+    if floor > 0 and not _may_gain(floor, sample, low, high, sorts.histogram):
+        return 0.0, 0.0, 0.0, 0.0
     impurity, gap = total, 0.0
     for k in range(n_classes):
         left[k] = 0.0
-        impurity -= totals[k] ** 2 / total
+        impurity -= totals[k] * totals[k] / total
     for place in range(_sort(values, sorts) - 1):
         i, below, above = sorts.order[place], sorts.keys[place], sorts.keys[place + 1]
         left[classes[i]] += weights[i]
@@ -310,7 +365,6 @@ def try_sets(
     n_thresholds: int,
     is_sharp: bool,
     sample: Sample,
-    tally: SetSpace,
     sorts: SortSpace,
     random: Random,
 ) -> tuple[float, float, float]:
@@ -319,7 +373,8 @@ def try_sets(
     Each set that was reached gets one of the `terms`. The tally is emptied.
     """
     size, totals, left, order = len(terms), sample.totals, sample.left, sorts.order
-    (histogram, set_weights, keys), (low, high), label, total, n_open = tally, bounds, ZERO, 0.0, 0
+    histogram, set_weights, keys = sorts.sets
+    (low, high), label, total, n_open = bounds, ZERO, 0.0, 0
     for k in range(len(totals)):
         total += totals[k]
         label = k if totals[k] > totals[label] else label
