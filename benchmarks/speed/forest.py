@@ -1,4 +1,4 @@
-"""Each forest is fitted on 20,000 × 20 numbers, and gives the probabilities of 20,000 new rows."""
+"""Each forest is fitted on 20,000 × 20 numbers, and predicts 20,000 new rows."""
 
 import pickle
 from functools import partial
@@ -31,13 +31,11 @@ def forest() -> None:
         kinds = FuzzyForestClassifier, RandomForestClassifier
         both = [kind(n_estimators=n_trees, random_state=0) for kind in kinds]
         both[0].fit(X[:1000], y[:1000]).predict(X[:10])
-        fits = measure(*(partial(model.fit, X[:ROWS], y[:ROWS]) for model in both))
-        predictions = measure(*(partial(model.predict_proba, X[ROWS:]) for model in both))
+        calls = {"fit": (X[:ROWS], y[:ROWS]), "predict": (X[ROWS:],), "predict_proba": (X[ROWS:],)}
+        rows[name] = row = {}
+        for method, data in calls.items():
+            ours, theirs = measure(*(partial(getattr(model, method), *data) for model in both))
+            row[method] = ours.seconds / theirs.seconds
         sizes = [len(pickle.dumps(model)) for model in both]
-        rows[name] = {
-            "Fit": fits[0].seconds / fits[1].seconds,
-            "Prediction": predictions[0].seconds / predictions[1].seconds,
-            "Size": sizes[0] / sizes[1],
-            "Our MB a tree": sizes[0] / n_trees / 2**20,
-        }
+        row |= {"Size": sizes[0] / sizes[1], "Our MB a tree": sizes[0] / n_trees / 2**20}
     show(pd.DataFrame(rows).T, ".2f")

@@ -12,6 +12,7 @@ from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from softcut import FuzzyForestClassifier, FuzzyTreeClassifier, MDLPDiscretizer, Partition
+from softcut.models.forest._voting import COMBINERS
 
 Forest = partial(FuzzyForestClassifier, n_estimators=30, random_state=0)
 Tree = partial(FuzzyTreeClassifier, random_state=0)
@@ -46,6 +47,18 @@ def test_threads_and_pickling_do_not_change_a_bit(bootstrap):
     np.testing.assert_array_equal(one.feature_importances_, three.feature_importances_)
     for other in three, pickle.loads(pickle.dumps(one)):
         np.testing.assert_array_equal(one.predict_proba(X), other.predict_proba(X))
+
+
+@pytest.mark.parametrize("settings", KINDS)
+@pytest.mark.parametrize("class_weight", [None, {0: 3}])
+def test_predict_ends_early_with_the_most_probable_class(settings, class_weight):
+    forest = Forest(bootstrap=True, class_weight=class_weight, **settings).fit(*messy_table(0))
+    table = forest._read_fitted(X := messy_table(1, n_rows=300)[0])
+    for name in COMBINERS:
+        shares = forest.set_params(combiner=name).predict_proba(X)
+        np.testing.assert_array_equal(forest.predict(X), shares.argmax(axis=1))
+        ended = forest._probabilities(table, forest._jury(), top_only=True) != shares
+        assert ended.any() == (name not in ("SM2", "MWF2"))
 
 
 @pytest.mark.parametrize("settings", KINDS)

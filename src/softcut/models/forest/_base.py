@@ -131,12 +131,16 @@ class FuzzyTreeModel(TableClassifier):
             class_factors=self._class_factors,
         )
 
-    def _probabilities(self, table: Table, jury: Jury, n_jobs: int | None = None) -> Floats:
+    def _probabilities(
+        self, table: Table, jury: Jury, n_jobs: int | None = None, *, top_only: bool = False
+    ) -> Floats:
+        """With `top_only`, nothing but the place of each row's largest one is right."""
         cells, stop = self._reader.read(table), np.zeros(1, np.bool_)
+        top_by = self._class_factors if top_only else None
 
         def votes(rows: Ints) -> Floats:
             spans = np.tile([0, len(rows)], (len(jury.weights), 1))
-            return count_votes(jury, cells, rows, spans, len(self.classes_), stop)
+            return count_votes(jury, cells, rows, spans, len(self.classes_), stop, top_by)
 
         # Threads share out the rows, not the trees, so each row's votes add up in one order.
         n_threads = effective_n_jobs(n_jobs)

@@ -3,9 +3,10 @@
 import warnings
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
@@ -169,6 +170,11 @@ class FuzzyForestClassifier(FuzzyTreeModel):
     def predict_proba(self, X: Data) -> Floats:
         """Each class's share of the combined votes, of shape (n_rows, n_classes)."""
         return self._probabilities(self._read_fitted(X), self._jury(), self.n_jobs)
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The most probable class of each row. Trees that could not change it are not asked."""
+        shares = self._probabilities(self._read_fitted(X), self._jury(), self.n_jobs, top_only=True)
+        return self.classes_[shares.argmax(axis=1)]
 
     def _needs_bootstrap(self) -> str:
         """The setting that needs rows which a tree has not seen, or "" if none does."""

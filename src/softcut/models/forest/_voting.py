@@ -15,6 +15,8 @@ from softcut.partition import Memberships
 
 # Scores that are at least this share of the top one tie with it.
 _NEARLY = 1 - 1e-12
+# Rounding changes a row's votes by less than this share of the weight of all trees.
+_ROUNDING = 1e-9
 
 
 class Voting(NamedTuple):
@@ -75,6 +77,9 @@ class Jury(NamedTuple):
 class _Poll(NamedTuple):
     rows: Ints
     totals: Floats
+    # The rows that trees still vote on, and what each class's total will be multiplied by.
+    is_open: Bools
+    factors: Floats
     # One tree's votes, which are zero between uses, for the rows of the table from `first` on.
     ballots: Floats
     first: int
@@ -84,9 +89,18 @@ class _Poll(NamedTuple):
 
 
 def count_votes(
-    jury: Jury, cells: Memberships | Cells, rows: Ints, spans: Ints, n_classes: int, stop: Bools
+    jury: Jury,
+    cells: Memberships | Cells,
+    rows: Ints,
+    spans: Ints,
+    n_classes: int,
+    stop: Bools,
+    top_by: Floats | None = None,
 ) -> Floats:
-    """The votes for each of `rows` and each class. Tree t votes on the slice `spans[t]` of them."""
+    """The votes for each of `rows` and each class. Tree t votes on the slice `spans[t]` of them.
+
+    With `top_by`, a row's count ends once it is sure which class has the top votes × `top_by`.
+    """
     totals, watch = np.zeros((len(rows), n_classes)), Watch(np.zeros(1, np.int64), stop)
     if not len(rows):
         return totals
@@ -96,11 +110,26 @@ def count_votes(
     if isinstance(cells, Cells):
         add_votes, stack = _binary_votes, new_stack(np.diff(spans).max(), MIN_DEGREE, n_nodes)
     ballots = np.zeros((np.ptp(rows) + 1, n_classes))
-    poll = _Poll(rows, totals, ballots, rows.min(), jury.voting, stack, watch)
+    is_open, factors, later = np.ones(len(rows), np.bool_), np.ones(0), np.full(len(spans), np.inf)
+    if top_by is not None:
+        factors, later = top_by, _later_votes(jury)
+    poll = _Poll(rows, totals, is_open, factors, ballots, rows.min(), jury.voting, stack, watch)
     for (trees,), weights, _ in jury.by_batch():
-        add_votes(trees, weights, spans, cells, poll)
-        spans = spans[len(weights) :]
+        add_votes(trees, weights, later, spans, cells, poll)
+        spans, later = spans[len(weights) :], later[len(weights) :]
     return totals
+
+
+def _later_votes(jury: Jury) -> Floats:
+    """The most that the trees after each one can give a class.
+
+    It is infinite, which spares the check, until half of the votes are cast.
+    """
+    cast = np.cumsum(jury.weights)
+    later = (1 + _ROUNDING) * cast[-1] - cast
+    # Where every leaf has a vote of its own, a tree may have any number of them.
+    is_bounded = jury.voting.by_degree or jury.voting.tree_decides
+    return np.where(is_bounded & (later < cast), later, np.inf)
 
 
 @inner_kernel(forceinline=True)
@@ -115,9 +144,14 @@ def _top(scores: Floats) -> tuple[float, int]:
 
 
 @inner_kernel()
-def _cast(poll: _Poll, span: Ints, weight: float) -> None:
-    """Move a tree's votes to the totals, or one vote shared among its top classes."""
+def _cast(poll: _Poll, span: Ints, weight: float, later: float) -> None:
+    """Move a tree's votes to the totals, or one vote shared among its top classes.
+
+    A row is closed if `later` more votes would take no other class to the top.
+    """
     for i in range(span[0], span[1]):
+        if not poll.is_open[i]:
+            continue
         votes, total = poll.ballots[poll.rows[i] - poll.first], poll.totals[i]
         if poll.voting.tree_decides:
             top, n_top = _top(votes)
@@ -125,19 +159,28 @@ def _cast(poll: _Poll, span: Ints, weight: float) -> None:
                 votes[k] = (votes[k] >= top) / n_top
         for k in range(len(votes)):
             total[k], votes[k] = total[k] + weight * votes[k], 0.0
+        if later < np.inf:
+            lead, n_rivals = 0.0, 0
+            for k in range(len(total)):
+                score = total[k] * poll.factors[k]
+                lead = score if score > lead else lead
+            for k in range(len(total)):
+                n_rivals += (total[k] + later) * poll.factors[k] >= lead
+            poll.is_open[i] = n_rivals > 1
 
 
 @entry_kernel()
 def _binary_votes(
-    trees: BinaryTrees, weights: Floats, spans: Ints, cells: Cells, poll: _Poll
+    trees: BinaryTrees, weights: Floats, later: Floats, spans: Ints, cells: Cells, poll: _Poll
 ) -> None:
-    rows, _, ballots, first, voting, stack, watch = poll
+    rows, _, is_open, _, ballots, first, voting, stack, watch = poll
     (roots, nodes, starts, all_terms), (waiting, parts, degrees, left_shares) = trees, stack
     for tree in range(len(roots)):
-        own, task, n_waiting = rows[spans[tree, 0] : spans[tree, 1]], waiting[0], ZERO + 1
-        for i in range(len(own)):
-            parts[i], degrees[i] = own[i], 1.0
-        task.node, task.start, task.size, task.top = roots[tree], 0, len(own), len(own)
+        span, task, size, n_waiting = spans[tree], waiting[0], ZERO, ZERO + 1
+        for i in range(span[0], span[1]):
+            parts[size], degrees[size] = rows[i], 1.0
+            size += is_open[i]
+        task.node, task.start, task.size, task.top = roots[tree], 0, size, size
         while n_waiting:
             n_waiting -= 1
             task = waiting[n_waiting]
@@ -158,17 +201,23 @@ def _binary_votes(
                 for i in range(np.uint64(start), np.uint64(end)):
                     degree = degrees[i] if voting.by_degree else 1.0
                     ballots[np.uint64(parts[i] - first), np.uint64(k)] += vote * degree
-        _cast(poll, spans[tree], weights[tree])
+        _cast(poll, span, weights[tree], later[tree])
 
 
 @entry_kernel()
 def _multiway_votes(
-    trees: MultiwayTrees, weights: Floats, spans: Ints, cells: Memberships, poll: _Poll
+    trees: MultiwayTrees,
+    weights: Floats,
+    later: Floats,
+    spans: Ints,
+    cells: Memberships,
+    poll: _Poll,
 ) -> None:
     for tree in range(len(trees.roots)):
-        for row in poll.rows[spans[tree, 0] : spans[tree, 1]]:
-            _vote_on_row(trees, trees.roots[tree], cells, row, poll)
-        _cast(poll, spans[tree], weights[tree])
+        for i in range(spans[tree, 0], spans[tree, 1]):
+            if poll.is_open[i]:
+                _vote_on_row(trees, trees.roots[tree], cells, poll.rows[i], poll)
+        _cast(poll, spans[tree], weights[tree], later[tree])
 
 
 @inner_kernel(inline="always")
