@@ -86,12 +86,8 @@ def test_skewed_inputs_change_neither_the_choice_nor_the_rules(skew):
 
 
 @every_wild
-@pytest.mark.parametrize("tune", [False, True])
-def test_wild_targets_change_neither_the_choice_nor_the_rules(cells, tune):
+def test_wild_targets_do_not_change_the_choice(cells):
     assert first_two(X, spoiled(Y, cells)) == {0, 1}
-    model = WangMendelRegressor(tune=tune, n_generations=20, random_state=0)
-    clean, ours = (model.fit(X[:, :2], y).score(NEW[:, :2], NEW_Y) for y in (Y, spoiled(Y, cells)))
-    assert ours > clean - 0.03
 
 
 @every_skew

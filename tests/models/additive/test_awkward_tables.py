@@ -128,10 +128,10 @@ def test_rules_find_an_interaction_and_keep_to_their_limits():
         assert max(rule.count(" AND ") for rule in rules) <= 2
 
 
-def test_a_slip_in_the_target_is_left_out_unless_a_column_explains_it(regressor):
-    with pytest.warns(UserWarning, match="2 of the training rows were left out.*999"):
-        regressor.fit(X, np.append([-999, 999], Y[2:]))
-    assert regressor.score(NEW, NEW_Y) > 0.97
+@pytest.mark.filterwarnings("error")
+def test_a_far_target_stays_in_the_mean_whether_or_not_a_column_explains_it(regressor):
+    y = np.append([-999, -999], Y[2:])
+    assert regressor.fit(X, y).predict(X).mean() == pytest.approx(y.mean(), rel=0.1)
     flag = np.arange(600) < 8
     rows, y = np.column_stack([X, flag]), Y + 1000 * flag
     assert regressor.fit(rows, y).score(rows, y) > 0.999

@@ -67,3 +67,9 @@ def test_default_sets_suit_the_table():
     X = X.rename(columns=str)
     fitted = WangMendelRegressor().fit(X, np.sin(9 * X["5"]))
     assert fitted.partition_.n_sets.tolist() == [1, 1, 1, 1, 1, 9, 1, 1, 1]
+
+
+def test_rare_large_targets_stay_in_the_mean():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(600, 2)), np.append([9000, 20000, 4000], rng.random(597))
+    assert WangMendelRegressor().fit(X, y).predict(X).mean() == pytest.approx(y.mean(), rel=0.1)

@@ -33,12 +33,6 @@ def model(request):
     return request.param(n_generations=45, population_size=12, random_state=0)
 
 
-def hear_every_row(model):
-    """By default a regression's loss leaves out the rows with a wild target."""
-    if not is_classifier(model):
-        model.set_params(target_partitioner=FCMFuzzifier(n_sets=9, robust=False))
-
-
 def messy(seed, classes, n=70):
     """A table with missing values and a nominal column, its target, and sets, some with gaps."""
     rng = np.random.default_rng(seed)
@@ -137,7 +131,6 @@ def test_predictions_follow_their_definition(model, seed, tune):
 @pytest.mark.parametrize("seed", range(6))
 def test_tuning_never_worsens_the_training_score(model, seed):
     X, y, partition = messy(seed, is_classifier(model))
-    hear_every_row(model)
     before = loss(model.set_params(partitioner=partition).fit(X, y), X, y)
     assert len(model.tuning_losses_) == 0
     losses = model.set_params(tune=True, n_generations=301).fit(X, y).tuning_losses_
@@ -150,7 +143,6 @@ def test_tuning_never_worsens_the_training_score(model, seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_every_individuals_amended_loss_is_that_of_its_rules(model, seed, monkeypatch):
     X, y, partition = messy(seed, is_classifier(model))
-    hear_every_row(model)
     untuned = clone(model.set_params(partitioner=partition, mutation_rate=0.9)).fit(X, y)
     evolve, seen = _tuning.evolve, []
 

@@ -12,7 +12,6 @@ from softcut.inputs import ClassWeight, Columns, TableClassifier, check_choice, 
 from softcut.models.additive._card import Card
 from softcut.models.additive._card_fitting import fit_card
 from softcut.models.additive._estimator import AdditiveEstimator
-from softcut.models.additive._sample import Sample
 from softcut.partition import Partition
 
 if TYPE_CHECKING:
@@ -36,15 +35,13 @@ class Scorecard(AdditiveEstimator):
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the curves from X, of shape (n_rows, n_columns), and y."""
-        return self._fit_sum(X, y, sample_weight, self._fit_card)
-
-    def _fit_card(self, sample: Sample) -> Card:
+        sample = self._read_sample(X, y, sample_weight)
         directions = _directions(self.monotone, sample.columns)
         if directions.any() and len(sample.classes) > 2:
             raise ValueError(
                 f"monotone needs two classes or a quantity, not {len(sample.classes)} classes."
             )
-        return fit_card(sample, directions)
+        return self._keep(fit_card(sample, directions))
 
     @property
     def _card(self) -> Card:

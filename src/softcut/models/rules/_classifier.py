@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -133,9 +132,8 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator)
         """Learn the rules from X, of shape (n_rows, n_columns), and the classes y."""
         if self.weighting is not None or self.tune:
             return self._fit_rule_base(X, y, sample_weight)
-        self._fit_sum(X, y, sample_weight, partial(fit_rules, max_rules=self.max_rules))
         self.tuning_losses_ = np.empty(0)
-        return self
+        return self._keep(fit_rules(self._read_sample(X, y, sample_weight), self.max_rules))
 
     def predict_proba(self, X: Data) -> Floats:
         """Class probabilities, of shape (n_rows, n_classes).

@@ -1,7 +1,6 @@
 """Regression by a few additive fuzzy rules."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Self
 
 from sklearn.base import BaseEstimator, RegressorMixin
@@ -51,7 +50,7 @@ class FuzzyRuleRegressor(RegressorMixin, AdditiveEstimator):
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the rules from X, of shape (n_rows, n_columns), and the numbers y."""
-        return self._fit_sum(X, y, sample_weight, partial(fit_rules, max_rules=self.max_rules))
+        return self._keep(fit_rules(self._read_sample(X, y, sample_weight), self.max_rules))
 
     def predict(self, X: Data) -> Floats:
         """The predicted number for each row."""

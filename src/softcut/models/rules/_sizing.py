@@ -30,19 +30,16 @@ def best_sets(
     frame: pd.DataFrame,
     table: Table,
     y: Floats,
-    is_heard: Bools,
     learn: Callable[[Partition, Bools], RuleBase],
 ) -> tuple[Any, Partition]:
     """`fuzzifier` with the best number of sets, and its partition of the best columns alone."""
-    ranked = _ranked_columns(table, y, is_heard)
-    parts = [held for held in held_out_rows(table, y) if (is_heard & ~held).any()]
-    unit = np.ptp(y[is_heard]) or 1.0
+    ranked, parts, unit = _ranked_columns(table, y), held_out_rows(table, y), np.ptp(y) or 1.0
 
     def error(partition: Partition) -> float:
         total = 0.0
         for held in parts:
-            model, rows = learn(partition, is_heard & ~held), held & is_heard
-            misses = (model.predict(np.ascontiguousarray(table.values[:, rows])) - y[rows]) / unit
+            predicted = learn(partition, ~held).predict(np.ascontiguousarray(table.values[:, held]))
+            misses = (predicted - y[held]) / unit
             total += float(misses @ misses)
         return total + 1e-12
 
@@ -61,9 +58,9 @@ def best_sets(
     return min(good, key=lambda each: each[1])[2:]
 
 
-def _ranked_columns(table: Table, y: Floats, is_heard: Bools) -> list[int]:
+def _ranked_columns(table: Table, y: Floats) -> list[int]:
     """Those that additive rules use, from the strongest rule down; then the others by strength."""
-    values, y, counts = merge_rows(table.values[:, is_heard], y[is_heard], np.ones(is_heard.sum()))
+    values, y, counts = merge_rows(table.values, y, np.ones(len(y)))
     weights = evidence(values, y, counts, np.empty(0))
     sample = Sample(table.columns, None, (), values, y, weights, counts)
     used = [each.column for rule in fit_rules(sample.at_most(5000), 8).rules for each in rule]

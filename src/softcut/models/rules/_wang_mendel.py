@@ -7,13 +7,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from softcut._types import Bools, Data, Floats, Ints, Seed
-from softcut.fuzzify import FCMFuzzifier, check_target_partitioner, far_values, partition_target
+from softcut.fuzzify import FCMFuzzifier, check_target_partitioner, partition_target
 from softcut.inputs import make_generator, read_numbers
 from softcut.models.rules._base import RuleBase, propose
 from softcut.models.rules._estimator import RuleBaseEstimator
 from softcut.models.rules._inference import Rules, class_strengths, own_strengths
 from softcut.models.rules._sizing import best_sets
-from softcut.models.rules._wild import wild_targets
 from softcut.partition import Partition
 
 # Degrees this close are equal, or rounding would choose between two rows that mirror each other.
@@ -36,8 +35,7 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
         and 2, 3, 5 or 9 c-means sets for each.
     target_partitioner : estimator or Partition, optional
         The sets of the target. A rule's output then is the peak of the set of its best row. By
-        default it is the mean of the rows, weighted by the rule's strength. By default, and with
-        robust c-means, rows with a far target are left out unless the inputs tell them apart.
+        default it is the mean of the rows, weighted by the rule's strength.
     tune : bool, default=False
         Move the corners of each rule's sets, and its output, with a genetic algorithm.
 
@@ -105,8 +103,7 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
         target_partitioner = self.target_partitioner or FCMFuzzifier(n_sets=9)
         sets = self.target_partition_ = partition_target(target_partitioner, y)
         given = self.partitioner or FCMFuzzifier(n_sets=5)
-        partition, table, spans = self._fuzzify(given, frame, y, rng)
-        is_heard = ~wild_targets(far_values(target_partitioner, y), y, sets, table, partition)
+        _, table, spans = self._fuzzify(given, frame, y, rng)
 
         def learn(partition: Partition, is_heard: Bools) -> tuple[RuleBase, Floats, Floats]:
             rows, values, premises, proposed = propose(partition, table, is_heard)
@@ -119,9 +116,9 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
 
         if self.partitioner is None:
             self.partitioner_, self.partition_ = best_sets(
-                self.partitioner_, frame, table, y, is_heard, lambda *given: learn(*given)[0]
+                self.partitioner_, frame, table, y, lambda *given: learn(*given)[0]
             )
-        return self._adopt(*learn(self.partition_, is_heard), rng)
+        return self._adopt(*learn(self.partition_, np.ones(len(y), bool)), rng)
 
     def predict(self, X: Data) -> Floats:
         """The predicted number for each row."""
