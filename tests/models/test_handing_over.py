@@ -106,6 +106,18 @@ def test_those_texts_hold_every_kind_of_phrase():
     assert set(re.findall(phrases, text)) == set(phrases.split("|"))
 
 
+def test_a_scorecard_speaks_of_lines_only_if_it_has_some():
+    for sets in PARTITIONERS:
+        assert ("straight line" in fitted("card 0", sets).to_text()) == (sets != "crisp")
+
+
+def test_a_rule_base_quotes_awkward_names():
+    model = fitted("base 2", "crisp")
+    assert len(model.to_text().splitlines()) == model.n_rules_
+    assert '"größe AND mass" is at most 0.5' in model.to_text()
+    assert 'THEN "a: 1" (weight' in model.to_text()
+
+
 def test_a_rule_covers_its_mean_degree():
     hours = np.arange(24).repeat(10)[:, None]
     text = FuzzyRuleClassifier(class_weight="balanced").fit(hours, hours[:, 0] >= 18).to_text()
@@ -151,6 +163,12 @@ def test_a_loaded_model_is_the_saved_one(name, sets, tmp_path):
     assert loaded.to_json() == model.to_json()
     with pytest.raises(ValueError, match="not in the fitted order"):
         loaded.predict(rows[NAMES[::-1]])
+
+
+def test_classes_that_json_cannot_hold_are_saved_as_text():
+    rows = np.arange(30.0)[:, None]
+    model = ScorecardClassifier().fit(rows, pd.cut(rows[:, 0], [-1, 9, 29]))
+    assert model.from_json(model.to_json()).predict([[0], [29]]).tolist() == ["(-1, 9]", "(9, 29]"]
 
 
 def test_a_version_1_file_keeps_its_meaning():

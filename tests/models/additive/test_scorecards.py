@@ -83,6 +83,7 @@ def test_monotone_curves_hold_everywhere(kind, partitioner, monotone):
 @pytest.mark.parametrize(
     ("monotone", "y", "message"),
     [
+        (pd.Series({"age": 1}), Y > 0, "monotone: There is no column 'age'"),
         ({"age": 1}, Y > 0, "monotone: There is no column 'age'"),
         ({"colour": 1}, Y > 0, "'colour', which is nominal"),
         ({"a": "up"}, Y > 0, "monotone must be one of"),

@@ -75,10 +75,10 @@ class Card(Sum):
     def lines(self) -> list[str]:
         if not self.curves:
             return [*self.opening(), "No column has an effect."]
-        lines = [
-            *self.opening(),
-            "Each column adds its points, which change in a straight line between listed numbers.",
-        ]
+        numeric = [each.cores for each in self.curves if self.groups(each) is None]
+        has_slopes = any((cores[:-1, 1] < cores[1:, 0]).any() for cores in numeric)
+        how = ", which change in a straight line between listed numbers" * has_slopes
+        lines = [*self.opening(), f"Each column adds its points{how}."]
         for curve in self.curves:
             labels = self.labels(curve)
             points = [self.changes(each) for each in curve.points.T]

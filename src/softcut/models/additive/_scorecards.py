@@ -97,7 +97,7 @@ class Scorecard(AdditiveEstimator):
 
 
 def _directions(monotone: Monotone, columns: Columns) -> Ints:
-    if isinstance(monotone, Mapping):
+    if isinstance(monotone, Mapping | pd.Series):
         result = np.zeros(len(columns), np.int64)
         for column, direction in monotone.items():
             try:
@@ -127,8 +127,8 @@ class ScorecardClassifier(TableClassifier, Scorecard):
     ----------
     partitioner : estimator or Partition, optional
         The sets to give points to. Crisp ones make steps. By default a column has 9 triangles at
-        its quantiles, or 33 if it shows a sharp pattern. An estimator is cloned and fitted on the
-        training rows.
+        its quantiles, or 33 if it shows a sharp pattern, and one at the end of a long tail. An
+        estimator is cloned and fitted on the training rows.
     monotone : {"increasing", "decreasing"}, or a dict or list of them, optional
         The way that a numeric column's points must go; for two classes, toward the second in
         sorted order. A dict sets single columns, by name or position. 1, -1 and 0 mean what they
@@ -153,7 +153,7 @@ class ScorecardClassifier(TableClassifier, Scorecard):
     >>> card = ScorecardClassifier().fit(X, ["well"] * 35 + ["ill"] * 20 + ["well"] * 5)
     >>> print(card.to_text())
     The log-odds of well, against ill, start at +0.9.
-    Each column adds its points, which change in a straight line between listed numbers.
+    Each column adds its points.
     <BLANKLINE>
     smoker
       no                +0.94

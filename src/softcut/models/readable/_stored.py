@@ -220,7 +220,9 @@ def dumps(model: Model) -> str:
     names = model.columns.names or [None] * len(model.columns)
     pairs = zip(names, model.columns.categories, strict=True)
     columns = [_Column(name=name, categories=categories) for name, categories in pairs]
-    head = {"format": FORMAT, "version": VERSION, "columns": columns, "classes": model.classes}
+    # As in SQL, a class such as an interval or a date becomes text.
+    classes = tuple(each if isinstance(each, Label) else str(each) for each in model.classes)
+    head = {"format": FORMAT, "version": VERSION, "columns": columns, "classes": classes}
     stored = _FORMS[type(model)].of(model, **head)
     document = stored.model_dump(exclude_none=True)
     return json.dumps(document, allow_nan=False, ensure_ascii=False)

@@ -11,6 +11,7 @@ from softcut._sorting import distinct_rows
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Table
 from softcut.models.readable._model import Model
+from softcut.models.readable._words import spelt
 from softcut.models.rules._inference import Rules, nearest_rules, rule_votes
 from softcut.models.rules._query import rule_base_query
 from softcut.models.rules._text import describe_premises, distinct_numbers
@@ -89,8 +90,8 @@ class RuleBase(Model):
     def lines(self) -> list[str]:
         premises, outputs, labels, _ = self.rules
         if self.classes:
-            pairs = zip(labels, outputs, strict=True)
-            outcomes = [f"{self.classes[label]} (weight {weight:.2f})" for label, weight in pairs]
+            names, pairs = list(map(spelt, self.classes)), zip(labels, outputs, strict=True)
+            outcomes = [f"{names[label]} (weight {weight:.2f})" for label, weight in pairs]
         else:
             texts = distinct_numbers(outputs)
             outcomes = [f"about {texts[output]}" for output in outputs.tolist()]

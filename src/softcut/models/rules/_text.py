@@ -5,7 +5,7 @@ import numpy as np
 from softcut._decimals import distinct_texts
 from softcut._types import Floats
 from softcut.inputs import Columns
-from softcut.models.readable._words import describe_set
+from softcut.models.readable._words import describe_set, one_of, spelt
 
 
 def describe_premises(premises: Floats, columns: Columns) -> list[str]:
@@ -19,9 +19,8 @@ def describe_premises(premises: Floats, columns: Columns) -> list[str]:
             if categories is None:
                 value = describe_set(*(texts[corner] for corner in corners))
             else:
-                first, *others = map(str, categories[int(corners[1]) : int(corners[2]) + 1])
-                value = f"one of {', '.join([first, *others])}" if others else first
-            conditions[rule].append(f"{columns.name(column)} is {value}")
+                value = one_of(categories[int(corners[1]) : int(corners[2]) + 1])
+            conditions[rule].append(f"{spelt(columns.name(column))} is {value}")
     return [" AND ".join(each) or "anything" for each in conditions]
 
 
