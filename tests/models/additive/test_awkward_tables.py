@@ -99,6 +99,13 @@ def test_noise_columns_do_not_fill_the_spare_places():
     assert FuzzyRuleClassifier().fit(rows, y).n_rules_ <= 5
 
 
+def test_few_rules_of_chance_stand_beside_a_real_one():
+    tables = np.random.default_rng(0).normal(size=(7, 600, 10))
+    sizes = [FuzzyRuleRegressor().fit(t, 3 * (t[:, 0] > 0) + NOISE).n_rules_ for t in tables]
+    assert min(sizes) == 1
+    assert np.mean(sizes) < 2.5
+
+
 def test_two_columns_among_hundreds_are_found(classifier):
     rows, new = np.random.default_rng(4).normal(size=(2, 100, 400))
     y, new_y = (each[:, 150] + each[:, 399] > 0 for each in (rows, new))
@@ -144,6 +151,16 @@ def test_a_long_tail_stays_in_the_mean_and_no_row_gets_a_rule_of_its_own(regress
     assert regressor.predict(NEW).max() < y.max() / 4
 
 
+def test_rounding_keeps_the_mean_of_rare_large_claims(regressor):
+    y = np.append([83000, 3000, 900], np.zeros(597))
+    assert regressor.fit(0 * X, y).predict(X).mean() == pytest.approx(y.mean(), rel=0.02)
+
+
+def test_a_long_tailed_column_is_followed_to_its_end(regressor):
+    rows = np.exp(1.5 * X)
+    assert regressor.fit(rows, rows[:, 0] + NOISE).score(rows, rows[:, 0]) > 0.98
+
+
 @pytest.mark.parametrize(("scale", "offset"), [(1e-12, 0), (1e200, 0), (1, 1.7e9), (0, 0.1234567)])
 @pytest.mark.filterwarnings("error")
 def test_the_targets_scale_and_offset_do_not_matter(regressor, scale, offset):
@@ -172,10 +189,45 @@ def test_the_scale_of_weights_and_rows_of_weight_0_change_nothing(classifier):
     assert classifier.fit(*more).to_text() == expected
 
 
-def test_in_a_table_of_few_values_a_weight_is_a_number_of_rows(classifier):
+def test_in_a_tally_a_weight_is_a_number_of_rows(classifier):
     rows, y = [[0], [0], [1], [1]], [0, 1, 0, 1]
     counted = classifier.fit(rows, y, [700, 300, 200, 800])
     np.testing.assert_allclose(chances(counted, [[0], [1]]), [0.3, 0.8], atol=0.01)
+
+
+def test_survey_weights_are_no_evidence(classifier):
+    answers, y = np.digitize(np.hstack([X, NEW]), [-1, 0, 1]), LUCK < 0.5
+    expected = classifier.fit(answers, y).to_text()
+    assert classifier.fit(answers, y, np.full(600, 1000)).to_text() == expected
+    assert chances(classifier.fit(X, y, 1 + 29 * (np.arange(600) < 30))).std() < 0.18
+
+
+@pytest.mark.filterwarnings("error")
+def test_huge_weights_leave_the_equations_solvable(regressor):
+    rows, y = [[0, 0], [1, 1], [2, 2]] * 40, [0, 1, 2] * 40
+    np.testing.assert_allclose(regressor.fit(rows, y, [1e40] * 120).predict(rows), y, atol=0.01)
+    regressor.fit(X, Y, np.append([1e18, 1e18], np.ones(598)))
+    np.testing.assert_allclose(regressor.predict(X[:2]), Y[:2], atol=0.01)
+
+
+def test_a_class_whose_rows_are_all_zeros_is_learned(classifier):
+    y = LUCK < 0.3
+    rows = np.exp(X) * y[:, None]
+    assert classifier.fit(rows, y).score(rows, y) > 0.98
+
+
+def test_oversampling_a_class_equals_weighting_it(classifier):
+    y = np.arange(600) < 10
+    expected = chances(classifier.fit(X, y, 1 + 58 * y))
+    found = chances(classifier.fit(X.repeat(1 + 58 * y, axis=0), y.repeat(1 + 58 * y)))
+    np.testing.assert_allclose(found, expected, atol=0.01)
+
+
+def test_a_draw_from_a_long_table_keeps_a_much_repeated_row(monkeypatch):
+    monkeypatch.setattr(_card_fitting, "MOST_CELLS", 6000)
+    for n in 500, 550, 600:
+        rows, y = np.vstack([X[:n], 0 * X]), np.append(Y[:n], np.full(600, 9))
+        assert ScorecardRegressor().fit(rows, y).predict(rows[-1:]) == pytest.approx(9, abs=0.3)
 
 
 def test_a_draw_from_a_long_table_keeps_the_rare_class_and_its_odds(classifier, monkeypatch):

@@ -19,7 +19,6 @@ from softcut.models.additive._columns import (
     heaviest_sets,
     quantile_knots,
     screen,
-    strongest_first,
     varying_columns,
 )
 from softcut.models.additive._sample import Sample
@@ -48,12 +47,12 @@ def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
     columns, room = varying_columns(sample), MOST_TERMS / n_outputs ** (1 / 3)
     if len(columns) > MOST_COLUMNS:
         # The best of many columns look good even if all are noise, and the fit could not tell.
-        ranked, n_telling = screen(sample, columns, 0.1)
+        ranked, n_telling = screen(sample, columns)
         columns = ranked[: min(n_telling, MOST_COLUMNS)]
     bases = [_basis(sample, column, N_KNOTS) for column in columns]
     if sum(len(each.kinds) for each in bases) > room:
         by_column = dict(zip(columns, bases, strict=True))
-        bases = [by_column[column] for column in strongest_first(sample, columns)]
+        bases = [by_column[column] for column in screen(sample, columns)[0]]
         del bases[np.searchsorted(np.cumsum([len(each.kinds) for each in bases]), room) + 1 :]
     if sample.partition is None:
         bins = Bins(sample)
@@ -100,7 +99,7 @@ def _basis(sample: Sample, column: int, n_knots: int) -> Basis:
     if masses[-1] > 0:
         points = np.vstack([points, (np.arange(len(masses)) == len(cores)) - masses[-1]])
         kinds.append(MISSING)
-    coverages = spread_over_entries(sample.counts).round(9)
+    coverages = spread_over_entries(sample.shares).round(9)
     return Basis(Curve(column, cores, points, coverages), np.array(kinds, np.int64))
 
 
@@ -108,7 +107,11 @@ def _cores(sample: Sample, column: int, n_knots: int) -> Floats:
     if sample.partition is not None:
         cores = sample.partition.sets(column)[:, 1:3].copy()
     else:
-        knots = quantile_knots(*distinct_values(sample, column), n_knots, _TAIL)
+        values, masses = distinct_values(sample, column)
+        knots = quantile_knots(values, masses, n_knots, _TAIL)
+        # A long tail gets a knot at its end, or the curve would be level over most of the range.
+        ends = values[[0, -1]]
+        knots = np.union1d(knots, ends[np.abs(ends - knots[[0, -1]]) > np.ptp(knots) / 2])
         gaps = np.diff(knots, prepend=-np.inf, append=np.inf)
         knots = np.array(list(map(short, knots, np.minimum(gaps[:-1], gaps[1:]))))
         cores = np.column_stack([knots, knots])

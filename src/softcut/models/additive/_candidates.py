@@ -70,6 +70,13 @@ class Candidates:
         self._columns = np.tile([each.column for each in costs], 2)
         self._is_ramp = np.tile([isinstance(each, Ramp) for each in costs], 2)
         self._is_negated = np.repeat([False, True], len(costs))
+        # By nominal column, the position of each of its sets.
+        self._sets: dict[int, dict[tuple[int, ...], int]] = {}
+        for place, each in enumerate(costs):
+            if isinstance(each, Among):
+                sets = self._sets.setdefault(each.column, {})
+                if next(iter(sets), (-1,))[0] not in each.codes:  # or it is all of them
+                    sets[each.codes] = place
         self._values: dict[int, Floats] = {}
         self._degrees: dict[Condition, Floats] = {}
         self.held = np.array([each.holds(sample.values[each.column]) for each in costs])
@@ -111,7 +118,7 @@ class Candidates:
     def _own_cost(self, condition: Condition) -> float:
         cost = self._first_costs.get(replace(condition, negated=False))
         if cost is None and isinstance(condition, Among):
-            sets = self._sets(condition.column)
+            sets = self._sets[condition.column]
             return float(_group_costs(len(sets), sum(s[0] in condition.codes for s in sets)))
         return _MOVED_COST if cost is None else cost
 
@@ -126,7 +133,7 @@ class Candidates:
     def variants(self, condition: Condition, slopes: Floats, curvatures: Floats) -> Variants | None:
         """Conditions like this one, if it can vary. The derivatives are in its degrees."""
         found = None
-        if isinstance(condition, Among) and len(self._sets(condition.column)) > 3:
+        if isinstance(condition, Among) and len(self._sets[condition.column]) > 3:
             found = self._regrouped(condition, slopes, curvatures)
         elif isinstance(condition, Ramp) and self._sample.partition is None:
             found = self._moved(condition)
@@ -149,21 +156,10 @@ class Candidates:
             np.full(len(lows), _MOVED_COST),
         )
 
-    def _places(self, column: int) -> list[int]:
-        """Those of a nominal column's sets, without the last condition if that holds them all."""
-        places = np.flatnonzero((self._columns == column) & ~self._is_negated).tolist()
-        first, last = (self._codes(place) for place in (places[0], places[-1]))
-        return places[:-1] if first[0] in last else places
-
-    def _codes(self, place: int) -> tuple[int, ...]:
-        return getattr(self._conditions[place], "codes", ())
-
-    def _sets(self, column: int) -> list[tuple[int, ...]]:
-        return list(map(self._codes, self._places(column)))
-
     def _regrouped(self, among: Among, slopes: Floats, curvatures: Floats) -> Variants:
         """Groups of the categories whose rows pull hardest the way that this group's do."""
-        sets, held = self._sets(among.column), self.held[self._places(among.column)]
+        places = self._sets[among.column]
+        sets, held = list(places), self.held[list(places.values())]
         pulls = slopes @ held.T / (curvatures @ held.T + 1)
         lead = pulls[:, [each[0] in among.codes for each in sets]].sum(axis=1)
         order = np.argsort(-np.round(lead @ pulls, 9), kind="stable")[: (len(sets) + 1) // 2]

@@ -55,12 +55,12 @@ def fit_card(sample: Sample, directions: Ints) -> Card:
     ]
     curves = _worth_showing(curves, seen, target, fit.scores)
 
-    centre, spread = seen.units()
-    # A draw of the rows changed the classes' odds, and nothing else.
+    # A draw of the rows changed the classes' odds, or the mean of a quantity.
+    centre, spread = sample.units()[0], seen.units()[1]
     base = centre + spread * (fit.effects[:, 0] + (whole.start(1) - target.start(1))[:, 0])
     # Points stay apart even where every effect is slight.
     strongest = max(map(_size, curves), default=1)
-    room = spread * np.clip(strongest, 0.1 * target.resolution, target.resolution)
+    room = seen.room(np.clip(strongest, 0.1 * target.resolution, target.resolution))
     for k, curve in enumerate(curves):
         points = spread * curve.points
         if way := directions[curve.column]:  # the solver leaves rounding errors

@@ -97,11 +97,7 @@ def varying_columns(sample: Sample) -> list[int]:
     return np.flatnonzero(varies | (missing.any(axis=1) & ~missing.all(axis=1))).tolist()
 
 
-def strongest_first(sample: Sample, columns: list[int]) -> list[int]:
-    return sorted(columns, key=Bins(sample).strength, reverse=True)
-
-
-def screen(sample: Sample, columns: list[int], share: float) -> tuple[list[int], int]:
+def screen(sample: Sample, columns: list[int], share: float = 0.1) -> tuple[list[int], int]:
     """The strongest first, and how many of them pass if about `share` of those may by chance."""
     strengths = np.array(list(map(Bins(sample).strength, columns)))
     order = np.argsort(-strengths, kind="stable")

@@ -13,7 +13,7 @@ from softcut.inputs import (
     read_weights,
     weigh_classes,
 )
-from softcut.models.additive._sample import Sample, evidence, merge_rows
+from softcut.models.additive._sample import Sample, make_sample
 from softcut.models.readable._estimator import ReadableEstimator
 from softcut.partition import obtain_partition
 
@@ -24,7 +24,7 @@ MOST_SETS = 500
 class AdditiveEstimator(ReadableEstimator):
     def _read_sample(self, X: Data, y: Data, sample_weight: Data) -> Sample:
         frame = self._start_fit(X, y)
-        classes, factors = [], np.empty(0)
+        classes, factors = [], None
         if is_classifier(self):
             self.classes_, y = read_classes(y, len(frame))
             if len(classes := self.classes_.tolist()) > MOST_CLASSES:
@@ -56,6 +56,5 @@ class AdditiveEstimator(ReadableEstimator):
                     f"Column {columns.name(int(n_sets.argmax()))!r} has {n_sets.max():,} sets, and "
                     f"{type(self).__name__} takes at most {MOST_SETS}. Use a coarser partitioner."
                 )
-        values, y, counts = merge_rows(read_table(frame, columns).values, y.astype(float), weights)
-        weights = evidence(values, y, counts, factors)
-        return Sample(columns, partition, tuple(classes), values, y, weights, counts)
+        table = read_table(frame, columns)
+        return make_sample(table, y.astype(float), weights, partition, tuple(classes), factors)

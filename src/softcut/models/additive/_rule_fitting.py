@@ -30,9 +30,9 @@ def fit_rules(sample: Sample, max_rules: int) -> RuleList:
     fit = fit_effects(design, target, precisions, target.start(len(design)))
 
     centre, spread = sample.units()
-    room = spread * target.with_noise_of(fit.scores, len(design)).resolution
+    room = sample.room(target.with_noise_of(fit.scores, len(design)).resolution)
     effects = all_short(spread * fit.effects[:, 1:].T, room)
-    coverages = design[1:] @ sample.counts / sample.counts.sum()
+    coverages = design[1:] @ sample.shares
     # The base makes up for what rounding took from the average row.
     lost = coverages @ (spread * fit.effects[:, 1:].T - effects)
     base = all_short(centre + spread * fit.effects[:, 0] + lost, room)
@@ -54,9 +54,9 @@ def _search(sample: Sample, max_rules: int) -> tuple[list[Rule], Floats, float |
         return [], np.array([FREE]), sample.target().noise
     n_rows = min(_SEARCH_CELLS, _SEARCH_WORK // max(len(sample.classes), 1)) // len(costs)
     seen = sample.at_most(max(n_rows, _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS * len(sample.classes)))
-    search = Search(Candidates(seen, costs), seen.target(), len(varying))
+    search = Search(Candidates(seen, costs), seen.target(), len(varying), n_telling)
     search.run(max_rules)
-    return *with_weak_rules(search, ranked, n_telling, max_rules), search.target.noise
+    return *with_weak_rules(search, ranked, max_rules), search.target.noise
 
 
 def _plain(rule: Rule, sample: Sample) -> Rule:
@@ -66,7 +66,7 @@ def _plain(rule: Rule, sample: Sample) -> Rule:
     if len(rule) > 1:
         return rule
     rule = (replace(rule[0], negated=False),)
-    is_common = degrees(rule, sample.values) @ sample.counts > 0.6 * sample.counts.sum()
+    is_common = degrees(rule, sample.values) @ sample.shares > 0.6
     is_listed = len(getattr(rule[0], "codes", ())) == 1
     return (replace(rule[0], negated=bool(is_common and not is_listed)),)
 

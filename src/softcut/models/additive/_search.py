@@ -35,8 +35,9 @@ class _Offer(NamedTuple):
 class Search:
     """Lowers the sum of the deviance, the prior's penalty and the rules' costs."""
 
-    def __init__(self, candidates: Candidates, target: Target, n_columns: int) -> None:
-        self.candidates, self.target, self._n_columns = candidates, target, n_columns
+    def __init__(self, known: Candidates, target: Target, n_columns: int, n_telling: int) -> None:
+        self.candidates, self.target = known, target
+        self._n_columns, self.n_telling = n_columns, n_telling
         self._first_variance = _FIRST_VARIANCE["classes" if target.noise is None else "quantity"]
         self._precision = 1 / self._first_variance
         constant = self._fitted([], target.start(1))
@@ -144,9 +145,12 @@ class Search:
         return fit_effects(design, self.target, precisions, effects, n_steps=n_steps, tolerance=0.3)
 
     def _entry_cost(self, rank: int) -> float:
-        """About what chance gives the column of this rank. A wide table has to do better."""
+        """About what chance gives the column of this rank. A wide table has to do better.
+
+        Past the columns that tell by themselves, a rule of chance would cheapen the next one.
+        """
         n_tries = self._n_columns * min(max(self._n_columns / _WIDE, 1), 8)
-        return max(2 * np.log(n_tries / rank), 1.0)
+        return max(2 * np.log(n_tries / min(rank, max(self.n_telling, 1))), 1.0)
 
     def _total(self, rules: list[Rule], fit: Fit) -> float:
         costs = (self._entry_cost(k) + self.candidates.cost(r) for k, r in enumerate(rules, 1))

@@ -21,17 +21,15 @@ _N_GUESSES, _SHARED_VARIANCE = 3, 2.0
 _LEAST_GAIN, _LEAST_SHARE = 0.2, 0.002
 
 
-def with_weak_rules(
-    search: Search, ranked: list[int], n_telling: int, max_rules: int
-) -> tuple[list[Rule], Floats]:
+def with_weak_rules(search: Search, ranked: list[int], max_rules: int) -> tuple[list[Rule], Floats]:
     """All the rules, and the prior precisions of the constant and of each.
 
-    `ranked` has the columns from the strongest down, of which `n_telling` tell more than chance.
+    `ranked` has the columns from the strongest down.
     """
     known, target, fit = search.candidates, search.target, search.fit
     rules, precisions = list(search.rules), search.precisions(len(search.rules))
-    columns, variance = ranked[:n_telling], _VARIANCE
-    if n_telling < _N_GUESSES:
+    columns, variance = ranked[: search.n_telling], _VARIANCE
+    if search.n_telling < _N_GUESSES and not rules:
         # A few slight guesses rank rows better than a constant, and do little harm if wrong.
         columns, variance = ranked[:_N_GUESSES], _SHARED_VARIANCE / len(ranked)
         max_rules = min(max_rules, _N_GUESSES)

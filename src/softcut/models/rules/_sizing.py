@@ -12,9 +12,9 @@ from sklearn.base import clone
 
 from softcut._types import Bools, Floats
 from softcut.inputs import Table
-from softcut.models.additive._columns import strongest_first, varying_columns
+from softcut.models.additive._columns import screen, varying_columns
 from softcut.models.additive._rule_fitting import fit_rules
-from softcut.models.additive._sample import Sample, evidence, merge_rows
+from softcut.models.additive._sample import make_sample
 from softcut.models.rules._base import RuleBase, held_out_rows
 from softcut.partition import Partition
 
@@ -60,11 +60,9 @@ def best_sets(
 
 def _ranked_columns(table: Table, y: Floats) -> list[int]:
     """Those that additive rules use, from the strongest rule down; then the others by strength."""
-    values, y, counts = merge_rows(table.values, y, np.ones(len(y)))
-    weights = evidence(values, y, counts, np.empty(0))
-    sample = Sample(table.columns, None, (), values, y, weights, counts)
+    sample = make_sample(table, y, np.ones(len(y)))
     used = [each.column for rule in fit_rules(sample.at_most(5000), 8).rules for each in rule]
-    return list(dict.fromkeys(used + strongest_first(sample, varying_columns(sample))))
+    return list(dict.fromkeys(used + screen(sample, varying_columns(sample))[0]))
 
 
 def _on_columns(partition: Partition, kept: list[int]) -> Partition:
