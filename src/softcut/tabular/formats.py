@@ -59,7 +59,7 @@ def read_cells(
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FileProblem(
-            f"Line {line} has a NUL character. Remove it if it is a stray. {_ENCODINGS}"
+            f"Line {line} has a NUL character: the file is damaged, or not UTF-8. {_ENCODINGS}"
         )
     if suffix == ".arff" or is_arff(text):
         _refuse_layout(options)
