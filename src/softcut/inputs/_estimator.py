@@ -44,7 +44,8 @@ class TableEstimator(BaseEstimator):
         self.check_parameters()
         frame = as_frame(X)
         check_training_size(*frame.shape)
-        validate_data(self, frame, y, skip_check_array=True)
+        # An array has no names either, and scikit-learn sees that sooner.
+        validate_data(self, X if type(X) is np.ndarray else frame, y, skip_check_array=True)
         # Labels that are not text are no feature names, but can still show a change of order.
         self._column_labels = frame.columns
         return frame
@@ -52,11 +53,12 @@ class TableEstimator(BaseEstimator):
     def _read_fitted(self, X: Data) -> Table:
         check_is_fitted(self, "columns_")
         frame = as_frame(X)
-        check_names(frame, self.columns_)
         fitted = getattr(self, "_column_labels", None)
-        if frame is X and fitted is not None and not frame.columns.equals(fitted):
-            check_order(frame.columns.tolist(), fitted.tolist())
-        validate_data(self, frame, reset=False, skip_check_array=True)
+        if fitted is None or not frame.columns.equals(fitted):
+            check_names(frame, self.columns_)
+            if frame is X and fitted is not None:
+                check_order(frame.columns.tolist(), fitted.tolist())
+            validate_data(self, frame, reset=False, skip_check_array=True)
         return read_table(frame, self.columns_)
 
     def __sklearn_tags__(self) -> Tags:

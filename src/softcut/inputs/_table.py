@@ -11,7 +11,7 @@ from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
 from softcut._decimals import widened
-from softcut._types import Bools, Data, Floats
+from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._imprecise import FuzzyNumber, centroids
 from softcut.inputs._spelling import refuse_slips
 
@@ -74,6 +74,8 @@ def as_frame(X: Data) -> pd.DataFrame:
         X = np.array(X, dtype=object)
     elif isinstance(X, np.ma.MaskedArray):
         X = pd.DataFrame(X).to_numpy()
+    elif type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "iuf":
+        return pd.DataFrame(X, copy=False)  # the checks below take as long as a small fit
     array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
     return pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
 
@@ -87,9 +89,10 @@ def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str]
         if column in listed or (
             dtype.kind not in "iuf" and _is_nominal(frame.iloc[:, column], untyped.name(column))
         ):
-            seen = {_category(value) for value in frame.iloc[:, column].dropna().unique()}
+            positions, values = _distinct(frame.iloc[:, column])
+            seen = set(values)
             if column not in listed:
-                _refuse_identifier(untyped.name(column), len(seen), frame.iloc[:, column].count())
+                _refuse_identifier(untyped.name(column), len(seen), int(np.sum(positions >= 0)))
             categories.append(tuple(sorted(seen, key=lambda v: (isinstance(v, str), v))))
         else:
             categories.append(None)
@@ -102,16 +105,11 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
     if frame.shape[1] != len(columns):
         raise ValueError(f"X has {frame.shape[1]} columns, but the partition has {len(columns)}.")
     values = np.empty((len(columns), len(frame)))
-    shapes = {}
-    plain = np.array(
-        [
-            dtype.kind in "iufb" and categories is None
-            for dtype, categories in zip(frame.dtypes.tolist(), columns.categories, strict=True)
-        ]
-    )
+    shapes, dtypes = {}, frame.dtypes.tolist()
+    plain = columns.is_numeric & [dtype.kind in "iufb" for dtype in dtypes]
     numbers = frame if plain.all() else frame.loc[:, plain]
     values[plain] = numbers.to_numpy(dtype=float, na_value=np.nan).T
-    is_single = [d.kind == "f" and getattr(d, "itemsize", 8) == 4 for d in frame.dtypes.tolist()]
+    is_single = [d.kind == "f" and getattr(d, "itemsize", 8) == 4 for d in dtypes]
     if len(singles := np.flatnonzero(plain & is_single)):
         for block in np.array_split(singles, min(len(singles), 1 + values.size // 2**20)):
             values[block] = widened(values[block].astype(np.float32))
@@ -224,9 +222,14 @@ def _category(value: object) -> Category:
     return str(value)
 
 
+def _distinct(cells: pd.Series) -> tuple[Ints, list[Category]]:
+    """Each cell's position among the distinct values, or -1 if it is missing; and those values."""
+    positions, distinct = cells.array.factorize()
+    return positions, [_category(value) for value in distinct.astype(object)]
+
+
 def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Floats:
-    positions, distinct = pd.factorize(cells)
-    seen = [_category(value) for value in distinct]
+    positions, seen = _distinct(cells)
     kinds = {isinstance(category, str) for category in categories}
     for value in seen:
         if kinds and isinstance(value, str) not in kinds:
@@ -237,7 +240,7 @@ def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Flo
     code = {category: float(position) for position, category in enumerate(categories)}
     if unseen := [value for value in seen if value not in code]:
         refuse_slips(name, unseen, categories)
-    # factorize marks a missing value with -1, which picks the last entry.
+    # A missing value picks the last entry.
     return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
 
 
