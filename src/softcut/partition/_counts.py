@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from softcut._kernels import entry_kernel
+from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Table
 from softcut.partition._partition import Partition, branch_shares, missing_cells, set_codes
@@ -30,7 +30,7 @@ def are_intervals(partition: Partition) -> bool:
     """Whether the sets of every numeric column are intervals that cover the whole line."""
     is_numeric = partition.columns.is_numeric
     a, b, c, d = partition.corners[np.repeat(is_numeric, partition.n_sets)].T
-    starts = np.roll(np.where(d == np.inf, -np.inf, d), 1)
+    starts = np.append(-np.inf, np.where(d == np.inf, -np.inf, d))[:-1]
     are_chained = ((a == b) & (c == d) & (a == starts)).all()
     return bool(are_chained and np.count_nonzero(a == -np.inf) == is_numeric.sum())
 
@@ -62,20 +62,23 @@ def bin_shares(
         yield len(partition.corners) + columns + n_columns * is_outside, first + rows, 1.0
 
 
-@entry_kernel()
+@kernel(nogil=True)
 def _count_intervals(
     values: Floats, ends: Floats, offsets: Ints, labels: Ints, weights: Floats, counts: Floats
 ) -> None:
     """`ends` has the upper end of every set, which belongs to it."""
+    # All rows are searched in step, and unsigned, so that the loop has no branch to mispredict.
+    found = np.empty(len(labels), np.uint64)
     for column in range(len(values)):
+        found[:], n_left = offsets[column], offsets[column + 1] - offsets[column]
+        while n_left > 1:
+            half = np.uint64(n_left >> 1)
+            for row in range(len(labels)):
+                found[row] += half * (ends[found[row] + half - np.uint64(1)] < values[column, row])
+            n_left -= n_left >> 1
         for row in range(len(labels)):
-            value, found = values[column, row], offsets[column]
-            n_left = offsets[column + 1] - found
-            while n_left > 1:
-                half = n_left >> 1
-                found += half * (ends[found + half - 1] < value)
-                n_left -= half
-            counts[labels[row], found if value == value else len(ends) + column] += weights[row]
+            place = np.uint64(len(ends) + column) if np.isnan(values[column, row]) else found[row]
+            counts[labels[row], place] += weights[row]
 
 
 def count_bins(
@@ -106,7 +109,8 @@ def with_woe(partition: Partition, classes: NDArray[Any], counts: Floats) -> Par
     check_two_classes(int(counts.any(axis=1).sum()) if len(classes) == 2 else len(classes))
     columns = bin_columns(partition)
     woe, iv = woe_and_iv(counts, counts[:, columns == 0].sum(axis=1))
-    sets, missing, _ = np.split(woe, [len(partition.corners), -len(partition.columns)])
+    n_sets = len(partition.corners)
+    sets, missing = woe[:n_sets], woe[n_sets : -len(partition.columns)]
     result = copy.copy(partition)
     result.woe = Woe(str(classes[1]), sets, missing, np.bincount(columns, iv).astype(float))
     return result

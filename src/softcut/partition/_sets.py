@@ -71,11 +71,12 @@ def intervals(cuts: Sequence[ArrayLike]) -> list[Floats | None]:
     if any(each.ndim != 1 for each in arrays):
         return [around_cuts(each, 0.0) for each in arrays]
     sizes = np.array([len(each) for each in arrays], dtype=np.int64)
-    points, ends = np.concatenate([np.empty(0), *arrays]), sizes.cumsum()
-    lows, highs = np.insert(points, ends - sizes, -np.inf), np.insert(points, ends, np.inf)
-    if not (lows < highs).all():
+    # Each cut is the upper end of one set and the lower end of the next.
+    uppers = np.arange(sizes.sum()) + np.repeat(np.arange(len(sizes)), sizes)
+    corners = WHOLE_LINE.repeat(len(uppers) + len(sizes), axis=0)
+    corners[uppers, 2:] = corners[uppers + 1, :2] = np.concatenate([np.empty(0), *arrays])[:, None]
+    if not (corners[:, 0] < corners[:, 3]).all():
         return [around_cuts(each, 0.0) for each in arrays]  # raises, and shows the column's cuts
-    corners = np.column_stack([lows, lows, highs, highs])
     offsets = [0, *(sizes + 1).cumsum().tolist()]
     return [corners[start:end] if end - start > 1 else None for start, end in pairwise(offsets)]
 
