@@ -4,62 +4,69 @@
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtri
 
 from softcut._decimals import cuts_between
-from softcut._kernels import kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
 from softcut.discretize.crisp._columns import Problem, SortedColumn
-from softcut.discretize.crisp._equal_frequency import quantile_gaps
-from softcut.discretize.crisp._equal_width import equal_widths
+from softcut.discretize.crisp._equal_frequency import gaps_by_weight
+from softcut.discretize.crisp._equal_width import equal_steps, equal_widths
 from softcut.inputs import check_choice, check_integer, check_real
 
 
 @kernel()
 def _g_test(counts: Ints) -> tuple[float, int]:
     """G and its degrees of freedom, for a table of bins × classes. Empty lines do not count."""
-    bins, classes, g = counts.sum(axis=1), counts.sum(axis=0), 0.0
-    n_rows = bins.sum()
+    bins, classes = np.zeros(len(counts), np.int64), np.zeros(counts.shape[1], np.int64)
+    g, n_rows, n_bins, n_classes = 0.0, 0, 0, 0
+    for b in range(len(bins)):
+        for k in range(len(classes)):
+            if counts[b, k]:
+                n_bins, n_classes = n_bins + (bins[b] == 0), n_classes + (classes[k] == 0)
+                bins[b] += counts[b, k]
+                classes[k] += counts[b, k]
+                n_rows += counts[b, k]
     for b in range(len(bins)):
         for k in range(len(classes)):
             if counts[b, k]:
                 g += 2 * counts[b, k] * np.log(counts[b, k] * n_rows / (bins[b] * classes[k]))
-    return g, int((np.count_nonzero(bins) - 1) * (np.count_nonzero(classes) - 1)) if n_rows else 0
+    return g, (n_bins - 1) * (n_classes - 1) if n_rows else 0
 
 
 @kernel(nogil=True)
-def _conditional_g_test(codes: Ints, given: Ints, labels: Ints) -> tuple[float, int]:
-    """G of `codes` and the class within each bin of `given`, summed. Its missing rows are a bin."""
-    counts = np.zeros((given.max() + 2, codes.max() + 1, labels.max() + 1), np.int64)
-    for row in range(len(labels)):
-        if codes[row] >= 0:
-            counts[given[row] + 1, codes[row], labels[row]] += 1
+def _conditional_g_test(
+    codes: Ints, others: Ints, labels: Ints, shape: tuple[int, int, int]
+) -> tuple[float, float]:
+    """G of `codes` and the class, summed over the bins of another column; its mean over `others`.
+
+    Their missing rows are a bin. `shape` has room for their bins, the codes and the classes.
+    """
     total, freedom = 0.0, 0
-    for stratum in range(len(counts)):
-        g, degrees = _g_test(counts[stratum])
-        total += g
-        freedom += degrees
-    return total, freedom
+    for other in range(len(others)):
+        check_signals_at(other, len(labels))
+        counts = np.zeros(shape, np.int64)
+        for row in range(len(labels)):
+            if codes[row] >= 0:
+                counts[others[other, row] + 1, codes[row], labels[row]] += 1
+        for stratum in range(len(counts)):
+            g, degrees = _g_test(counts[stratum])
+            total += g
+            freedom += degrees
+    return total / len(others), freedom / len(others)
 
 
 class _Binning(NamedTuple):
     g: float
     cuts: Floats
-    codes: Ints
 
 
 def _g(binning: _Binning | None) -> float:
     return binning.g if binning else 0.0
-
-
-def _equal_frequencies(column: SortedColumn, n_bins: int) -> Floats:
-    gaps = quantile_gaps(column, n_bins)
-    return cuts_between(column.values[gaps], column.values[gaps + 1])
 
 
 class DSMDiscretizer(CrispDiscretizer):
@@ -121,24 +128,36 @@ class DSMDiscretizer(CrispDiscretizer):
         return freedom > 0 and g > chdtri(freedom, float(self.alpha))
 
     def _binning(self, column: SortedColumn, labels: Ints) -> _Binning | None:
-        if len(column.values) < 2:
+        if len(values := column.values) < 2:
             return None
-        below, sizes = column.counts_below(labels), range(2, self.max_bins + 1)
+        below = column.counts_below(labels)
+        sizes = np.diff(below.sum(axis=1))
 
-        def fewest(cuts_for: Callable[[int], Floats]) -> _Binning | None:
-            for cuts in map(cuts_for, sizes):
-                ends = column.values.searchsorted(cuts, side="right")
-                g, freedom = _g_test(np.diff(below[np.r_[0, ends, len(below) - 1]], axis=0))
+        def fewest(ends: Callable[[int], Ints], cuts: Callable[[int], Floats]) -> _Binning | None:
+            """For a number of bins, `ends` counts the values up to each of the `cuts`."""
+            for n_bins in range(2, self.max_bins + 1):
+                edges = below.take(np.concatenate([[0], ends(n_bins), [-1]]), axis=0)
+                g, freedom = _g_test(edges[1:] - edges[:-1])
                 if self._passes(g, freedom):
-                    return _Binning(g, cuts, column.codes(ends - 1))
+                    return _Binning(g, cuts(n_bins))
             return None
 
-        best = fewest(partial(equal_widths, column.values, column.values))
+        def by_width(span: Floats) -> _Binning | None:
+            return fewest(
+                lambda n_bins: equal_steps(values, span, n_bins)[1],
+                lambda n_bins: equal_widths(values, span, n_bins),
+            )
+
+        def at_quantiles(n_bins: int) -> Floats:
+            gaps = gaps_by_weight(sizes, n_bins)
+            return cuts_between(values[gaps], values[gaps + 1])
+
+        best = by_width(values)
         if not self.robust:
             return best
         if (tame := column.without_wild_values()) is not column:
-            best = max(best, fewest(partial(equal_widths, column.values, tame.values)), key=_g)
-        by_rank = fewest(partial(_equal_frequencies, column))
+            best = max(best, by_width(tame.values), key=_g)
+        by_rank = fewest(lambda n_bins: gaps_by_weight(sizes, n_bins) + 1, at_quantiles)
         return by_rank if _g(by_rank) > 2 * _g(best) else best
 
     def _no_cut_reason(self, column: int) -> str:
@@ -151,10 +170,13 @@ class DSMDiscretizer(CrispDiscretizer):
         relevant = {position: binning for position, binning in enumerate(found) if binning}
         self._relevant = set(relevant)
         cuts = [np.empty(0)] * len(problem.numeric)
-        kept: list[Ints] = []
+        kept, n_kept, most_cuts = np.empty((len(relevant), len(problem.labels)), np.int64), 0, 0
         for position, binning in sorted(relevant.items(), key=lambda item: -round(item[1].g, 9)):
-            tests = [_conditional_g_test(binning.codes, given, problem.labels) for given in kept]
-            if not kept or self._passes(*np.mean(tests, axis=0)):
-                cuts[position] = binning.cuts
-                kept.append(binning.codes)
+            column = problem.numeric[position]
+            codes = column.codes(column.values.searchsorted(binning.cuts, side="right") - 1)
+            shape = most_cuts + 2, len(binning.cuts) + 1, problem.n_classes
+            given = kept[:n_kept], problem.labels, shape
+            if not n_kept or self._passes(*_conditional_g_test(codes, *given)):
+                cuts[position], kept[n_kept] = binning.cuts, codes
+                n_kept, most_cuts = n_kept + 1, max(most_cuts, len(binning.cuts))
         return cuts

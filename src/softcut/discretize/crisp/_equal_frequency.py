@@ -21,7 +21,7 @@ def gaps_by_weight(weights: Floats | Ints, n_bins: int) -> Ints:
     return np.unique(np.searchsorted(below[:-1] + below[1:], 2 * wanted))
 
 
-def quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
+def _quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
     return gaps_by_weight(np.bincount(column.ranks[column.ranks >= 0]), n_bins)
 
 
@@ -68,7 +68,7 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
         check_integer("n_bins", self.n_bins, 2)
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return problem.midpoints([quantile_gaps(c, int(self.n_bins)) for c in problem.numeric])
+        return problem.midpoints([_quantile_gaps(c, int(self.n_bins)) for c in problem.numeric])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -6,19 +6,24 @@ import numpy as np
 from sklearn.utils import Tags
 
 from softcut._decimals import cuts_between
-from softcut._types import Floats
+from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
 from softcut.discretize.crisp._columns import Problem, SortedColumn
 from softcut.inputs import check_choice, check_integer
 
 
-def equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
-    """Cuts among the ascending `values`, at equal steps from the first of `span` to its last."""
+def equal_steps(values: Floats, span: Floats, n_bins: int) -> tuple[Floats, Ints]:
+    """Points at equal steps from the first of `span` to its last, and the `values` up to each."""
     width = (span[-1] - span[0]) / n_bins
-    cuts = span[0] + width * np.arange(1, n_bins)
+    points = span[0] + width * np.arange(1, n_bins)
     # A value on a cut goes below it, even if rounding has put the cut just short of it.
-    ends = values.searchsorted(cuts + 1e-9 * width, side="right").clip(1, len(values) - 1)
-    return np.unique(cuts_between(values[ends - 1], values[ends], cuts))
+    return points, 1 + values[1:-1].searchsorted(points + 1e-9 * width, side="right")
+
+
+def equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
+    """`equal_steps` as cuts among the ascending `values`."""
+    points, ends = equal_steps(values, span, n_bins)
+    return np.unique(cuts_between(values[ends - 1], values[ends], points))
 
 
 class EqualWidthDiscretizer(CrispDiscretizer):

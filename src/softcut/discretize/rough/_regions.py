@@ -18,7 +18,9 @@ _MIXED = -1
 
 
 def refine(cells: Ints, codes: Ints) -> Ints:
-    """Each row's cell, numbered from 0, once the cells are also split by `codes`."""
+    """Each row's cell once the cells are also split by `codes`, numbered as they first occur."""
+    if cells[-1] == len(cells) - 1:
+        return cells  # each row has its own, as it soon does in a wide table
     return pd.factorize(cells * (codes.max() + 2) + codes + 1)[0].astype(np.int64)
 
 
