@@ -61,6 +61,19 @@ def _set_masses(
     return masses
 
 
+@kernel(error_model="numpy")
+def _ratios(totals: Floats, information: Floats, entropy: Floats) -> Floats:
+    """By individual and sample, from `entropy_sums` and the parts that no cut changes."""
+    ratios = np.zeros((len(totals), len(entropy)))
+    for i in range(len(totals)):
+        for s in range(len(entropy)):
+            marginal, joint = totals[i, 0, s], totals[i, 1, s]
+            # A sample of one class in one set has no entropy, apart from rounding.
+            if entropy[s] - joint > 1e-6 * (1 + abs(joint)):
+                ratios[i, s] = (information[s] + joint - marginal) / (entropy[s] - joint)
+    return ratios
+
+
 def _xlogx(x: Floats) -> Floats:
     return xlogy(x, x)
 
@@ -133,9 +146,4 @@ class Fitness:
             parts = np.split(population, range(most, len(population), most))
             return np.vstack(list(map(self.by_sample, parts)))
         problem = self.genes, self.points, self.sums, *self.memory, self.group
-        totals = entropy_sums(population, *problem)[:, :, : len(self.entropy)]
-        marginal, joint = totals[:, 0], totals[:, 1]
-        information, entropy = self.information + joint - marginal, self.entropy - joint
-        # A sample of one class in one set has no entropy, apart from rounding.
-        informative = entropy > 1e-6 * (1 + np.abs(joint))
-        return np.divide(information, entropy, out=np.zeros_like(joint), where=informative)
+        return _ratios(entropy_sums(population, *problem), self.information, self.entropy)

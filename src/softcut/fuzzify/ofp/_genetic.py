@@ -13,6 +13,8 @@ from softcut._types import Floats, Ints
 
 OFF = -1.0
 _REDRAW = np.inf
+# A mutation leaves a gene as it is, marks it to be drawn again, or switches it off.
+_FLOORS, _CEILINGS = np.array([OFF, _REDRAW, OFF]), np.array([_REDRAW, _REDRAW, OFF])
 
 
 class Genes(NamedTuple):
@@ -70,7 +72,8 @@ def _below(limit: int, rng: np.random.Generator) -> int:
 def random_population(size: int, genes: Genes, rng: np.random.Generator) -> Floats:
     """Each gene is active with probability 1/2, and each individual has an active gene."""
     population = np.full((size, len(genes.cuts)), OFF)
-    for step, individual in enumerate(population):
+    for step in range(size):
+        individual = population[step]
         check_signals_at(step, len(individual))
         while _count_active(individual) == 0:
             for gene in range(len(individual)):
@@ -93,7 +96,8 @@ def _mutate_gene(individual: Floats, gene: int, flip: bool, n_active: int) -> in
     # Neither `flip` nor the gene's state can be predicted, so nothing here branches on them.
     is_on = value != OFF
     goes_on, goes_off = flip & (not is_on), flip & is_on & (n_active > 1)
-    individual[np.uint64(gene)] = (value, _REDRAW, OFF)[(flip != is_on) + 2 * goes_off]
+    outcome = np.uint64((flip != is_on) + 2 * goes_off)
+    individual[np.uint64(gene)] = min(max(value, _FLOORS[outcome]), _CEILINGS[outcome])
     return n_active + goes_on - goes_off
 
 
