@@ -188,7 +188,7 @@ estimators:
   equal_width: {title: Equal width, path: softcut.EqualWidthDiscretizer}
   optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
   naive_bayes:
-    {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: sklearn.naive_bayes.GaussianNB}
+    {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: softcut.study.benchmark.bayes.MixedNB}
   knn: {title: k-NN, path: sklearn.neighbors.KNeighborsClassifier, regressor: sklearn.neighbors.KNeighborsRegressor}
   logistic:
     title: Linear model

@@ -7,8 +7,11 @@ import pandas as pd
 import pytest
 import yaml
 from project import ROOT, config, nested, own_table, run_here
+from scipy.special import softmax
 from sklearn.metrics import mutual_info_score
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
+from softcut.study.benchmark.bayes import MixedNB
 from softcut.study.benchmark.filters import FTestSelector, MutualInformationSelector
 from softcut.study.config.checks import load_config
 from softcut.study.config.trials import study_trials
@@ -88,3 +91,27 @@ def test_a_filter_runs_before_a_learner_on_a_users_table(tmp_path):
     changes = own_table(tmp_path, X.assign(y=y), {"blocks": blocks})
     results = run_here(tmp_path, changes, nested("plans.cv3x5.params.n_repeats", 1))
     assert results.mean("mine", "f_test+knn") > results.mean("mine", "knn") + 0.03
+
+
+def test_naive_bayes_joins_scikit_learns_two():
+    X, y = table()
+    numbers, codes = X[["a", "noise1"]], X["kind"].cat.codes.to_frame()
+    logs = GaussianNB().fit(numbers, y).predict_joint_log_proba(numbers)
+    logs += (counts := CategoricalNB().fit(codes, y)).predict_joint_log_proba(codes)
+    X = X[["a", "kind", "flat", "noise1"]]
+    expected = softmax(logs - counts.class_log_prior_, axis=1)
+    assert MixedNB().fit(X, y).predict_proba(X) == pytest.approx(expected, abs=1e-6)
+
+
+def test_naive_bayes_is_not_overruled_by_a_column_that_is_constant_in_one_class():
+    rng = np.random.default_rng(0)
+    y = np.arange(400) < 40
+    X = pd.DataFrame({"a": rng.normal(3 * y), "rare": 1.0 * (np.arange(400) >= 390)})
+    assert GaussianNB().fit(X, y).score(X, y) < 0.5 < 0.93 < MixedNB().fit(X, y).score(X, y)
+
+
+def test_naive_bayes_takes_gaps_new_categories_and_a_class_of_one_row():
+    X, y = table()
+    X, y = X.assign(test=X["noise2"].where(y == "yes"), empty=np.nan), ["odd", *y[1:]]
+    new = X[1:].assign(kind=pd.Categorical(["s"] * 239), a=np.nan)
+    assert MixedNB().fit(X, y).score(new, y[1:]) > 0.97

@@ -46,7 +46,7 @@ _MEANINGS = {
     "LogisticRegression": "A weighted sum of the columns gives each class's odds.",
     "Ridge": "A weighted sum of the columns.",
     "KNeighbors": "Nearest neighbours: answers as the most similar training rows do.",
-    **dict.fromkeys(["CategoricalNB", "GaussianNB"], "Takes each column as separate evidence."),
+    **dict.fromkeys(["CategoricalNB", "MixedNB"], "Takes each column as separate evidence."),
 }
 
 
