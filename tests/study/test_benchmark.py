@@ -222,6 +222,25 @@ def test_a_control_is_corrected_over_its_own_tests_only(run):
     assert tables.gains(run(), over="control").rows == []
 
 
+def test_the_winner_is_corrected_over_all_pairs_since_the_scores_picked_it(run):
+    results = run(["iris"], with_means(0.7, constant=0.3, svm=0.775), control="svm")
+    winner, control = (tables.gains(results, over=over).rows for over in ("winner", "control"))
+    least = min(row["p"] for row in winner)
+    assert min(row["p_holm"] for row in winner) == pytest.approx(28 * least)
+    assert min(row["p_holm"] for row in control) == pytest.approx(7 * least)
+
+
+@pytest.mark.parametrize(("tree", "said"), [(0.5, "No other method."), (0.9, "The only other")])
+def test_one_rival_is_not_counted(run, tree, said):
+    def scores(method, dataset):
+        means = with_means(tree, constant=0.3, svm=0.91)
+        return "Too big." if "+" in method else means(method, dataset)
+
+    assert dict(advice.which_method(run(["iris"], scores)))["Cannot be told from it"].startswith(
+        said
+    )
+
+
 def test_the_table_by_dataset_has_deviations_and_the_best_in_bold(run):
     table = tables.by_dataset(run())
     assert [row["dataset"] for row in table.rows] == DATASETS

@@ -31,7 +31,7 @@ def _readable(standings: Standings) -> Pairs:
     models = {method: standings.trials[method]["model"] for method in standings.candidates}
     if (best := next((m for m, model in models.items() if model.get("readable")), None)) is None:
         return []
-    tests = {test["rival"]: test for test in gains.over_rivals(standings, standings.candidates[0])}
+    tests = {test["rival"]: test for test in gains.of_winner(standings)}
     text = f"{named(standings, best)} (`{literal(best)}`). "
     if best in tests:
         verdict = "significant" if gains.is_gain(tests[best]) else "not significant"

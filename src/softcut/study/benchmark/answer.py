@@ -112,7 +112,7 @@ def _baseline(standings: Standings) -> Pairs:
         return []
     own, count = tests[0], len(tests)
     text = _guessing(standings)
-    if standings.is_single or not gains.weakness(standings, count):
+    if standings.is_single or not gains.weakness(standings, tests):
         allowing = f", allowing for {count} methods tried" * (count > 1)
         verdict = "significant" if gains.is_gain(own) else "not significant"
         text += f" The winner leads by {lead(standings, own)}, which is {verdict}"
@@ -133,15 +133,18 @@ def _baseline(standings: Standings) -> Pairs:
 
 
 def _peers(standings: Standings) -> Pairs:
-    if not (tests := gains.over_rivals(standings, standings.candidates[0])):
+    if not (tests := gains.of_winner(standings)):
         return []
     peers = [test for test in tests if not gains.is_gain(test)]
-    text = f"{len(peers)} of the {counted(len(tests), 'other method')}"
+    if len(peers) < len(tests):
+        text = f"{len(peers)} of the {len(tests)} other methods" if peers else "No other method"
+    else:
+        text = f"All {len(tests)} other methods" if tests[1:] else "The only other method"
     text += f": {titles(standings, [t['rival'] for t in peers], _NAMED)}." if peers else "."
     if (gap := max((test["lead"] for test in peers), default=0)) > 0:
         behind = standings.scale.text(gap, " points")
         text += f" The largest gap to the winner is {behind}."
-    return [("Cannot be told from it", f"{text} {gains.weakness(standings, len(tests))}".strip())]
+    return [("Cannot be told from it", f"{text} {gains.weakness(standings, tests)}".strip())]
 
 
 def _control(standings: Standings) -> Pairs:
@@ -156,7 +159,7 @@ def _control(standings: Standings) -> Pairs:
             text += f" It is significantly {word} than {titles(standings, rivals, _NAMED)}."
     if not any(gains.is_gain(test) or gains.is_loss(test) for test in tests):
         text += " No difference is significant."
-    return [("Control", f"{text} {gains.weakness(standings, len(tests))}".strip())]
+    return [("Control", f"{text} {gains.weakness(standings, tests)}".strip())]
 
 
 def _splits(entries: list[Row]) -> Pairs:

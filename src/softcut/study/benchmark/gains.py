@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -24,9 +25,13 @@ def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
     return _adjusted([_gain(standings, method, rival) for method, rival in pairs])
 
 
-def _adjusted(rows: list[Row]) -> list[Row]:
-    adjusted = holm([row["p"] for row in rows])
-    return [row | {"p_holm": p} for row, p in zip(rows, adjusted, strict=True)]
+def _adjusted(rows: list[Row], n_tests: int = 0) -> list[Row]:
+    """If these are only some of `n_tests`, the others count as having found nothing."""
+    adjusted = holm([row["p"] for row in rows] + [1] * (n_tests - len(rows)))
+    return [
+        row | {"p_holm": p, "n_tests": len(adjusted)}
+        for row, p in zip(rows, adjusted, strict=False)
+    ]
 
 
 def _gain(standings: Standings, method: str, rival: str) -> Row:
@@ -110,6 +115,13 @@ def over_rivals(standings: Standings, method: str | None) -> list[Row]:
     return gains(standings, [(method, rival) for rival in standings.candidates if rival != method])
 
 
+def of_winner(standings: Standings) -> list[Row]:
+    """The same scores picked it, so any pair could have been tested, and p allows for them all."""
+    winner, *rivals = standings.candidates
+    rows = [_gain(standings, winner, rival) for rival in rivals]
+    return _adjusted(rows, comb(len(standings.candidates), 2))
+
+
 def by_learner(standings: Standings) -> dict[str, list[Row]]:
     """Each preprocessing against none, the largest gain first. A learner's tests are one family.
 
@@ -150,9 +162,9 @@ def has_winner(standings: Standings) -> bool:
     return bool(standings.candidates) and is_useful
 
 
-def weakness(standings: Standings, n_tests: int) -> str:
-    """A sentence if tests between methods can show little or nothing."""
-    count = len(standings.scores)
+def weakness(standings: Standings, tests: list[Row]) -> str:
+    """A sentence if this family of tests can show little or nothing."""
+    count, n_tests = len(standings.scores), tests[0]["n_tests"]
     if has_few_splits(standings):
         return f"With only {count} splits, tests between methods show little."
     if standings.is_single or (floor := least_p(count, n_tests)) < ALPHA:

@@ -11,7 +11,7 @@ from softcut.tabular import listed
 def overview(standings: Standings) -> Pairs:
     """Nothing unless there are enough datasets for every learner's tests to show a gain."""
     found = gains.by_learner(standings)
-    most = max(map(len, found.values()), default=0)
+    most = max(found.values(), key=len, default=[])
     if standings.is_single or not found or gains.weakness(standings, most):
         return []
     helped = [learner for learner, tests in found.items() if any(map(gains.is_gain, tests))]

@@ -1,6 +1,5 @@
 """The ranking, its tests, and what did not finish."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
@@ -125,19 +124,19 @@ def families(results: Results) -> Table:
 def gains(results: Results, *, over: str, metric: str = "") -> Table:
     """`over` is baseline, for each method's lead on it; or winner or control, for their leads."""
     standings = Standings(results, metric=metric)
+    scope = "the rows of this table"
     if over == "baseline":
         title, found = "Each method against the baseline", tests.over_baseline(standings)
     elif over == "winner":
-        winner = standings.candidates[0] if tests.has_winner(standings) else None
-        title, found = "The winner against each rival", tests.over_rivals(standings, winner)
+        title = "The winner against each rival"
+        found = tests.of_winner(standings) if tests.has_winner(standings) else []
+        scope = "all pairs of methods, since the same scores picked the winner"
     elif over == "control":
-        title, found = (
-            "The control against each rival",
-            tests.over_rivals(standings, results.control),
-        )
+        title = "The control against each rival"
+        found = tests.over_rivals(standings, results.control)
     else:
         raise JobError(f"`over` must be baseline, winner or control, and not {over!r}.")
-    table = _tests(standings, title, {"": found}, "the rows of this table")
+    table = _tests(standings, title, {"": found}, scope)
     if over == "baseline" and (fair := standings.by_fair_metric):
         note = f"Guessing may also gain by this metric, so p asks for a lead in {fair.metric.title}"
         return replace(table, notes=[*table.notes, f"{note} too."])
@@ -206,8 +205,8 @@ def _tests(
         notes.append(
             "A lead on the baseline may also have to pass what guessing gives on so many rows."
         )
-    for family, count in Counter(row["family"] for row in rows).items():
-        if not standings.is_single and (weak := tests.weakness(standings, count)):
+    for family, each in found.items():
+        if each and not standings.is_single and (weak := tests.weakness(standings, each)):
             notes.append(f"For {family}, {weak}" if family else weak)
     tested = {row["method"] for row in rows}
     if uncut := [standings.labels[method] for method in standings.uncut if method not in tested]:
