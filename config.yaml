@@ -133,7 +133,8 @@ estimators:
   # Bhatt & Gopal 2005
   fcm_hull:
     {path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, robust: false, shape: hull, hull_level: 0.2}}
-  fcm_neighbours: {title: FCM, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
+  fcm_neighbours:
+    {title: Fuzzy c-means, path: softcut.FCMFuzzifier, params: {n_sets: 3, m: 2, shape: neighbours}}
   proposed:
     path: softcut.FuzzyRoughSelector
     params: {algorithm: bhatt, domain: compact, ties: first, min_features: 0}
@@ -189,7 +190,10 @@ estimators:
   optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
   naive_bayes:
     {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: softcut.study.benchmark.bayes.MixedNB}
-  knn: {title: k-NN, path: sklearn.neighbors.KNeighborsClassifier, regressor: sklearn.neighbors.KNeighborsRegressor}
+  knn:
+    title: Nearest neighbours
+    path: sklearn.neighbors.KNeighborsClassifier
+    regressor: sklearn.neighbors.KNeighborsRegressor
   logistic:
     title: Linear model
     path: sklearn.linear_model.LogisticRegression

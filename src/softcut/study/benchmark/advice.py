@@ -9,22 +9,27 @@ from softcut.study.benchmark.answer import Pairs, answer, lead, named
 from softcut.study.benchmark.standings import BASELINE, Standings
 from softcut.study.comparison import Comparison
 from softcut.study.report.advice import literal
+from softcut.study.report.tables import Table
 from softcut.study.results import Results
 
 # The share of its score that a user may be ready to give up for speed or simplicity.
 _SLACK = 0.01
 
 
-def which_method(results: Results, *, command: str = "") -> Pairs:
+def which_method(results: Results, *, command: str = "") -> list[tuple[str, str | Table]]:
     standings = Standings(results)
-    pairs, rest = answer(standings, command), []
-    if gains.has_winner(standings):
-        each = preprocessing.for_each_learner(standings)
-        if overview := preprocessing.overview(standings):
-            start = sum(label.startswith("Warning") for label, _ in pairs)
-            pairs[start:start], each = [*overview, *each], []
-        rest = [*_readable(standings), *each, *_economies(standings)]
-    return pairs + rest
+    pairs: list[tuple[str, str | Table]] = [*answer(standings, command)]
+    if not gains.has_winner(standings):
+        return pairs
+    pairs += _readable(standings)
+    if table := preprocessing.by_learner(standings):
+        # It comes first if there are enough datasets for every learner's tests to show a gain.
+        is_first = not standings.is_single and not any(
+            gains.weakness(standings, tests) for tests in gains.by_learner(standings).values()
+        )
+        at = sum(label.startswith("Warning") for label, _ in pairs) if is_first else len(pairs)
+        pairs.insert(at, ("Does preprocessing help?", table))
+    return [*pairs, *_economies(standings)]
 
 
 def _readable(standings: Standings) -> Pairs:

@@ -81,6 +81,9 @@ def _winner(standings: Standings) -> str:
     winner, place = standings.candidates[0], standings.figures["place"]
     text = f"{_scored(standings, winner)}."
     text += "" if standings.is_single else " The order is that of mean rank."
+    is_public = all(standings.results.datasets[name]["credit"] for name in standings.datasets)
+    if is_public and "(ours)" in standings.labels[winner]:
+        text += " Most of the catalogue's datasets served to choose our defaults, which favours it."
     if tied := [m for m in standings.candidates[1:] if place[m] == place[winner]]:
         text += f" It shares its place with {titles(standings, tied, 3)}."
     if passed := [method for method in standings.uncut if place[method] < place[winner]]:

@@ -13,7 +13,7 @@ _MEANINGS = {
     "EqualFrequency": "Cuts each column into intervals with equally many rows.",
     "EqualWidth": "Cuts each column into intervals of equal width.",
     "Optimal": "Searches all candidate cuts for the intervals that best tell the target.",
-    "FCM": "Fuzzy c-means: overlapping sets, such as low, middle and high, where values cluster.",
+    "FCM": "Overlapping sets, such as low, middle and high, where values cluster.",
     "OFP": "Optimized fuzzy partition: a tree proposes cuts, and a genetic search picks and blurs "
     "them.",
     "BagOFP": "Optimized fuzzy partition with bagging: as that, over many resamples of the rows.",
@@ -45,7 +45,7 @@ _MEANINGS = {
     "Scorecard": "Adds up points for each column's value, from a table that a person can read.",
     "LogisticRegression": "A weighted sum of the columns gives each class's odds.",
     "Ridge": "A weighted sum of the columns.",
-    "KNeighbors": "Nearest neighbours: answers as the most similar training rows do.",
+    "KNeighbors": "Answers as the most similar training rows do.",
     **dict.fromkeys(["CategoricalNB", "MixedNB"], "Takes each column as separate evidence."),
 }
 

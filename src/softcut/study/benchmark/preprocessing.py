@@ -1,79 +1,62 @@
 """For each learner: does preprocessing help, which, and by how much?"""
 
+from collections.abc import Iterable
+
 from softcut.study.benchmark import gains
-from softcut.study.benchmark.answer import Pairs, lead
 from softcut.study.benchmark.standings import Standings
-from softcut.study.report.advice import literal
+from softcut.study.report.tables import Column, Table
 from softcut.study.results import Row
-from softcut.tabular import listed
 
 
-def overview(standings: Standings) -> Pairs:
-    """Nothing unless there are enough datasets for every learner's tests to show a gain."""
-    found = gains.by_learner(standings)
-    most = max(found.values(), key=len, default=[])
-    if standings.is_single or not found or gains.weakness(standings, most):
-        return []
+def by_learner(standings: Standings) -> Table | None:
+    """Its title is the answer. The README takes it, so it must stand alone."""
+    if not (found := gains.by_learner(standings)):
+        return None
+    scale = standings.scale
+    where = "On this table" if standings.is_single else f"Over {len(standings.datasets)} datasets"
+    title = f"{where}, the gain in {scale.title} is significant for {_helped(found)}."
+    top = max(found, key=lambda learner: found[learner][0]["lead"])
+    if (most := found[top][0]["lead"]) > 0:
+        title += f" The largest is {scale.text(most, ' points')}, for {top}."
+    if weak := gains.weakness(standings, max(found.values(), key=len)):
+        title += f" {weak}"
+    columns = [
+        Column("learner", "Learner"),
+        Column("plain", "Without it", scale.text),
+        Column("best", "Best with"),
+        Column("lead", "Gain" + " in points" * bool(scale.unit) + " (95% interval)"),
+        Column("better", "Significantly better with"),
+        Column("worse", "Significantly worse with"),
+    ]
+    note = (
+        "The best of several is partly lucky. The tests allow for that, and the intervals do not."
+    )
+    if kappa := standings.by_kappa:
+        helped = _helped(gains.by_learner(kappa))
+        note += f" By Cohen's kappa, which discounts guessing, a gain is significant for {helped}."
+    rows = [{"learner": learner} | _row(standings, tests) for learner, tests in found.items()]
+    return Table(title, columns, rows, [note])
+
+
+def _helped(found: dict[str, list[Row]]) -> str:
     helped = [learner for learner, tests in found.items() if any(map(gains.is_gain, tests))]
-    others = [learner for learner in found if learner not in helped]
-    text = f"Over {len(standings.datasets)} datasets, "
-    if helped:
-        text += f"it significantly improves the {standings.scale.title} of {_all(helped)}."
-        text += f" No gain is significant for {_all(others)}." * bool(others)
-    else:
-        text += f"no gain in {standings.scale.title} is significant, for any learner."
-    return [("Does preprocessing help?", literal(text))]
+    return ", ".join(helped) or "no learner"
 
 
-def for_each_learner(standings: Standings) -> Pairs:
-    """The README takes these, so each must stand alone."""
-    by_kappa = gains.by_learner(standings.by_kappa) if standings.by_kappa else {}
-    pairs = []
-    for learner, tests in gains.by_learner(standings).items():
-        text = _verdict(standings, tests)
-        if learner in by_kappa:
-            text += _kappa_verdict(standings, tests, by_kappa[learner])
-        pairs.append((f"Preprocessing for {learner}", text))
-    return pairs
+def _row(standings: Standings, tests: list[Row]) -> Row:
+    def names(some: Iterable[Row]) -> str:
+        return ", ".join(standings.preprocessing(test["method"]) for test in some) or "–"
 
-
-def _verdict(standings: Standings, tests: list[Row]) -> str:
-    scale, plain = standings.scale, standings.all_scores[tests[0]["rival"]].dropna()
-    text = f"Without it, {literal(scale.title)} is {scale.text(plain.mean())}"
-    text += ". " if standings.is_single else f" over {len(plain)} datasets. "
-    better = list(filter(gains.is_gain, tests))
-    first = (better or tests)[0]
-
-    def sized(test: Row) -> str:
-        """Only the first says what its figures are."""
-        size = lead(standings, test)
-        size = size if test is first else size.replace(" points", "").replace("95% interval ", "")
-        fewer = f" on {test['count']} datasets" * (test["count"] < len(plain))
-        return f"{_names(standings, [test])}, by {size}{fewer}"
-
-    if better:
-        text += f"Significantly better: {'; '.join(map(sized, better))}."
-    elif first["lead"] > 0:
-        text += f"No gain is significant; the largest is from {sized(first)}."
-    else:
-        text += "None gains on average."
-    if worse := list(filter(gains.is_loss, tests)):
-        text += f" Significantly worse: {_names(standings, worse)}."
-    return text
-
-
-def _kappa_verdict(standings: Standings, tests: list[Row], by_kappa: list[Row]) -> str:
-    better = list(filter(gains.is_gain, by_kappa))
-    if not better:
-        return " By kappa, no gain is significant."
-    if {t["method"] for t in better} == {t["method"] for t in tests if gains.is_gain(t)}:
-        return " By kappa, the same gains are significant."
-    return f" By kappa, the significant gains are from {_names(standings, better)}."
-
-
-def _names(standings: Standings, tests: list[Row]) -> str:
-    return literal(_all([standings.preprocessing(test["method"]) for test in tests]))
-
-
-def _all(names: list[str]) -> str:
-    return listed(names, len(names), quote=False)
+    best, text = tests[0], standings.scale.text
+    lead = text(best["lead"], "")
+    if best["low"] <= best["high"]:
+        lead += f" ({text(best['low'], '')} to {text(best['high'], '')})"
+    if best["count"] < len(standings.scores):
+        lead += f" on {best['count']} datasets"
+    return {
+        "plain": standings.all_scores[best["rival"]].mean(),
+        "best": names([best]),
+        "lead": lead,
+        "better": names(filter(gains.is_gain, tests)),
+        "worse": names(filter(gains.is_loss, tests)),
+    }

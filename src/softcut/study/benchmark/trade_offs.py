@@ -82,7 +82,13 @@ def _spread_costs(axes: Axes, costs: pd.Series, least: float) -> None:
 
 
 def _name_in_the_margin(axes: Axes, points: pd.DataFrame, cost: str) -> None:
-    """Each name is level with its point, or as near as it can be without overprinting another."""
+    """Each name is level with its point, or as near as it can be without overprinting another.
+
+    No cheaper method scores as well, so a line to the left passes no other point.
+    """
+    axes.yaxis.set(ticks_position="right", label_position="right")
+    axes.spines["left"].set_visible(False)
+    axes.spines["right"].set_visible(True)
     (low, high), gap = axes.get_ylim(), min(0.07, 1 / (len(points) + 1))
     steps = gap * np.arange(len(points))
     levels = np.maximum.accumulate((points["score"] - low) / (high - low) - steps)
@@ -91,10 +97,11 @@ def _name_in_the_margin(axes: Axes, points: pd.DataFrame, cost: str) -> None:
         axes.annotate(
             str(label),
             (point[cost], point["score"]),
-            (1.04, height),
+            (-0.03, height),
             textcoords="axes fraction",
             size=7.5,
+            ha="right",
             va="center",
-            arrowprops={"arrowstyle": "-", "color": "#BBBBBB", "lw": 0.5, "relpos": (0, 0.5)},
+            arrowprops={"arrowstyle": "-", "color": "#BBBBBB", "lw": 0.5, "relpos": (1, 0.5)},
             zorder=0.8,
         )

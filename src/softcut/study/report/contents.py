@@ -49,7 +49,7 @@ class Chapter:
     # The entries of verdicts.json, each with a label and an anchor.
     claims: list[Row]
     exhibits: list[Exhibit]
-    advice: list[tuple[str, str]]
+    advice: list[tuple[str, str | Table]]
 
     @property
     def counts(self) -> dict[str, int]:

@@ -11,9 +11,8 @@ FORDA: a discretizer that joins forest optimization and rough sets
 FRSAR: fuzzy-rough set attribute reduction, a search for the columns that matter
 ISLP: the Python package of the book An Introduction to Statistical Learning
 LSC: local seeding changes, the number of seeds that a tree drops in FORDA's search
-MDLP: cuts by the minimum description length principle
+MDLP: minimum description length principle, which cuts a column where the classes separate best
 MWF1: a vote of a fuzzy forest, weighted by each tree's error
-NN: nearest neighbours, which predicts from the k most similar rows
 OFP: optimized fuzzy partitions, which a tree proposes and a genetic search tunes
 PC1: a dataset of defects in software
 RMSE: root mean squared error
