@@ -408,7 +408,7 @@ studies:
   # Does preprocessing help a learner? docs/ranking.md gives the reasons for the choices here.
   benchmark:
     title: Benchmark
-    # Those with at most 150,000 cells. examples/whole_grid.yaml has all.
+    # Those with at most 150,000 cells, and the next narrowest wide table. examples/whole_grid.yaml has all.
     datasets:
       - appendicitis
       - australian
@@ -431,6 +431,7 @@ studies:
       - pc1
       - phoneme
       - pima
+      - prostate
       - saheart
       - segment
       - sonar

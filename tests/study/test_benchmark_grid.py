@@ -48,7 +48,8 @@ def test_the_datasets_and_grids_are_those_of_the_manual():
     listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \| ([\d,]+) \|", text, re.MULTILINE)
     cells = {name: int(n.replace(",", "")) * int(d.replace(",", "")) for name, n, d in listed}
     usual = config()["studies"]["benchmark"]["datasets"]
-    assert usual == [name for name in cells if cells[name] <= 150_000]
+    assert usual == [name for name in cells if cells[name] <= 150_000 or name == "prostate"]
+    assert f"| Datasets | {len(usual)} | yours | {len(cells)} |" in text
     whole = example("whole_grid.yaml")
     assert whole["studies"]["benchmark"]["datasets"] == sorted(cells)
     grids = trials(IRIS), trials(example("own_dataset.yaml")), trials(whole, IRIS)
