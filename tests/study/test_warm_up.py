@@ -36,3 +36,9 @@ def test_rules_are_tuned(jobs, tmp_path):
 def test_dsm_tests_one_column_beside_another(jobs, tmp_path):
     kernel = "softcut.discretize.crisp._dsm._conditional_g_test"
     assert calls(jobs, "DSMDiscretizer", kernel, tmp_path)
+
+
+def test_the_forest_grows_with_and_without_the_searches_that_sort(jobs, tmp_path):
+    kernel = "softcut.models.forest._binary.grow_trees"
+    made = calls(jobs, "FuzzyForestClassifier", kernel, tmp_path)
+    assert {sorts is None for *_, sorts, _, _, _ in made} == {True, False}

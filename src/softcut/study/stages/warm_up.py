@@ -28,6 +28,8 @@ def warm_up(
         with contextlib.suppress(ValueError):
             if grouped and takes(type(estimator).fit, "groups"):
                 estimator.fit(X, y, groups=x // 2)
+            if not partitioned:  # a forest has kernels of its own for a table of numbers alone
+                estimator.fit(X.drop(columns="d"), y)
             estimator.fit(X, y)
             (estimator.predict if hasattr(estimator, "predict") else estimator.transform)(X)
     write_json(listing, variants)
