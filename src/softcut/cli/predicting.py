@@ -116,7 +116,7 @@ def _training_file(folder: Path, standings: Standings) -> list[Path]:
 
 def _new_rows(found: Comparison, arguments: Namespace) -> tuple[RawTable, pd.DataFrame]:
     known = found.X.columns.tolist()
-    arguments.missing = [*found.reading.get("missing", []), *arguments.missing]
+    arguments.missing = [*found.missing, *arguments.missing]
     options = Options(**file_options(arguments))
     raw = read_cells(arguments.file, options, [*known, *filter(None, [found.target])])
     names = matching_names(known, raw, "the model")

@@ -58,8 +58,8 @@ class Comparison:
         self.regression: bool = described["regression"]
         self.target: str | None = described.get("target")
         self.units: dict[str, str] = described.get("units", {})
-        # The options with which a new file should be read.
-        self.reading: dict[str, list[str]] = described.get("reading", {})
+        # The texts that a new file, too, has for a missing value.
+        self.missing: list[str] = described.get("missing", [])
         self.metric = results.metric(self.dataset)
         self.scorer = Scorer.for_table(self.metric.name, self.y)
         self.methods = [name for name in self._trials if results.has(self.dataset, name)]

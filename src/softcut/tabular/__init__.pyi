@@ -1,6 +1,5 @@
 from .cells import Cell, RawTable, as_text
 from .dependence import TableToSplit, read_to_split, type_to_split
-from .effective import effective_rows
 from .errors import ContinuousTarget, FileProblem, counted, listed, quoted
 from .formats import read_bytes, read_cells
 from .names import ColumnFinder, distinct_names, near_matches
@@ -30,7 +29,6 @@ __all__ = [
     "check_has_target",
     "counted",
     "distinct_names",
-    "effective_rows",
     "guarded",
     "labelled_rows",
     "listed",

@@ -50,7 +50,7 @@ def write_own_table(output: Path, *, path: str, **options: Any) -> None:
         notes=table.notes,
         target=y.name,
         units=table.units,
-        reading={key: options[key] for key in ("missing", "numeric")},
+        missing=options["missing"],
         warnings=table.warnings,
         group_columns=table.group_columns,
         time_column=table.time_column,

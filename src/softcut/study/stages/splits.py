@@ -8,8 +8,8 @@ import pandas as pd
 from softcut.study.data.table_file import dependence, load_table, read_description
 from softcut.study.files import JobError, check_intact, write_json
 from softcut.study.method.seeding import build
+from softcut.study.splitting.effective import effective_rows
 from softcut.study.splitting.plans import check_respected, draw
-from softcut.tabular import effective_rows
 
 
 def write_splits(
