@@ -67,24 +67,34 @@ def crisp_splits(
     `order[column]` lists the node's rows by ascending value, with missing values last.
     """
     gains, thresholds = np.zeros(len(order)), np.zeros(len(order))
-    known, left = np.empty(n_classes), np.empty(n_classes)
+    known, left, terms = np.empty(n_classes), np.empty(n_classes), np.empty(n_classes)
     for column in range(len(order)):
-        check_signals_at(column, order.shape[1] * n_classes)
+        check_signals_at(column, order.shape[1])
         known[:] = left[:] = 0.0
-        n_known = 0
-        for row in order[column]:
+        n_known, total, n_left, of_classes = 0, 0.0, 0.0, 0.0
+        for position in range(order.shape[1]):
+            row = np.uint64(order[column, position])
             if not np.isnan(values[column, row]):
-                known[labels[row]] += weights[row]
-                n_known += 1
-        before, tie = _purity(known, whole), TIE * known.sum()
+                known[np.uint64(labels[row])] += weights[row]
+                n_known, total = n_known + 1, total + weights[row]
+        # A row that moves left changes only its own class's term of Σ_sides Σ_k f(n_side,k).
+        for k in range(n_classes):
+            terms[k] = _xlogx(known[k], whole)
+            of_classes += terms[k]
+        before, best = of_classes - _xlogx(total, whole), 0.0
         for position in range(n_known - 1):
-            row, following = order[column, position], order[column, position + 1]
-            left[labels[row]] += weights[row]
-            if values[column, row] < values[column, following]:
-                gain = _purity_of_sides(left, known, min_side, whole) - before
-                if gain > gains[column] + tie:
-                    gains[column] = gain
-                    thresholds[column] = _midpoint(values[column, row], values[column, following])
+            row, following = np.uint64(order[column, position]), order[column, position + 1]
+            label = np.uint64(labels[row])
+            left[label] += weights[row]
+            term = _xlogx(left[label], whole) + _xlogx(known[label] - left[label], whole)
+            of_classes += term - terms[label]
+            terms[label], n_left = term, n_left + weights[row]
+            low, high = values[column, row], values[column, following]
+            if low < high and min(n_left, total - n_left) >= min_side * (1 - TIE):
+                gain = of_classes - _xlogx(n_left, whole) - _xlogx(total - n_left, whole) - before
+                if gain > best + TIE * total:
+                    gains[column] = best = gain
+                    thresholds[column] = _midpoint(low, high)
     check_signals()
     return gains, thresholds
 
