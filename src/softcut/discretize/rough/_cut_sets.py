@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._sorting import column_orders
 from softcut._types import Ints
 from softcut.discretize.crisp._columns import Problem
@@ -37,7 +37,7 @@ class _Rows(NamedTuple):
     """Column j's candidates start at `starts[j]`."""
 
     starts: Ints
-    # By row and column: the first candidate above the row's value, plus j; or the last place
+    # By column and row: the first candidate above the row's value, plus j; or the last place
     # of all if the value is missing.
     places: NDArray[np.uint32]
     # The row of each cell of `places`, in ascending order of place.
@@ -73,13 +73,11 @@ def _cell_keys(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> Marks:
             by_place[place:stop] = mark
             place = stop
     for i in range(len(span)):
-        if i % 4096 == 4095:
-            check_signals()
-        row = np.uint64(span[i])
-        key = rows.bases[row]
-        for column in range(len(starts) - 1):
-            key += by_place[rows.places[row, column]]
-        keys[i] = key
+        keys[i] = rows.bases[np.uint64(span[i])]
+    for column in range(len(starts) - 1):
+        check_signals_at(column, len(span))
+        for i in range(len(span)):
+            keys[i] += by_place[rows.places[column, np.uint64(span[i])]]
     return keys
 
 
@@ -118,9 +116,9 @@ def _add_up(keys: Marks, tallies: Any) -> tuple[Marks, Any]:
 
 @kernel()
 def _tally(rows: _Rows, cuts: Ints, marks: Marks, span: Ints) -> tuple[Marks, Any]:
-    tallies = np.ones((len(span), 2), np.int32)
+    tallies = np.empty((len(span), 2), np.int32)
     for i in range(len(span)):
-        tallies[i, 0] = rows.labels[span[i]]
+        tallies[i, 0], tallies[i, 1] = rows.labels[np.uint64(span[i])], 1
     return _add_up(_cell_keys(rows, cuts, marks, span), tallies)
 
 
@@ -223,10 +221,11 @@ class Candidates:
             [o[: np.sum(p < n_places)] for o, p in zip(order, places, strict=True)]
         )
         firsts = np.append(0, np.bincount(places.ravel(), minlength=n_places)[:n_places].cumsum())
-        by_row = np.ascontiguousarray(places.T, np.uint32)
         cells = find_cells(problem.nominal, n_rows)
         bases = np.random.default_rng(0).integers(2**64, size=cells.max() + 1, dtype=np.uint64)
-        self._rows = _Rows(starts, by_row, order, firsts, problem.labels, bases[cells])
+        self._rows = _Rows(
+            starts, places.astype(np.uint32), order, firsts, problem.labels, bases[cells]
+        )
         self._serials = count(n_places)
 
     def column_of(self, cut: int) -> int:
