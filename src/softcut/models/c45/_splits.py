@@ -37,12 +37,19 @@ def _nominal_test(
             unknown += weights[row]
         else:
             counts[int(value), labels[row]] += weights[row]
-    sizes, gain = counts.sum(axis=1), _entropy(counts.sum(axis=0))
-    if np.count_nonzero(sizes >= min_leaf - SMALL) < 2:
+    # Loops, since NumPy's sums along an axis take seconds to compile.
+    sizes, by_class, n_heavy = np.zeros(len(counts) + 1), np.zeros(shape[1]), 0
+    for branch in range(len(counts)):
+        for label in range(len(by_class)):
+            sizes[branch] += counts[branch, label]
+            by_class[label] += counts[branch, label]
+        n_heavy += sizes[branch] >= min_leaf - SMALL
+    if n_heavy < 2:
         return np.nan, np.nan
+    sizes[-1], gain = unknown, _entropy(by_class)
     for branch in range(len(counts)):
         gain -= _entropy(counts[branch])
-    return gain, _entropy(np.append(sizes, unknown))
+    return gain, _entropy(sizes)
 
 
 @kernel()
