@@ -21,7 +21,6 @@ def which_method(results: Results, *, command: str = "") -> list[tuple[str, str 
     pairs: list[tuple[str, str | Table]] = [*answer(standings, command)]
     if not gains.has_winner(standings):
         return pairs
-    pairs += _readable(standings)
     if table := preprocessing.by_learner(standings):
         # It comes first if there are enough datasets for every learner's tests to show a gain.
         is_first = not standings.is_single and not any(
@@ -29,7 +28,7 @@ def which_method(results: Results, *, command: str = "") -> list[tuple[str, str 
         )
         at = sum(label.startswith("Warning") for label, _ in pairs) if is_first else len(pairs)
         pairs.insert(at, ("Does preprocessing help?", table))
-    return [*pairs, *_economies(standings)]
+    return [*pairs, *_readable(standings), *_economies(standings)]
 
 
 def _readable(standings: Standings) -> Pairs:
