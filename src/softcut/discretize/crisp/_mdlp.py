@@ -16,11 +16,12 @@ def _entropy(below: Ints, start: int, end: int, xlogx: Floats) -> tuple[float, i
     """For the values from `start` up to `end`: rows × entropy, the rows, and their classes."""
     total, n_rows, n_classes = 0.0, 0, 0
     for label in range(below.shape[1]):
-        count = below[end, label] - below[start, label]
-        total -= xlogx[count]
+        # Unsigned, so that Numba need not test each index for being negative.
+        count = below[np.uint64(end), label] - below[np.uint64(start), label]
+        total -= xlogx[np.uint64(count)]
         n_rows += count
         n_classes += count > 0
-    return total + xlogx[n_rows], n_rows, n_classes
+    return total + xlogx[np.uint64(n_rows)], n_rows, n_classes
 
 
 @kernel(nogil=True)
