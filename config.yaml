@@ -166,7 +166,7 @@ estimators:
   mean: {path: sklearn.dummy.DummyRegressor, raw: true}
   persistence: {path: softcut.study.bhatt2005.persistence.Persistence, params: {column: A1}, raw: true}
 
-  # The benchmark: defaults throughout.
+  # The benchmark: defaults, but for the penalty C, which the training rows choose.
   equal_frequency: {title: Equal frequency, path: softcut.EqualFrequencyDiscretizer}
   forda_paper: {title: FORDA† (paper), path: softcut.FORDADiscretizer, params: {objective: product}}
   forda_default: {title: FORDA (ours), path: softcut.FORDADiscretizer}
@@ -197,8 +197,8 @@ estimators:
   logistic:
     title: Linear model
     path: sklearn.linear_model.LogisticRegression
-    regressor: sklearn.linear_model.Ridge
-    params: {max_iter: 1000}
+    regressor: sklearn.linear_model.RidgeCV
+    params: {C: {choose: [0.1, 1, 10, 100, 1000]}, solver: newton-cg, warm_start: true}
     bins: memberships  # a weight for each set
 
 # Each grid defines the methods PARTITIONER_MODEL. In a block, its name stands for all of them.
@@ -446,6 +446,10 @@ studies:
     ranking: true
     # Unset, it is accuracy; with a table of your own, balanced accuracy; for a quantity, RMSE.
     metric: null
+    # Preprocessing changes the columns' scale, and so what a fixed penalty would do.
+    params:
+      svm: &penalty {C: {choose: [1, 10, 100]}}
+      linear_svm: *penalty
     # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
     keep_going: true
     budgets:

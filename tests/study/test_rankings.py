@@ -22,6 +22,7 @@ from softcut.study.files import JobError
 SMALL = {"estimators": yaml.safe_load(SMOKE.read_bytes())["estimators"]}
 SMALL["estimators"]["gradient_boosting"] = {"params": {"max_iter": 5}}
 SMALL["estimators"]["reference_forest"] = {"params": {"n_estimators": 5}}
+SMALL |= nested("studies.benchmark.params", {"svm": {"C": 1}, "logistic": {"C": 1}})
 
 
 def folds(n):
@@ -85,7 +86,8 @@ def test_a_quantity_is_ranked_without_the_stages_that_need_classes(tmp_path):
 def test_each_model_gets_the_encoding_of_the_obvious_pipeline(tmp_path):
     X, y = load_wine(return_X_y=True, as_frame=True)
     study = grid(partitioners=["equal_width", "fcm_neighbours"], models=["svm", "naive_bayes"])
-    run_here(tmp_path, own_table(tmp_path, X.assign(y=y), study | {"metric": "accuracy"}), folds(3))
+    study |= {"metric": "accuracy", "params": {"svm": {"C": 1}}}
+    run_here(tmp_path, own_table(tmp_path, X.assign(y=y), study), folds(3))
     found = Comparison(tmp_path)
     fuzzy = make_pipeline(FCMFuzzifier(), SVC())
     assert (

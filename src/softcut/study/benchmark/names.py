@@ -4,6 +4,7 @@ import inspect
 import re
 
 from softcut.study.importing import resolve
+from softcut.study.method.choosing import choice_in
 from softcut.study.report.tables import Column, Table
 from softcut.study.results import Results, Row
 
@@ -44,7 +45,7 @@ _MEANINGS = {
     "FuzzyRule": "If-then rules with soft conditions, which a person can read.",
     "Scorecard": "Adds up points for each column's value, from a table that a person can read.",
     "LogisticRegression": "A weighted sum of the columns gives each class's odds.",
-    "Ridge": "A weighted sum of the columns.",
+    **dict.fromkeys(["Ridge", "RidgeCV"], "A weighted sum of the columns."),
     "KNeighbors": "Answers as the most similar training rows do.",
     **dict.fromkeys(["CategoricalNB", "MixedNB"], "Takes each column as separate evidence."),
 }
@@ -81,8 +82,8 @@ def names(results: Results) -> Table:
     }
     notes = [
         "A method is a model, perhaps after a partition of each numeric column into intervals or "
-        "fuzzy sets, and a selection of columns. Arrows join the steps. A step has fixed settings "
-        "unless it is marked as tuned."
+        "fuzzy sets, and a selection of columns. Arrows join the steps. A step has fixed settings, "
+        "but for those that this table names."
     ]
     if any(title.endswith(("(ours)", "(paper)")) for title in found):
         notes.append(
@@ -102,9 +103,12 @@ def _meaning(trial: Row, stage: str) -> str:
     stem = re.sub("(Classifier|Regressor|Discretizer|Fuzzifier|Selector|(?<=SV)[CR])$", "", name)
     meaning = _MEANINGS.get(stem) if path.startswith(("softcut.", "sklearn.")) else None
     meaning = meaning or _summary(path) or f"The class {name}."
+    choices = dict([choice_in(trial[stage]["params"])])
     for key, values in (trial.get("tuned") or {}).items():
         if (parts := key.partition("."))[0] == trial["estimators"][stage]:
-            meaning += f" Each training fold chooses {parts[2]} from {values}."
+            choices[parts[2]] = values
+    for key in filter(None, choices):
+        meaning += f" Each training fold chooses {key} from {choices[key]}."
     return meaning
 
 

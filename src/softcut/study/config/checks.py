@@ -15,6 +15,7 @@ from softcut.study.config.released import migrated
 from softcut.study.config.schema import Block, Config, Estimator, Grid, Method, Override, Study
 from softcut.study.config.section import Call, Tune
 from softcut.study.importing import accepts, resolve
+from softcut.study.method.choosing import choice_in
 from softcut.study.metrics.scorers import check_metric
 
 # What each stage calls on its estimator.
@@ -111,12 +112,13 @@ def check_params(key: str, path: str, params: Mapping[str, Any]) -> None:
     accepted = inspect.signature(cls).parameters
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         check_known(key, params, accepted, "parameter")
+    name, values = choice_in(params)
     with blaming(key, TypeError, ValueError):
-        instance = cls(**params)
-        if hasattr(instance, "check_parameters"):
-            instance.check_parameters()
-        elif hasattr(instance, "_parameter_constraints"):
-            instance._validate_params()  # scikit-learn has no public way to check without fitting
+        for instance in [cls(**{**params, name: value}) for value in values] or [cls(**params)]:
+            if hasattr(instance, "check_parameters"):
+                instance.check_parameters()
+            elif hasattr(instance, "_parameter_constraints"):
+                instance._validate_params()  # scikit-learn has no public way to check before a fit
 
 
 def _check_changes(key: str, config: Config, changes: Mapping[str, dict[str, Any]]) -> None:

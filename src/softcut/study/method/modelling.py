@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 
 from softcut._types import Floats
 from softcut.inputs import TableClassifier
+from softcut.study.method.choosing import Choice, choice_in
 from softcut.study.method.encoding import encoder_for
 from softcut.study.method.rows import Fit, Rows, Step, as_rows, dependence_for, takes
 
@@ -55,6 +56,10 @@ class ModelStep(Step):
             self.classes_, codes = np.unique(y, return_inverse=True)
             if self.balance and getattr(model, "class_weight", None) is None:
                 by_row |= self._weigh(codes)
+        name, values = choice_in(getattr(model, "__dict__", {}))
+        if values:
+            model = Choice(model, name, values, self.regression, self.balance)
+            by_row |= {"index": rows.X.index}
         return Fit(model, X, y, by_row)
 
     def _weigh(self, codes: NDArray[Any]) -> dict[str, NDArray[Any]]:
