@@ -104,6 +104,7 @@ def test_the_advice_names_every_significant_gain_of_the_table_and_no_other(run):
 
 def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
     results = run(["iris"], with_means(0.7, constant=0.5, svm=0.9, caim_svm=0.89))
+    results.datasets["iris"]["size"] |= {"rows": 3000}
     said = advice.which_method(results, command="softcut predict 'a`b' NEW_FILE")
     error = 100 * results.values("iris", "svm").std(ddof=1) * np.sqrt(1 / 15 + 1 / 4)
     low, high = stats.t.interval(0.95, 14, 90, error)
@@ -116,6 +117,12 @@ def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
         "1 of the 7 other methods: CAIM → SVM. The largest gap to the winner is 1.0 points."
     )
     assert dict(said)["To predict new rows"] == "softcut predict 'a`b' NEW_FILE\n"
+
+
+def test_splits_that_agree_do_not_make_an_accuracy_surer_than_its_rows_allow(run):
+    best = tables.ranking(run(["iris"], with_means(0.7, noise=0, svm=0.9))).rows[0]
+    expected = np.array(stats.binom.interval(0.95, 300, 0.9)) / 3
+    assert (best["low"], best["high"]) == pytest.approx(expected, abs=0.34)
 
 
 def test_ties_share_a_place_and_a_perfect_score_has_an_interval(run):

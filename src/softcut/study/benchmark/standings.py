@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.stats import norm
 
 from softcut.study.benchmark.names import method_labels, model_title
 from softcut.study.benchmark.scale import Scale
 from softcut.study.metrics.named import OWN, metric_named
 from softcut.study.results import Results, Row
-from softcut.study.statistics import corrected_error, rank_methods, reach
+from softcut.study.statistics import ALPHA, corrected_error, rank_methods, reach
 
 BASELINE = "constant"
 PLAIN = "Models without preprocessing"
@@ -192,6 +193,10 @@ class Standings:
         """The 95% interval of its mean score."""
         values, perfect = self.scores[method], self.scale.perfect
         half = reach(corrected_error(values, self.overlap), len(values) - 1)
+        if self.is_single and perfect == 100:
+            # Splits may agree by chance, but a share of n rows has a binomial error all the same.
+            error = np.sqrt(max(values.mean() * (100 - values.mean()), 0) / self.independent_rows)
+            half = np.maximum(half, norm.isf(ALPHA / 2) * error)
         low, high = values.mean() - half, values.mean() + half
         if self.is_single and perfect:
             # No error in n rows leaves room for a rate of 3/n, though the splits all agree.
