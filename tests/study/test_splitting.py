@@ -56,8 +56,8 @@ def test_a_class_in_one_group_cannot_be_tested():
 @pytest.mark.parametrize(
     "splitter",
     [
-        sk.ShuffleSplit(3),
-        sk.StratifiedShuffleSplit(3, test_size=0.3),
+        sk.ShuffleSplit(3, random_state=0),
+        sk.StratifiedShuffleSplit(3, test_size=0.3, random_state=0),
         sk.LeaveOneOut(),
         sk.GroupKFold(),
     ],
