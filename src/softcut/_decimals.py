@@ -5,11 +5,23 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._types import Floats
+from softcut._types import Floats, Ints
 
 _FEWEST_DIGITS = 6
 # The share of its room by which a point may move.
 _LEEWAY = 1e-3
+# The powers of ten that a float holds exactly.
+_POWERS = np.array([float(10**k) for k in range(23)])
+
+
+def _rounded(points: Floats, places: Ints) -> Floats:
+    """Python's `round`, which is exact but slow. NumPy's can differ only near a tie, or far out."""
+    scales = _POWERS.take(places, mode="clip")
+    whole = np.rint(scaled := points * scales)
+    result, in_doubt = whole / scales, (np.abs(scaled - whole) > 0.499) | (np.abs(whole) > 1e12)
+    in_doubt |= (places < 0) | (places >= len(_POWERS))
+    result[in_doubt] = list(map(round, points[in_doubt].tolist(), places[in_doubt].tolist()))
+    return result
 
 
 def shortened(points: Floats, room: Floats) -> Floats:
@@ -23,8 +35,7 @@ def shortened(points: Floats, room: Floats) -> Floats:
     digits = np.where(whole_digits > 16, 0, whole_digits + 2).clip(_FEWEST_DIGITS, 15)
     places = digits - whole_digits
     while len(movable):
-        # Python's rounding is exact at any magnitude, and NumPy's is not.
-        rounded = np.array(list(map(round, points[movable].tolist(), places.tolist())))
+        rounded = _rounded(points[movable], places)
         fits = np.abs(rounded - points[movable]) <= _LEEWAY * room[movable]
         result[movable[fits]] = rounded[fits] + 0.0  # never -0
         movable, places = movable[~fits], places[~fits] + 1
