@@ -145,9 +145,7 @@ def _csv_cell(value: object) -> object:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(
-        r"([\\`*\[\]<>|$~]|&(?! )|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split())
-    )
+    return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
 
 
 def _markdown_cell(cell: Cell) -> str:
