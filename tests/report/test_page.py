@@ -154,7 +154,7 @@ def test_the_page_and_the_readme_open_with_the_verdicts_in_words(page, report):
     assert page.inner_text(".account").splitlines() == sentences
     summary = report.with_name("README.md").read_text("utf-8").replace("*", "")
     block = re.search("<!-- results.*end of results -->", summary, re.DOTALL)[0]
-    assert all(each in block for each in [*sentences, "Does it help? It does.", r"| R\&D & MDLP"])
+    assert all(each in block for each in [*sentences, "Does it help? It does.", r"| R\&D \& MDLP"])
     assert "MDLP: minimum description" in block
     assert page.inner_text(".advice td") == "R&D & MDLP"
     assert "Winner" not in block
