@@ -11,7 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from softcut._types import Data, Floats, Ints
+from softcut._types import Data, Ints
 from softcut.inputs._limits import check_class_count, check_training_size
 from softcut.inputs._parameters import check_seed
 from softcut.inputs._table import Columns, Table, as_frame, check_names, check_order, read_table
@@ -119,22 +119,3 @@ def _continuous(n_values: int, n_rows: int) -> ValueError:
         "rows, and this method needs classes. If they are classes, pass them as text or as "
         "pandas.Categorical(y)."
     )
-
-
-def read_weights(sample_weight: Data, n_rows: int) -> Floats:
-    """A weight for each row; 1 if none are given."""
-    if sample_weight is None:
-        return np.ones(n_rows)
-    try:
-        weights = np.array(np.asarray(sample_weight), dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"sample_weight must hold numbers: {error}.") from None
-    if weights.ndim == 0:
-        weights = np.full(n_rows, weights)
-    if weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight must have shape ({n_rows},), got {weights.shape}.")
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError("sample_weight must be finite and not negative.")
-    if not weights.any():
-        raise ValueError("sample_weight is zero for every row; some weight must be positive.")
-    return weights
