@@ -147,18 +147,18 @@ estimators:
     params: {algorithm: frsar, domain: full, max_work: 1.0e+10, min_features: 0}
   frsar_compact:
     {path: softcut.FuzzyRoughSelector, params: {algorithm: frsar, domain: compact, min_features: 0}}
-  rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: lower}}
-  confidence_rules: {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence}}
+  rules: {path: softcut.RuleBaseClassifier, params: {weighting: lower}}
+  confidence_rules: {path: softcut.RuleBaseClassifier, params: {weighting: confidence}}
   wang_mendel: {path: softcut.WangMendelRegressor}
   tuned_rules:
-    path: softcut.FuzzyRuleClassifier
+    path: softcut.RuleBaseClassifier
     params:
       weighting: lower
       <<: &tuning
         {tune: true, n_generations: 3000, population_size: 30, crossover_rate: 0.5, mutation_rate: 0.5}
     first_splits: 5  # tuning is the costly part
   tuned_confidence_rules:
-    {path: softcut.FuzzyRuleClassifier, params: {weighting: confidence, <<: *tuning}, first_splits: 5}
+    {path: softcut.RuleBaseClassifier, params: {weighting: confidence, <<: *tuning}, first_splits: 5}
   tuned_wang_mendel: {path: softcut.WangMendelRegressor, params: {<<: *tuning}, first_splits: 5}
   # `raw` hands a model the table as it is.
   majority:

@@ -48,7 +48,7 @@ CLASSIFIERS = {
         n_estimators=20, splits="multiway", partitioner=SUPERVISED["ofp"], random_state=0
     ),
     "rules": softcut.FuzzyRuleClassifier(),
-    "rule_base": softcut.FuzzyRuleClassifier(weighting="confidence"),
+    "rule_base": softcut.RuleBaseClassifier(),
     "scorecard": softcut.ScorecardClassifier(),
     "tree": softcut.FuzzyTreeClassifier(random_state=0),
 }

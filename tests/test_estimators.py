@@ -45,6 +45,7 @@ MODELS = [
     softcut.FuzzyRuleClassifier(),
     softcut.FuzzyRuleRegressor(),
     FuzzyTreeClassifier(random_state=0),
+    softcut.RuleBaseClassifier(),
     softcut.ScorecardClassifier(),
     softcut.ScorecardRegressor(),
     softcut.WangMendelRegressor(),
@@ -56,7 +57,6 @@ VARIANTS = [
     softcut.FORDADiscretizer(objective="product", n_trees=5, patience=5),
     softcut.OptimalDiscretizer(3, min_bin_share=0.1),
     softcut.FuzzyRoughSelector(algorithm="bhatt"),
-    softcut.FuzzyRuleClassifier(weighting="confidence"),
     FuzzyForestClassifier(n_estimators=10, splits="multiway", partitioner=OFPDiscretizer(**QUICK)),
 ]
 BASE_X = np.arange(60.0).reshape(-1, 1)

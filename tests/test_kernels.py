@@ -45,7 +45,7 @@ def test_a_read_only_install_without_a_home_works(tmp_path):
     assert (tmp_path / "sets.png").read_bytes().startswith(b"\x89PNG")
 
 
-RULES = softcut.FuzzyRuleClassifier(
+RULES = softcut.RuleBaseClassifier(
     partitioner=softcut.EqualFrequencyDiscretizer(2), tune=True, population_size=2, n_generations=1
 )
 MULTIWAY = softcut.FuzzyForestClassifier(

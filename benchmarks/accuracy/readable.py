@@ -57,7 +57,7 @@ def _make(model: str, *, regression: bool) -> Any:
         case "Wang-Mendel":
             return softcut.WangMendelRegressor()
         case "rule base":
-            return softcut.FuzzyRuleClassifier(weighting="confidence")
+            return softcut.RuleBaseClassifier()
     return (REGRESSORS if regression else CLASSIFIERS)[model]()
 
 

@@ -6,7 +6,7 @@ settings:
     ShuffleSplit: {test_size: 0.5}
     StratifiedShuffleSplit: {test_size: 0.5}  # it says only that the rows are chosen at random
   model:
-    FuzzyRuleClassifier: &tuning
+    RuleBaseClassifier: &tuning
       {n_generations: 3000, population_size: 30, crossover_rate: 0.5, mutation_rate: 0.5}
     WangMendelRegressor: *tuning
 

@@ -19,6 +19,7 @@ from .models import FuzzyForestClassifier as FuzzyForestClassifier
 from .models import FuzzyRuleClassifier as FuzzyRuleClassifier
 from .models import FuzzyRuleRegressor as FuzzyRuleRegressor
 from .models import FuzzyTreeClassifier as FuzzyTreeClassifier
+from .models import RuleBaseClassifier as RuleBaseClassifier
 from .models import ScorecardClassifier as ScorecardClassifier
 from .models import ScorecardRegressor as ScorecardRegressor
 from .models import WangMendelRegressor as WangMendelRegressor

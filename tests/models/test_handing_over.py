@@ -17,6 +17,7 @@ from softcut import (
     FuzzyRuleClassifier,
     FuzzyRuleRegressor,
     Partition,
+    RuleBaseClassifier,
     ScorecardClassifier,
     ScorecardRegressor,
     WangMendelRegressor,
@@ -42,8 +43,8 @@ ADDITIVE = {
     "card 0": (ScorecardRegressor, 0, {}),
 }
 MODELS = ADDITIVE | {
-    "base 2": (FuzzyRuleClassifier, 2, {"weighting": "lower"}),
-    "base 3": (FuzzyRuleClassifier, 3, TUNED),
+    "base 2": (RuleBaseClassifier, 2, {"weighting": "lower"}),
+    "base 3": (RuleBaseClassifier, 3, TUNED),
     "base 0": (WangMendelRegressor, 0, TUNED),
 }
 every_partitioner = pytest.mark.parametrize("sets", PARTITIONERS)

@@ -30,7 +30,7 @@ def test_the_genetic_search_runs_with_each_vector_width_of_the_sweep(jobs, tmp_p
 
 
 def test_rules_are_tuned(jobs, tmp_path):
-    assert calls(jobs, "FuzzyRuleClassifier", "softcut.models.rules._tuning.evolve", tmp_path)
+    assert calls(jobs, "RuleBaseClassifier", "softcut.models.rules._tuning.evolve", tmp_path)
 
 
 def test_dsm_tests_one_column_beside_another(jobs, tmp_path):

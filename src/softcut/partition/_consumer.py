@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
-from softcut._types import Ints
+from softcut._types import Floats, Ints
 from softcut.partition._partition import Partition
 
 
@@ -23,8 +24,12 @@ def obtain_partition(
     frame: pd.DataFrame,
     labels: Ints,
     rng: np.random.Generator,
+    sample_weight: Floats | None = None,
 ) -> tuple[Any, Partition]:
-    """A fitted clone of `given`, or None if it is a ready partition; and the partition."""
+    """A fitted clone of `given`, or None if it is a ready partition; and the partition.
+
+    A partitioner that takes weights gets `sample_weight`. Class weights are the model's own.
+    """
     # Drawn even if unused, so that a ready partition leaves `rng` as its estimator would.
     seed = int(rng.integers(2**32))
     if isinstance(given, Partition):
@@ -34,7 +39,8 @@ def obtain_partition(
         partitioner.set_params(random_state=seed)
     if categorical_features is not None:
         partitioner.set_params(categorical_features=categorical_features)
-    partitioner.fit(frame, labels)
+    is_weighted = sample_weight is not None and has_fit_parameter(partitioner, "sample_weight")
+    partitioner.fit(frame, labels, **{"sample_weight": sample_weight} if is_weighted else {})
     if not isinstance(getattr(partitioner, "partition_", None), Partition):
         raise ValueError(
             f"partitioner must have a partition_ once fitted, and {partitioner!r} has none. "

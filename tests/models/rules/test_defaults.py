@@ -6,14 +6,14 @@ import pytest
 from sklearn.datasets import load_diabetes
 from sklearn.model_selection import cross_val_score
 
-from softcut import FCMFuzzifier, FuzzyRuleClassifier, Partition, WangMendelRegressor
+from softcut import FCMFuzzifier, Partition, RuleBaseClassifier, WangMendelRegressor
 
 
 @pytest.mark.parametrize("weighting", ["confidence", "lower"])
 def test_a_rule_gives_about_the_share_of_its_rows_that_it_gets_right(weighting):
     shares, groups = np.array([0.55, 0.2, 0.98]), np.arange(1200) % 3
     y = np.arange(1200) // 3 < 400 * shares[groups]
-    model = FuzzyRuleClassifier(weighting=weighting, partitioner=Partition.from_cuts([[0.5, 1.5]]))
+    model = RuleBaseClassifier(weighting=weighting, partitioner=Partition.from_cuts([[0.5, 1.5]]))
     found = model.fit(groups[:, None], y).predict_proba([[0], [1], [2]])
     np.testing.assert_allclose(found[:, 1], shares, atol=0.03)
 
@@ -23,21 +23,25 @@ def test_rules_of_one_row_each_are_as_sure_as_they_are_right(signal):
     rng = np.random.default_rng(0)
     y = rng.integers(3, size=1500)
     X = rng.normal(size=(1500, 10)) + signal * (y[:, None] == np.arange(10) % 3)
-    model = FuzzyRuleClassifier(weighting="confidence").fit(X[:500], y[:500])
+    model = RuleBaseClassifier(weighting="confidence").fit(X[:500], y[:500])
     sureness = model.predict_proba(X[500:]).max(axis=1).mean()
     assert sureness == pytest.approx(model.score(X[500:], y[500:]), abs=0.07)
 
 
-def test_tuning_or_a_weighting_makes_a_rule_base_and_a_partitioner_alone_does_not():
-    X, y = np.arange(60.0)[:, None], np.arange(60) >= 30
-    for params in {"tune": True, "n_generations": 5}, {"weighting": "lower"}:
-        assert "(weight " in FuzzyRuleClassifier(**params).fit(X, y).to_text()
-    assert "(covers " in FuzzyRuleClassifier(partitioner=FCMFuzzifier()).fit(X, y).to_text()
+@pytest.mark.parametrize("tune", [False, True])
+def test_a_whole_weight_acts_as_so_many_rows(tune):
+    rng = np.random.default_rng(0)
+    X, counts = rng.normal(size=(80, 2)), rng.integers(5, size=80)
+    y = X.sum(axis=1) + rng.normal(size=80) > 0
+    sets = FCMFuzzifier().fit(X).partition_
+    model = RuleBaseClassifier(partitioner=sets, tune=tune, n_generations=40, random_state=0)
+    expected = model.fit(X.repeat(counts, axis=0), y.repeat(counts)).predict_proba(X)
+    np.testing.assert_allclose(model.fit(X, y, counts).predict_proba(X), expected)
 
 
 def test_weights_count_in_a_rules_confidence_and_rows_of_weight_0_do_not():
     X, y = pd.DataFrame({"kind": [*"pppqqq"]}), [0, 0, 1, 1, 1, 0]
-    model = FuzzyRuleClassifier(weighting="confidence")
+    model = RuleBaseClassifier(weighting="confidence")
     expected = ["IF kind is p THEN 1 (weight 0.75)", "IF kind is q THEN 1 (weight 1.00)"]
     assert model.fit(X, y, [1, 1, 6, 1, 1, 0]).to_text().splitlines() == expected
     assert model.set_params(class_weight={1: 6}).fit(X, y).to_text().startswith(expected[0])
@@ -45,7 +49,7 @@ def test_weights_count_in_a_rules_confidence_and_rows_of_weight_0_do_not():
 
 def test_a_rule_base_names_every_category_of_a_group():
     partition = Partition([None], names=["kind"], categories=[["r", ["p", "q"]]])
-    model = FuzzyRuleClassifier(weighting="confidence", partitioner=partition)
+    model = RuleBaseClassifier(weighting="confidence", partitioner=partition)
     text = model.fit(pd.DataFrame({"kind": [*"pqr"]}), [1, 1, 0]).to_text()
     assert text.endswith("IF kind is one of p, q THEN 1 (weight 1.00)")
 

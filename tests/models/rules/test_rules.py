@@ -1,7 +1,6 @@
 """The rule bases against slow, obvious versions, and on odd input."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,16 +10,15 @@ from sklearn.base import clone, is_classifier
 
 from softcut import (
     FCMFuzzifier,
-    FuzzyRuleClassifier,
     MDLPDiscretizer,
     Partition,
+    RuleBaseClassifier,
     WangMendelRegressor,
 )
 from softcut.models.rules import _tuning
 
 X60 = np.arange(60.0).reshape(-1, 1)
 Y60 = np.arange(60) >= 30
-RuleBaseClassifier = partial(FuzzyRuleClassifier, weighting="confidence")
 
 
 def as_published(**params):
@@ -87,7 +85,7 @@ def loss(fitted, X, y):
 @pytest.mark.parametrize("weighting", ["confidence", "lower"])
 def test_classes_and_weights_follow_their_definition(seed, weighting):
     X, y, partition = messy(seed, classes=True)
-    fitted = FuzzyRuleClassifier(partitioner=partition, weighting=weighting).fit(X, y)
+    fitted = RuleBaseClassifier(partitioner=partition, weighting=weighting).fit(X, y)
     assert fitted.n_rules_ == len(np.unique(np.nan_to_num(partition.codes(X), nan=-1), axis=0))
     premises, weights, labels, _ = fitted.rules_
     members = y == np.arange(3)[:, None]

@@ -99,7 +99,9 @@ class RuleBase(Model):
         return [f"IF {a} THEN {b}" for a, b in zip(described, outcomes, strict=True)]
 
     def query(self, table: str | Sequence[str]) -> str:
-        return rule_base_query(self, table)
+        return rule_base_query(
+            self.columns, self.classes, self.rules, self.anchors, self.spans, table
+        )
 
 
 def propose(
@@ -117,13 +119,19 @@ def propose(
     return speaks, np.ascontiguousarray(table.values[:, speaks]), sets[distinct], proposed
 
 
-def held_out_rows(table: Table, y: Floats | Ints) -> list[Bools]:
-    """Up to three thirds of the rows, to judge rules from the others. Their order has no effect."""
-    order = np.lexsort([*table.values[:20], y])
-    n_parts = max(3, len(y) // 1000)
-    parts = np.empty(len(y), np.int64)
-    parts[order] = np.arange(len(y)) % n_parts
-    return [parts == part for part in range(min(3, len(y)) if len(y) < 2000 else 1) if len(y) > 1]
+def held_out_weights(table: Table, y: Floats | Ints, weights: Floats) -> list[Floats]:
+    """Up to three parts of the rows, on which to judge the rules from the others.
+
+    The sorted rows are dealt out in turn, one unit of weight at a time. So their order has no
+    effect, and a row of weight 3 is dealt as three rows would be. A long table needs only one part,
+    of about 1,000 rows.
+    """
+    order, total = np.lexsort([*table.values[:20], y]), weights.sum()
+    n_parts, ends = max(3, len(y) // 1000), np.append(0, weights[order].cumsum())
+    parts = np.empty((3 if len(y) < 2000 else 1, len(y)))
+    for turn, part in enumerate(parts):
+        part[order] = np.diff(ends // n_parts + (ends % n_parts - turn).clip(0, 1))
+    return [part for part in parts.clip(0, weights) if 0 < part.sum() < total]
 
 
 def _apart_at_cuts(partition: Partition) -> Floats:

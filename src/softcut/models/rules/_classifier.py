@@ -1,4 +1,4 @@
-"""Classification by fuzzy rules: a few additive ones, or Bhatt and Gopal's rule base."""
+"""Classification by the rule base of Bhatt and Gopal's study."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,49 +14,38 @@ from softcut.inputs import (
     TableClassifier,
     check_choice,
     check_class_weight,
-    check_integer,
     make_generator,
     read_classes,
     read_weights,
     weigh_classes,
 )
 from softcut.models.additive._core import Target, fit_effects
-from softcut.models.additive._estimator import AdditiveEstimator
-from softcut.models.additive._rule_fitting import MOST_RULES, fit_rules
-from softcut.models.rules._base import N_SIGNS, RuleBase, Trust, held_out_rows, propose
+from softcut.models.rules._base import N_SIGNS, RuleBase, Trust, held_out_weights, propose
 from softcut.models.rules._estimator import RuleBaseEstimator
 from softcut.models.rules._inference import Rules, class_strengths
 from softcut.partition import Partition
 
 
-class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator):
-    """A few fuzzy rules of up to three conditions, whose effects add up to the log-odds.
+class RuleBaseClassifier(TableClassifier, RuleBaseEstimator):
+    """A rule for each combination of fuzzy sets that is some training row's strongest.
 
-    A condition is a ramp on a number, a group of categories, or that a number is missing. A rule
-    holds to the product of its conditions' degrees. `to_text()` is the whole model. The method is
-    ours.
-
-    `weighting` or `tune=True` gives the rule base of Bhatt and Gopal's study instead: a rule for
-    each combination of sets that is some training row's strongest. There a rule fires by the least
-    of its memberships, and the strongest weighted rule decides, or the nearest if none fires. They
-    only cite their rule extraction, so it is a reconstruction. It suits a few columns.
+    A rule fires by the least of its memberships. The strongest weighted rule decides, or the
+    nearest if none fires. Bhatt and Gopal only cite their rule extraction, so this is a
+    reconstruction. It suits a few columns; `FuzzyRuleClassifier` is shorter, and usually more
+    accurate.
 
     Parameters
     ----------
-    max_rules : int, default=12
-        There are fewer if more would not pay. It does not limit a rule base.
-    partitioner : estimator or Partition, optional
-        The conditions then are the crossovers between its sets. By default the search places its
-        own ramps, and a rule base takes `FCMFuzzifier()`. An estimator is cloned and fitted on the
-        training rows.
+    partitioner : estimator or Partition, default=FCMFuzzifier()
+        An estimator is cloned and fitted on the training rows.
     class_weight : dict or "balanced", optional
-    weighting : {"confidence", "lower"}, optional
-        Makes a rule base, and sets each rule's class and weight. "confidence" is the class's share
-        of the rule's summed strength. "lower" is its fuzzy-rough lower approximation, which one
-        odd row can decide; where that is 0 for every class, the confidence stands in.
+    weighting : {"confidence", "lower"}, default="confidence"
+        Sets each rule's class and weight. "confidence" is the class's share of the rule's summed
+        strength. "lower" is its fuzzy-rough lower approximation, which one odd row can decide;
+        where that is 0 for every class, the confidence stands in.
     tune : bool, default=False
-        Makes a rule base, and moves the corners of each rule's sets with a genetic algorithm. That
-        counts errors on the training rows, whatever they weigh.
+        Move the corners of each rule's sets with a genetic algorithm, which lowers the number of
+        errors on the training rows.
     population_size : int, default=30
     n_generations : int, default=3000
     crossover_rate : float, default=0.5
@@ -73,7 +62,7 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator)
     ----------
     classes_ : ndarray of shape (n_classes,)
     n_rules_ : int
-    partition_ : Partition, or None if the search placed the ramps
+    partition_ : Partition
     partitioner_ : estimator, or None if none was fitted
     tuning_losses_ : ndarray
         The training errors before tuning and after each generation; empty without tuning.
@@ -81,25 +70,19 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator)
     Examples
     --------
     >>> X, y = [[0], [0], [4], [4]] * 10, ["low", "low", "high", "high"] * 10
-    >>> print(FuzzyRuleClassifier().fit(X, y).to_text())
-    The log-odds of low, against high, start at +2.99.
-    Each rule adds its effect, times its conditions' degrees.
-    IF x0 is at least 4 (rising from 0) THEN -5.99 (covers 50%)
-    Missing numbers count as: x0 = 0.
-    >>> print(FuzzyRuleClassifier(weighting="confidence").fit(X, y).to_text())
+    >>> print(RuleBaseClassifier().fit(X, y).to_text())
     IF x0 is at most 0 (fading by 4) THEN low (weight 1.00)
     IF x0 is at least 4 (rising from 0) THEN high (weight 1.00)
     """
 
-    _kinds = ("rules", "rule base")
+    _kinds = ("rule base",)
 
     def __init__(
         self,
         *,
-        max_rules: int = 12,
         partitioner: BaseEstimator | Partition | None = None,
         class_weight: ClassWeight = None,
-        weighting: str | None = None,
+        weighting: str = "confidence",
         tune: bool = False,
         population_size: int = 30,
         n_generations: int = 3000,
@@ -109,7 +92,6 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator)
         verbose: bool = False,
         random_state: Seed = None,
     ) -> None:
-        self.max_rules = max_rules
         self.partitioner = partitioner
         self.class_weight = class_weight
         self.weighting = weighting
@@ -124,53 +106,46 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveEstimator, RuleBaseEstimator)
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        check_integer("max_rules", self.max_rules, 1, MOST_RULES)
         check_class_weight(self.class_weight)
-        check_choice("weighting", self.weighting, (None, "confidence", "lower"))
+        check_choice("weighting", self.weighting, ("confidence", "lower"))
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the rules from X, of shape (n_rows, n_columns), and the classes y."""
-        if self.weighting is not None or self.tune:
-            return self._fit_rule_base(X, y, sample_weight)
-        self.tuning_losses_ = np.empty(0)
-        return self._keep(fit_rules(self._read_sample(X, y, sample_weight), self.max_rules))
-
-    def predict_proba(self, X: Data) -> Floats:
-        """Class probabilities, of shape (n_rows, n_classes).
-
-        In a rule base, the winner gets the chance that such a win had on held-out training rows.
-        """
-        return self._predict(X)
-
-    def _fit_rule_base(self, X: Data, y: Data, sample_weight: Data) -> Self:
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        weights = read_weights(sample_weight, len(frame))
-        weights = weigh_classes(weights / weights.max(), self.class_weight, self.classes_, labels)
+        counts = read_weights(sample_weight, len(frame))
+        weights = weigh_classes(counts, self.class_weight, self.classes_, labels)
         if not (counted := weights > 0).all():
-            frame, labels, weights = frame.iloc[counted], labels[counted], weights[counted]
-        weights /= weights.mean()
+            frame, labels = frame.iloc[counted], labels[counted]
+            counts, weights = counts[counted], weights[counted]
         given = self.partitioner or FCMFuzzifier()
-        partition, table, spans = self._fuzzify(given, frame, labels, rng)
+        partition, table, spans = self._fuzzify(given, frame, labels, rng, counts)
         classes = tuple(self.classes_.tolist())
 
-        def learn(is_heard: Bools) -> tuple[RuleBase, Floats, Floats, Ints]:
-            rows, values, premises, proposed = propose(partition, table, is_heard)
+        def learn(weights: Floats) -> tuple[RuleBase, Floats, Floats, Bools]:
+            rows, values, premises, proposed = propose(partition, table, weights > 0)
             rules, confidences = self._weigh(
                 premises, proposed, values, labels[rows], weights[rows]
             )
             model = RuleBase(table.columns, classes, rules, premises, spans)
-            return model, confidences, values, labels[rows]
+            return model, confidences, values, rows
 
         trials = []
-        for held in held_out_rows(table, labels):
-            model, confidences, *_ = learn(~held)
-            _, winners, signs = model.contest(table.values[:, held].copy(order="C"), confidences)
-            trials.append(np.vstack([signs, winners == labels[held], weights[held]]))
-        model, confidences, values, heard = learn(np.ones(len(labels), bool))
-        priors = np.bincount(labels, weights, len(classes)) / len(labels)
-        trust = Trust(confidences, priors, _effects_of_signs(trials))
-        return self._adopt(replace(model, trust=trust), values, heard.astype(float), rng)
+        for held in held_out_weights(table, labels, weights):
+            (model, confidences, *_), rows = learn(weights - held), held > 0
+            _, winners, signs = model.contest(table.values[:, rows].copy(order="C"), confidences)
+            trials.append(np.vstack([signs, winners == labels[rows], held[rows]]))
+        model, confidences, values, rows = learn(weights)
+        priors = np.bincount(labels, weights, len(classes)) / weights.sum()
+        model = replace(model, trust=Trust(confidences, priors, _effects_of_signs(trials)))
+        return self._adopt(model, values, labels[rows].astype(float), weights[rows], rng)
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Class probabilities, of shape (n_rows, n_classes).
+
+        The winner gets the chance that such a win had on held-out training rows.
+        """
+        return self._predict(X)
 
     def _weigh(
         self, premises: Floats, proposed: Ints, values: Floats, labels: Ints, weights: Floats

@@ -40,17 +40,26 @@ class RuleBaseEstimator(ReadableEstimator):
         return cast(RuleBase, self._fitted()).rules
 
     def _fuzzify(
-        self, given: Any, frame: pd.DataFrame, y: Any, rng: np.random.Generator
+        self,
+        given: Any,
+        frame: pd.DataFrame,
+        y: Any,
+        rng: np.random.Generator,
+        counts: Floats | None = None,
     ) -> tuple[Partition, Table, Floats]:
         """The sets, the table, and each column's unit of distance."""
-        partitioner, partition = obtain_partition(given, self.categorical_features, frame, y, rng)
+        partitioner, partition = obtain_partition(
+            given, self.categorical_features, frame, y, rng, counts
+        )
         self.partitioner_, self.partition_ = partitioner, partition
         table = read_table(frame, partition.columns)
         bulks = (values[~far_values(partitioner, values)] for values in table.values)
         spans = np.array([np.fmax.reduce(bulk) - np.fmin.reduce(bulk) for bulk in bulks])
         return partition, table, np.where(spans > 0, spans, 1.0) * partition.columns.is_numeric
 
-    def _adopt(self, model: RuleBase, values: Floats, y: Floats, rng: np.random.Generator) -> Self:
+    def _adopt(
+        self, model: RuleBase, values: Floats, y: Floats, weights: Floats, rng: np.random.Generator
+    ) -> Self:
         """Keep the rules, after tuning them if that is asked for."""
         self.tuning_losses_ = np.empty(0)
         if not self.tune:
@@ -61,7 +70,7 @@ class RuleBaseEstimator(ReadableEstimator):
         labels = rules.labels.astype(float) if rules.n_classes else np.empty(0)
         check_room(rules, len(y), self.population_size)
         spans = np.append(model.spans, np.ptp(y))
-        problem = Problem(values, y, labels, model.nearest(values), movable, spans)
+        problem = Problem(values, y, weights, labels, model.nearest(values), movable, spans)
         settings = Settings(
             self.population_size, self.n_generations, self.crossover_rate, self.mutation_rate
         )

@@ -21,6 +21,8 @@ _CANCELLED = 1e-4
 class Problem(NamedTuple):
     values: Floats
     y: Floats
+    # Of the rows. Only a classifier takes any but 1.
+    weights: Floats
     # Each rule's class; empty for a regression.
     labels: Floats
     # The rule that decides each row where none fires.
@@ -94,9 +96,9 @@ def _errors(
                 if vote > top or (vote == top and vote > 0 and labels[rule] < winner):
                     top, winner = vote, labels[rule]
             tops[row], winners[row], stale[row] = top, winner, False
-    errors = 0
+    errors = 0.0
     for row in range(len(y)):
-        errors += winners[row] != y[row]
+        errors += problem.weights[row] * (winners[row] != y[row])
     return errors
 
 

@@ -1,21 +1,27 @@
 """A rule base as SQL. Its rules are the rows of a table, since there may be thousands."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from softcut import _sql
-
-if TYPE_CHECKING:
-    from softcut.models.rules._base import RuleBase
+from softcut._types import Floats
+from softcut.inputs import Category, Columns
+from softcut.models.rules._inference import Rules
 
 # Each takes six columns of that table, and SQLite allows 2,000.
 MOST_COLUMNS = 300
 
 
-def rule_base_query(model: "RuleBase", table: str | Sequence[str]) -> str:
-    premises, outputs, labels, _ = model.rules
+def rule_base_query(
+    columns: Columns,
+    classes: tuple[Category, ...],
+    rules: Rules,
+    anchors: Floats,
+    spans: Floats,
+    table: str | Sequence[str],
+) -> str:
+    premises, outputs, labels, _ = rules
     used = np.flatnonzero(np.isfinite(premises).any(axis=(0, 2))).tolist()
     if len(used) > MOST_COLUMNS:
         raise ValueError(
@@ -23,7 +29,7 @@ def rule_base_query(model: "RuleBase", table: str | Sequence[str]) -> str:
             "Select columns first."
         )
     # An open side becomes the largest number, which no value passes.
-    corners = np.nan_to_num(np.dstack([premises, model.anchors[:, :, 1:3]])[:, used])
+    corners = np.nan_to_num(np.dstack([premises, anchors[:, :, 1:3]])[:, used])
     rows = [
         f"({', '.join([str(rule), str(label), *map(_sql.number, [output, *numbers.flat])])})"
         for rule, (label, output, numbers) in enumerate(zip(labels, outputs, corners, strict=True))
@@ -31,19 +37,19 @@ def rule_base_query(model: "RuleBase", table: str | Sequence[str]) -> str:
     degrees, gaps = [_sql.number(1)], []
     for place, column in enumerate(used):
         a, b, c, d, low, high = (f"r.column{4 + 6 * place + k}" for k in range(6))
-        x = _as_number(model, column)
+        x = _as_number(columns, column)
         slopes = [
             (f"{x} < {b}", f"({x} - {a}) / ({b} - {a})"),
             (f"{x} > {c}", f"({d} - {x}) / ({d} - {c})"),
         ]
         degrees.append(_sql.case([(f"{x} < {a} OR {x} > {d}", "0"), *slopes], "1"))
-        span = _sql.number(model.spans[column])
+        span = _sql.number(spans[column])
         sides = [(f"{x} < {low}", f"({low} - {x})"), (f"{x} > {high}", f"({x} - {high})")]
-        is_numeric = model.spans[column] > 0
+        is_numeric = spans[column] > 0
         gaps.append(_sql.case([(t, f"{g} / {span}" if is_numeric else "1") for t, g in sides], "0"))
 
     strength = " * ".join(degrees)
-    if model.classes:
+    if classes:
         each = " UNION ALL ".join(f"SELECT {degree} AS degree" for degree in degrees)
         strength = f"r.column3 * (SELECT MIN(degree) FROM ({each}) AS degrees)"
     fired = (
@@ -51,8 +57,8 @@ def rule_base_query(model: "RuleBase", table: str | Sequence[str]) -> str:
         f"    {strength} AS vote,\n    {_sql.total(gaps)} AS distance\n"
         "  FROM (VALUES\n    " + ",\n    ".join(rows) + "\n  ) AS r) AS f"
     )
-    if model.classes:
-        name = _sql.case((f"f.label = {k}", _sql.literal(c)) for k, c in enumerate(model.classes))
+    if classes:
+        name = _sql.case((f"f.label = {k}", _sql.literal(c)) for k, c in enumerate(classes))
         order = "f.vote DESC, CASE WHEN f.vote > 0 THEN f.label ELSE f.distance END, f.place"
         predicted = f"(SELECT {name} FROM {fired}\n  ORDER BY {order} LIMIT 1)"
     else:
@@ -62,9 +68,9 @@ def rule_base_query(model: "RuleBase", table: str | Sequence[str]) -> str:
     return _sql.select([("predicted", predicted)], table)
 
 
-def _as_number(model: "RuleBase", column: int) -> str:
+def _as_number(columns: Columns, column: int) -> str:
     """A column's value, or its category's code."""
-    x, categories = _sql.column(model.columns.name(column)), model.columns.categories[column]
+    x, categories = _sql.column(columns.name(column)), columns.categories[column]
     if categories is None:
         return x
     return _sql.case((_sql.is_among(x, [each]), str(k)) for k, each in enumerate(categories))

@@ -15,7 +15,7 @@ from softcut.inputs import Table
 from softcut.models.additive._columns import screen, varying_columns
 from softcut.models.additive._rule_fitting import fit_rules
 from softcut.models.additive._sample import make_sample
-from softcut.models.rules._base import RuleBase, held_out_rows
+from softcut.models.rules._base import RuleBase, held_out_weights
 from softcut.partition import Partition
 
 _N_SETS = (2, 3, 5, 9)
@@ -33,7 +33,8 @@ def best_sets(
     learn: Callable[[Partition, Bools], RuleBase],
 ) -> tuple[Any, Partition]:
     """`fuzzifier` with the best number of sets, and its partition of the best columns alone."""
-    ranked, parts, unit = _ranked_columns(table, y), held_out_rows(table, y), np.ptp(y) or 1.0
+    ranked, unit = _ranked_columns(table, y), np.ptp(y) or 1.0
+    parts = [held > 0 for held in held_out_weights(table, y, np.ones(len(y)))]
 
     def error(partition: Partition) -> float:
         total = 0.0

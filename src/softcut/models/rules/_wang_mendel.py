@@ -39,12 +39,12 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
     tune : bool, default=False
         Move the corners of each rule's sets, and its output, with a genetic algorithm.
 
-    The other parameters are explained under `FuzzyRuleClassifier`.
+    The other parameters are explained under `RuleBaseClassifier`.
 
     Attributes
     ----------
     partition_, partitioner_, n_rules_
-        As for `FuzzyRuleClassifier`.
+        As for `RuleBaseClassifier`.
     target_partition_ : Partition
     tuning_losses_ : ndarray
         The sum of squared errors on the rows that propose a rule, before tuning and after each
@@ -118,7 +118,8 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
             self.partitioner_, self.partition_ = best_sets(
                 self.partitioner_, frame, table, y, lambda *given: learn(*given)[0]
             )
-        return self._adopt(*learn(self.partition_, np.ones(len(y), bool)), rng)
+        model, values, heard = learn(self.partition_, np.ones(len(y), bool))
+        return self._adopt(model, values, heard, np.ones(len(heard)), rng)
 
     def predict(self, X: Data) -> Floats:
         """The predicted number for each row."""
