@@ -2,6 +2,7 @@ from .cells import Cell, RawTable, as_text
 from .dependence import TableToSplit, read_to_split, type_to_split
 from .errors import ContinuousTarget, FileProblem, counted, listed, quoted
 from .formats import read_bytes, read_cells
+from .frames import frame_to_split
 from .names import ColumnFinder, distinct_names, near_matches
 from .options import Options
 from .quantities import unit_key
@@ -29,6 +30,7 @@ __all__ = [
     "check_has_target",
     "counted",
     "distinct_names",
+    "frame_to_split",
     "guarded",
     "labelled_rows",
     "listed",

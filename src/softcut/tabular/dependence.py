@@ -12,7 +12,7 @@ from softcut._types import Ints
 from softcut.tabular import subjects, time_order
 from softcut.tabular.cells import RawTable
 from softcut.tabular.copies import copied_rows, target_copies
-from softcut.tabular.errors import FileProblem, counted, quoted
+from softcut.tabular.errors import ContinuousTarget, FileProblem, counted, quoted
 from softcut.tabular.formats import read_cells
 from softcut.tabular.names import ColumnFinder
 from softcut.tabular.options import Options
@@ -49,6 +49,13 @@ def read_to_split(path: str | PathLike[str], **options: Any) -> TableToSplit:
 
 
 def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
+    if options.regression is None:
+        try:
+            return type_to_split(raw, replace(options, regression=False))
+        except ContinuousTarget as problem:
+            note = "Took it as a quantity. For classes, list it in the `nominal` option."
+            raw = replace(raw, notes=[*raw.notes, f"{problem.finding} {note}"])
+            options = replace(options, regression=True)
     finder, markers = ColumnFinder(raw), Markers(options.missing)
     check_has_target(raw, options)
     target, listing = column_roles(raw, options)

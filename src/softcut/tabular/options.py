@@ -17,7 +17,7 @@ class Options:
     numeric: Iterable[str] = ()
     drop: Iterable[str] = ()
     missing: Iterable[str | float] = ()
-    regression: bool = False
+    regression: bool | None = False  # with None, the target of a table to split decides
     separator: str | None = None
     quote: str | None = None
     decimal: str | None = None

@@ -17,7 +17,7 @@ def read_parquet(data: bytes) -> RawTable:
         notes = ["Read the file as Parquet."]
         names, repeated = distinct_names(schema.names, notes)
         columns = [
-            _column(name, kind, values)
+            arrow_column(name, kind, values)
             for name, kind, values in zip(names, schema.types, table.columns, strict=True)
         ]
     except FileProblem:
@@ -46,7 +46,7 @@ def _load(data: bytes) -> tuple[pa.Schema, pa.Table]:
     return schema, pq.ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
 
 
-def _column(name: str, kind: pa.DataType, values: pa.ChunkedArray) -> RawColumn:
+def arrow_column(name: str, kind: pa.DataType, values: pa.ChunkedArray) -> RawColumn:
     unit = kind.unit if pa.types.is_duration(kind) else ""
     is_index = name.startswith("__index_level_")  # pandas' row labels
     return RawColumn(name, _cells(values), _declared(kind), unit, False if is_index else None)
