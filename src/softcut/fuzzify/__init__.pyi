@@ -1,4 +1,3 @@
-from .fcm._far import far_values
 from .fcm._fuzzifier import FCMFuzzifier
 from .fcm._target import check_target_partitioner, partition_target
 from .ofp._bagofp import BagOFPDiscretizer
@@ -9,6 +8,5 @@ __all__ = [
     "FCMFuzzifier",
     "OFPDiscretizer",
     "check_target_partitioner",
-    "far_values",
     "partition_target",
 ]

@@ -5,6 +5,7 @@ from ._parameters import check_choice, check_integer, check_real, check_verbose,
 from ._table import Category, Columns, Table, as_frame, learn_columns, read_table
 from ._target import TASKS, is_regression, read_numbers
 from ._weights import ClassWeight, check_class_weight, read_weights, weigh_classes
+from ._wild import find_bulk, is_wild, quantile
 
 __all__ = [
     "TASKS",
@@ -24,9 +25,12 @@ __all__ = [
     "check_training_size",
     "check_verbose",
     "code_classes",
+    "find_bulk",
     "is_regression",
+    "is_wild",
     "learn_columns",
     "make_generator",
+    "quantile",
     "read_classes",
     "read_numbers",
     "read_table",

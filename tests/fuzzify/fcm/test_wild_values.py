@@ -5,7 +5,8 @@ import pytest
 from scipy.stats import norm, rankdata, spearmanr
 
 from softcut import FCMFuzzifier, FuzzyRoughSelector, FuzzyRuleClassifier, WangMendelRegressor
-from softcut.fuzzify.fcm._tails import normal_scores, quantile
+from softcut.fuzzify.fcm._cmeans import normal_scores
+from softcut.inputs import quantile
 
 RNG = np.random.default_rng(0)
 X, NEW = RNG.normal(size=(2, 600, 6))

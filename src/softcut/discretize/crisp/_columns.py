@@ -11,10 +11,10 @@ from softcut._decimals import cuts_between
 from softcut._kernels import check_signals, check_signals_at, kernel
 from softcut._sorting import column_orders
 from softcut._types import Bools, Floats, Ints
+from softcut.inputs import find_bulk
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
 _BLOCK = 2**17
-_OUTER_SHARE = 0.02
 
 
 @kernel(nogil=True)
@@ -65,22 +65,17 @@ class SortedColumn:
     def gaps(self) -> Ints:
         return np.arange(max(len(self.values) - 1, 0))
 
-    def without_wild_values(self) -> "SortedColumn":
-        """The column with its wild values missing, or itself if it has none.
+    @cached_property
+    def counts(self) -> Floats:
+        """The rows of each distinct value."""
+        return np.bincount(self.ranks + 1)[1:].astype(float)
 
-        A value is wild if it lies further from the middle 96% of the rows than they spread.
-        """
-        below = np.bincount(self.ranks[self.ranks >= 0]).cumsum()
-        if len(below) < 3:
-            return self
-        n_outer = int(_OUTER_SHARE * below[-1] + 0.5)
-        low, high = self.values[below.searchsorted([n_outer + 1, below[-1] - n_outer])]
-        first = self.values.searchsorted(low - (high - low))
-        end = self.values.searchsorted(high + (high - low), side="right")
-        if low == high or end - first == len(self.values):
-            return self
-        is_tame = (first <= self.ranks) & (self.ranks < end)
-        return SortedColumn(self.values[first:end], np.where(is_tame, self.ranks - first, -1))
+    @property
+    def tame_values(self) -> Floats:
+        """The distinct values that are not wild."""
+        if len(self.values) <= 2:
+            return self.values
+        return self.values[slice(*find_bulk(self.values, self.counts).tame)]
 
     def class_counts(self, labels: Ints) -> Ints:
         """The rows of each distinct value and class."""

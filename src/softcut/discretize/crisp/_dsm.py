@@ -130,8 +130,7 @@ class DSMDiscretizer(CrispDiscretizer):
     def _binning(self, column: SortedColumn, labels: Ints) -> _Binning | None:
         if len(values := column.values) < 2:
             return None
-        below = column.counts_below(labels)
-        sizes = np.diff(below.sum(axis=1))
+        below, sizes = column.counts_below(labels), column.counts
 
         def fewest(ends: Callable[[int], Ints], cuts: Callable[[int], Floats]) -> _Binning | None:
             """For a number of bins, `ends` counts the values up to each of the `cuts`."""
@@ -155,8 +154,8 @@ class DSMDiscretizer(CrispDiscretizer):
         best = by_width(values)
         if not self.robust:
             return best
-        if (tame := column.without_wild_values()) is not column:
-            best = max(best, by_width(tame.values), key=_g)
+        if 1 < len(tame := column.tame_values) < len(values):
+            best = max(best, by_width(tame), key=_g)
         by_rank = fewest(lambda n_bins: gaps_by_weight(sizes, n_bins) + 1, at_quantiles)
         return by_rank if _g(by_rank) > 2 * _g(best) else best
 

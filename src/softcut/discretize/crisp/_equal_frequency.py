@@ -7,11 +7,11 @@ from sklearn.utils import Tags
 
 from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
-from softcut.discretize.crisp._columns import Problem, SortedColumn
+from softcut.discretize.crisp._columns import Problem
 from softcut.inputs import check_integer
 
 
-def gaps_by_weight(weights: Floats | Ints, n_bins: int) -> Ints:
+def gaps_by_weight(weights: Floats, n_bins: int) -> Ints:
     """The gaps nearest to the quantiles, among ordered values of these weights."""
     if len(weights) <= n_bins:
         return np.arange(max(len(weights) - 1, 0))
@@ -19,10 +19,6 @@ def gaps_by_weight(weights: Floats | Ints, n_bins: int) -> Ints:
     rows = weights.cumsum()
     below, wanted = rows[:-1] * n_bins, rows[-1] * np.arange(1, n_bins)
     return np.unique(np.searchsorted(below[:-1] + below[1:], 2 * wanted))
-
-
-def _quantile_gaps(column: SortedColumn, n_bins: int) -> Ints:
-    return gaps_by_weight(np.bincount(column.ranks[column.ranks >= 0]), n_bins)
 
 
 class EqualFrequencyDiscretizer(CrispDiscretizer):
@@ -68,7 +64,8 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
         check_integer("n_bins", self.n_bins, 2)
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        return problem.midpoints([_quantile_gaps(c, int(self.n_bins)) for c in problem.numeric])
+        gaps = [gaps_by_weight(column.counts, int(self.n_bins)) for column in problem.numeric]
+        return problem.midpoints(gaps)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -73,7 +73,7 @@ class EqualWidthDiscretizer(CrispDiscretizer):
         check_choice("robust", self.robust, (False, True))
 
     def _cuts(self, column: SortedColumn) -> Floats:
-        values = (column.without_wild_values() if self.robust else column).values
+        values = column.tame_values if self.robust else column.values
         if len(values) < 2:
             return np.empty(0)
         return equal_widths(values, values, int(self.n_bins) if len(values) > 2 else 2)

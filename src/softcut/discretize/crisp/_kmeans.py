@@ -10,7 +10,7 @@ from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
 from softcut.discretize.crisp._columns import Problem, SortedColumn
-from softcut.inputs import check_choice, check_integer
+from softcut.inputs import check_choice, check_integer, find_bulk
 
 
 @kernel(nogil=True, error_model="numpy")
@@ -66,11 +66,10 @@ def _silhouette(x: Floats, weight: Floats, moment: Floats, edges: Ints) -> float
     return total
 
 
-def _cuts(column: SortedColumn, max_clusters: int) -> Floats:
-    values = column.values
+def _cuts(values: Floats, counts: Floats, max_clusters: int) -> Floats:
     if len(values) < 2:
         return np.empty(0)
-    counts, middle = np.bincount(column.ranks[column.ranks >= 0]), values[len(values) // 2]
+    middle = values[len(values) // 2]
     x = (values - middle) / np.abs(values - middle).max()
     weight, moment = np.append(0.0, counts.cumsum()), np.append(0.0, (counts * x).cumsum())
     starts = _last_starts(weight, moment, min(max_clusters, len(values)))
@@ -99,7 +98,7 @@ class KMeansDiscretizer(CrispDiscretizer):
         The silhouette chooses from 2 up to this many.
     robust : bool, default=True
         Cluster without a few far values, such as -999, which would leave all the others in one
-        bin. They go to the outermost bins.
+        bin. They go to the outermost bins, or get a further bin if three or more lie together.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -135,9 +134,20 @@ class KMeansDiscretizer(CrispDiscretizer):
         check_integer("max_clusters", self.max_clusters, 2)
         check_choice("robust", self.robust, (False, True))
 
+    def _column_cuts(self, column: SortedColumn) -> Floats:
+        values, counts, most = column.values, column.counts, int(self.max_clusters)
+        if not self.robust or len(values) <= 2:
+            return _cuts(values, counts, most)
+        *_, groups, _, (first, end) = find_bulk(values, counts)
+        starts, ends = groups.T
+        edges = np.append(ends[ends <= first], starts[starts >= end])
+        cuts = _cuts(values[first:end], counts[first:end], most)
+        return (
+            np.union1d(cuts, cuts_between(values[edges - 1], values[edges])) if len(edges) else cuts
+        )
+
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        columns = (c.without_wild_values() if self.robust else c for c in problem.numeric)
-        return [_cuts(column, int(self.max_clusters)) for column in columns]
+        return list(map(self._column_cuts, problem.numeric))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -4,18 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
-from softcut.fuzzify.fcm._tails import find_bulk, normal_scores, quantile
+from softcut.inputs import find_bulk, quantile
 
 # Stands in for a squared distance of 0, on values scaled to [0, 1]. Its inverse can be squared.
 _NEAR = 1e-140
-# Pairs of a value and a centre between two chances to interrupt.
-_PAIRS_UNHEARD = 2_000_000
-# Fewer far rows than this get no set.
-_LEAST_GROUP = 3
-# A far group of several values with this share of the rows is one of the clusters asked for.
-_CLUSTER_SHARE = 0.05
 
 
 class Settings(NamedTuple):
@@ -68,8 +62,7 @@ def _converge(values: Floats, counts: Floats, centres: Floats, settings: Setting
     near, m = np.empty((len(centres), len(values))), settings.m
     totals, pulls = np.empty(len(values)), np.empty(len(values))
     for done in range(1, settings.max_iter + 1):
-        if done % (1 + _PAIRS_UNHEARD // near.size) == 0:
-            check_signals()
+        check_signals_at(done, near.size)
         _closeness(values, centres, m, near, totals)
         if m == 2:
             for i in range(len(values)):
@@ -136,23 +129,26 @@ def _centres(values: Floats, counts: Floats, n_sets: int, settings: Settings) ->
 
 
 @kernel()
+def normal_scores(counts: Floats) -> Floats:
+    """Where each value's mid-rank lies in a normal column, by Tukey's λ = 0.14, up to scale."""
+    shares = (counts.cumsum() - counts / 2) / counts.sum()
+    return shares**0.14 - (1 - shares) ** 0.14
+
+
+@kernel()
 def _robust_centres(
     values: Floats, counts: Floats, settings: Settings
 ) -> tuple[Floats, int, Floats]:
     """The centres of the bulk and of the largest far groups; the rounds; and the bulk."""
-    start, end, has_long_tail, gaps = find_bulk(values, counts)
-    edges = np.concatenate((np.zeros(1, np.int64), gaps, np.full(1, len(values))))
-    sizes = np.zeros(len(edges) - 1)
-    for k in range(len(sizes)):
-        if not edges[k] <= start < edges[k + 1]:
-            sizes[k] = counts[edges[k] : edges[k + 1]].sum()
-    found, n_found, n_sets = np.empty(2 * settings.n_sets), 0, settings.n_sets
-    while n_found < settings.n_sets - 1 and sizes.max() >= _LEAST_GROUP:
-        k = int(sizes.argmax())
-        first, last = edges[k], edges[k + 1]
-        found[n_found] = quantile(values[first:last], counts[first:last], 0.5)
-        n_sets -= last - first > 1 and sizes[k] >= _CLUSTER_SHARE * counts.sum()
-        n_found, sizes[k] = n_found + 1, 0
+    start, end, has_long_tail, groups, is_cluster, _ = find_bulk(values, counts)
+    sizes = np.array([counts[first:last].sum() for first, last in groups])
+    found, n_sets = np.empty(2 * settings.n_sets), settings.n_sets
+    n_found = min(len(groups), n_sets - 1)
+    for place in range(n_found):
+        k = sizes.argmax()
+        first, last = groups[k]
+        found[place], sizes[k] = quantile(values[first:last], counts[first:last], 0.5), 0
+        n_sets -= is_cluster[k]
 
     values, counts = values[start:end], counts[start:end]
     scale = normal_scores(counts) if has_long_tail else values
@@ -205,13 +201,3 @@ def triangles(table: Floats, settings: Settings) -> tuple[Floats, Ints, int]:
         if min(len(centres), len(values)) > 1 and settings.hull_level >= 0:
             _widen_to_hulls(values, centres, settings, sets[column])
     return sets, sizes, most_rounds
-
-
-@kernel(nogil=True)
-def bulk_range(ascending: Floats) -> tuple[float, float]:
-    """The ends of a sorted column without its far values. Of two values, neither is far."""
-    values, counts = _distinct(ascending)
-    if len(values) <= 2:
-        return -np.inf, np.inf
-    bulk = find_bulk(values, counts)
-    return values[bulk.start], values[bulk.end - 1]

@@ -8,8 +8,15 @@ import pandas as pd
 
 from softcut._progress import progress_bar
 from softcut._types import Floats
-from softcut.fuzzify import far_values
-from softcut.inputs import Table, check_choice, check_integer, check_real, check_verbose, read_table
+from softcut.inputs import (
+    Table,
+    check_choice,
+    check_integer,
+    check_real,
+    check_verbose,
+    is_wild,
+    read_table,
+)
 from softcut.models.readable._estimator import ReadableEstimator
 from softcut.models.rules._base import RuleBase
 from softcut.models.rules._evolution import Problem
@@ -53,7 +60,8 @@ class RuleBaseEstimator(ReadableEstimator):
         )
         self.partitioner_, self.partition_ = partitioner, partition
         table = read_table(frame, partition.columns)
-        bulks = (values[~far_values(partitioner, values)] for values in table.values)
+        is_robust = getattr(partitioner, "robust", False)
+        bulks = (values[~is_wild(values)] if is_robust else values for values in table.values)
         spans = np.array([np.fmax.reduce(bulk) - np.fmin.reduce(bulk) for bulk in bulks])
         return partition, table, np.where(spans > 0, spans, 1.0) * partition.columns.is_numeric
 
