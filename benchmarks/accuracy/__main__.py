@@ -1,5 +1,6 @@
 from benchmarks.accuracy.discretizers import forda, resampling
 from benchmarks.accuracy.forest import forest, forest_development
+from benchmarks.accuracy.patterns import patterns
 from benchmarks.accuracy.readable import readable, readable_development
 from benchmarks.accuracy.selector import groups, selector, selector_development, signals
 from benchmarks.accuracy.verdicts import verdicts
@@ -9,5 +10,5 @@ run(
     "accuracy",
     *(forest, forest_development, readable, readable_development),
     *(selector, selector_development, signals, groups),
-    *(forda, resampling, verdicts),
+    *(forda, resampling, patterns, verdicts),
 )
