@@ -74,6 +74,7 @@ GRID = BASIC + LIMITS
 _ONE_COLUMN = ("threshold", "band", "tail", "look-up", "missing")
 # They make a rule for each combination of sets, so they are meant for a few columns.
 _RULE_BASES = softcut.RuleBaseClassifier, softcut.WangMendelRegressor
+_RULE_LISTS = softcut.FuzzyRuleClassifier, softcut.FuzzyRuleRegressor
 # Each estimator at its defaults, with the patterns that it is meant to learn.
 ESTIMATORS = {
     softcut.FuzzyForestClassifier: PATTERNS,
@@ -83,7 +84,7 @@ ESTIMATORS = {
     softcut.FuzzyRuleRegressor: (*_ONE_COLUMN, "xor"),
     softcut.ScorecardClassifier: (*_ONE_COLUMN, "weak"),
     softcut.ScorecardRegressor: (*_ONE_COLUMN, "weak"),
-    softcut.RuleBaseClassifier: ("xor", "weak", "look-up"),
+    softcut.RuleBaseClassifier: ("xor", "look-up"),
     softcut.WangMendelRegressor: ("xor", "weak", "look-up"),
     softcut.FuzzyRoughSelector: PATTERNS,
     softcut.MDLPDiscretizer: _ONE_COLUMN,
@@ -103,6 +104,8 @@ ESTIMATORS = {
 def is_meant_for(kind, cell):
     if kind in _RULE_BASES and (cell.columns > 2 or cell in LIMITS):
         return False
+    if kind in _RULE_LISTS and cell.pattern == "look-up" and cell.levels > 101:
+        return False  # they warn that they cannot name so many categories
     return cell.pattern in ESTIMATORS[kind]
 
 

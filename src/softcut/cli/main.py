@@ -59,9 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return 141
-    except FileProblem as error:  # it may ask several questions
-        remark(*f"Error: {error}".split("\n"))
-    except CommandError as error:
+    except (CommandError, FileProblem) as error:
         remark(f"Error: {error}")
     except OSError as error:
         where = f": {quoted(error.filename, 300)}" if error.filename else ""

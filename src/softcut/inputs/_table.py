@@ -13,7 +13,7 @@ from sklearn.utils import check_array
 from softcut._decimals import widened
 from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._imprecise import FuzzyNumber, centroids
-from softcut.inputs._spelling import slips
+from softcut.inputs._spelling import refuse_slips
 
 Category: TypeAlias = str | int | float | bool
 
@@ -80,8 +80,16 @@ def as_frame(X: Data) -> pd.DataFrame:
     return pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
 
 
-def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str] | None) -> Columns:
-    """Columns of text, booleans or categories are nominal, and so are those that are listed."""
+def learn_columns(
+    frame: pd.DataFrame,
+    categorical_features: Iterable[int | str] | None,
+    counts: Floats | None = None,
+) -> Columns:
+    """Columns of text, booleans or categories are nominal, and so are those that are listed.
+
+    `counts` are the numbers of rows that the rows stand for.
+    """
+    counts = np.ones(len(frame)) if counts is None else counts.clip(1)
     untyped = Columns(_names(frame), (None,) * frame.shape[1])
     listed = _listed_positions(untyped, categorical_features)
     categories: list[tuple[Category, ...] | None] = []
@@ -92,7 +100,7 @@ def learn_columns(frame: pd.DataFrame, categorical_features: Iterable[int | str]
             positions, values = _distinct(frame.iloc[:, column])
             seen = set(values)
             if column not in listed:
-                _refuse_identifier(untyped.name(column), len(seen), int(np.sum(positions >= 0)))
+                _refuse_identifier(untyped.name(column), len(seen), int(counts @ (positions >= 0)))
             categories.append(tuple(sorted(seen, key=lambda v: (isinstance(v, str), v))))
         else:
             categories.append(None)
@@ -238,11 +246,8 @@ def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Flo
                 f"categories, such as {categories[0]!r}."
             )
     code = {category: float(position) for position, category in enumerate(categories)}
-    for value, meant in slips(seen, code).items():
-        raise ValueError(
-            f"Column {name!r} holds {value!r}, but its category is spelt {meant!r}. "
-            "Correct the spelling or, if they differ, fit on rows that hold both."
-        )
+    if unseen := [value for value in seen if value not in code]:
+        refuse_slips(name, unseen, categories)
     # A missing value picks the last entry.
     return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
 

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from itertools import compress
+from math import sqrt
 from operator import ne
 
 import numpy as np
 import pandas as pd
 
-from softcut.inputs import is_regression
 from softcut.tabular import dates, identifiers
 from softcut.tabular.cells import RawTable
 from softcut.tabular.decimals import DecimalMarks
@@ -46,7 +46,7 @@ class ColumnReader:
         if declared == "nested":
             raise LeftOut("it holds lists or records")
         if not forced and found.column.is_input is False:
-            raise LeftOut("it is not declared as an input")
+            raise LeftOut("the file does not declare it as an input")
         if forced == "numeric" and not found.missing.all():
             return self.amounts(found)
         if not forced and declared != "nominal" and not found.missing.all():
@@ -72,7 +72,10 @@ class ColumnReader:
         if self._marks.are_lists(found):
             return False
         if not found.words.any():
-            return not _has_leading_zeros(found)
+            # Codes such as 01234 are not amounts.
+            cells = () if found.proofs else compress(found.column.cells, ~found.missing)
+            texts = {cell for cell in cells if isinstance(cell, str)}
+            return not (all(map(str.isdecimal, texts)) and any(t[0] == "0" != t for t in texts))
         others = ~(found.measured | found.missing)
         more_kinds = len(found.texts(found.measured)) > len(found.texts(others))
         return bool(found.measured.sum() >= others.sum() or more_kinds)
@@ -101,7 +104,6 @@ class ColumnReader:
         fix = "Correct the value, or list it in the `missing` option if it means that."
         if is_feature:
             fix += " If the column holds categories, list it in the `nominal` option."
-            fix += " If it only names the rows, list it in the `drop` option."
         if found.column.declared is None and found.words.sum() <= 3:
             fix += f" If the {self._table.line_word} is not data, list it in the `skip` option."
         for wrong, kind in [
@@ -110,9 +112,7 @@ class ColumnReader:
             (np.isnan(values) & ~found.missing, " that fits the `decimal` option"),
         ]:
             if wrong.any():
-                others = found.texts(wrong)[1:]
-                more = f" It also holds {listed(others, 6)}." if others else ""
-                raise found.problem(wrong, f" where a number{kind} belongs.{more} {fix}")
+                raise found.problem(wrong, f" where a number{kind} belongs. {fix}")
 
     def quantity(self, found: Survey) -> pd.Series:
         """The target of a regression."""
@@ -153,13 +153,6 @@ class ColumnReader:
         return pd.Series(labels, name=found.name)
 
 
-def _has_leading_zeros(found: Survey) -> bool:
-    """Codes such as 01234 are not amounts."""
-    cells = () if found.proofs else compress(found.column.cells, ~found.missing)
-    texts = {cell for cell in cells if isinstance(cell, str)}
-    return all(map(str.isdecimal, texts)) and any(t[0] == "0" != t for t in texts)
-
-
 def _screen(found: Survey, verdict: bool | None, what: str = "an identifier") -> None:
     if verdict:
         raise LeftOut(f"it is {what}")
@@ -190,13 +183,17 @@ def _check_signs(found: Survey, values: Numbers) -> None:
 def _check_repeats(found: Survey) -> None:
     texts = found.texts(~found.missing)
     size, distinct = int((~found.missing).sum()), len(texts)
+    is_scattered = 2 * distinct > size and distinct > 5
     name = quoted(found.name)
     finding = f"it has {distinct:,} different values in {size:,} rows, such as {listed(texts[:3])}."
     if found.measured.sum() > found.words.sum():
-        numbers = np.fmin(found.point, found.comma)  # 1,234 counts as a fraction
-        if is_regression(numbers) and not _has_leading_zeros(found):
+        if found.has_fractions():
+            is_continuous = 2 * distinct > size or distinct > 10
+        else:
+            is_continuous = is_scattered or distinct > max(20, min(sqrt(size), 100))
+        if is_continuous:
             raise ContinuousTarget(f"The target {name} looks continuous: {finding}")
-    elif 2 * distinct > size and distinct > 5:
+    elif is_scattered:
         raise FileProblem(
             f"The target {name} looks like an identifier: {finding} Check the `target` option, or "
             "list it in the `nominal` option if these are classes."

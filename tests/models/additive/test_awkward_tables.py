@@ -14,7 +14,7 @@ from softcut import (
     ScorecardClassifier,
     ScorecardRegressor,
 )
-from softcut.models.additive import _card_fitting, _rule_fitting
+from softcut.models.additive import _joint_fit, _rule_fitting
 
 X, NEW = np.random.default_rng(0).normal(size=(2, 600, 4))
 Y, NEW_Y = (each[:, 0] + 0.5 * each[:, 1] for each in (X, NEW))
@@ -224,7 +224,7 @@ def test_oversampling_a_class_equals_weighting_it(classifier):
 
 
 def test_a_draw_from_a_long_table_keeps_a_much_repeated_row(monkeypatch):
-    monkeypatch.setattr(_card_fitting, "MOST_CELLS", 6000)
+    monkeypatch.setattr(_joint_fit, "MOST_CELLS", 6000)
     for n in 500, 550, 600:
         rows, y = np.vstack([X[:n], 0 * X]), np.append(Y[:n], np.full(600, 9))
         assert ScorecardRegressor().fit(rows, y).predict(rows[-1:]) == pytest.approx(9, abs=0.3)
@@ -235,7 +235,7 @@ def test_a_draw_from_a_long_table_keeps_the_rare_class_and_its_odds(classifier, 
     rows = rng.normal(size=(6000, 2))
     y = rng.random(6000) < expit(2 * rows[:, 0] - 5)
     expected = chances(classifier.fit(rows, y), rows)
-    monkeypatch.setattr(_card_fitting, "MOST_CELLS", 20_000)
+    monkeypatch.setattr(_joint_fit, "MOST_CELLS", 20_000)
     monkeypatch.setattr(_rule_fitting, "_SEARCH_CELLS", 1)
     found = chances(classifier.fit(rows, y), rows)
     assert 0 < np.abs(found - expected).mean() < 0.01

@@ -1,34 +1,36 @@
 """The terms that a scorecard's curves are made of.
 
-A numeric curve is a straight line plus a random walk over its sets. A nominal one has a term for
-each set. Missing values have a term too, if the training rows hold any.
+A numeric curve is a straight line plus a random walk over its sets, and may have sharp steps. A
+nominal one has a term for each set. Missing values have a term too, if the training rows hold any.
 """
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from softcut._types import Floats, Ints
 from softcut.models.additive._card import Curve
 from softcut.models.additive._columns import (
-    MOST_COLUMNS,
     N_KNOTS,
     Bins,
     category_sets,
     distinct_values,
-    heaviest_sets,
     quantile_knots,
     screen,
     varying_columns,
 )
+from softcut.models.additive._conditions import rise
 from softcut.models.additive._sample import Sample
 from softcut.models.additive._sum import short
 
-LINE, WALK, CATEGORY, MISSING = KINDS = range(4)
+LINE, WALK, STEP, CATEGORY, MISSING = KINDS = range(5)
 # With one output. More outputs get fewer, by their cube root, so that a fit takes as long.
 MOST_TERMS = 1500
-# The rarer categories of a column share one effect.
-MOST_CATEGORIES = 500
+# A column of more categories gets no terms. Its points are fitted apart, which is faster.
+MANY_CATEGORIES = 100
+# From about this many columns on, those that are weak by themselves must be significant together.
+_WIDE = 100
 _N_FINE_KNOTS, _TAIL = 33, 0.01
 # The line takes a gap between sets as at most so many median gaps, so far values cannot tilt it.
 _WIDEST_GAP = 8.0
@@ -41,51 +43,92 @@ class Basis:
     curve: Curve
     kinds: Ints
 
+    def straightened(self) -> "Basis":
+        kept = self.kinds != WALK
+        return Basis(replace(self.curve, points=self.curve.points[kept]), self.kinds[kept])
+
 
 def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
-    """Those of the strongest columns, while there is room; then finer ones where needed."""
-    columns, room = varying_columns(sample), MOST_TERMS / n_outputs ** (1 / 3)
-    if len(columns) > MOST_COLUMNS:
+    """A basis for each column, from the strongest down.
+
+    Where room is short, the weaker columns become straight lines, and then the weakest are left
+    out. Significant columns keep their bends in up to half of the room.
+    """
+    room = int(MOST_TERMS / n_outputs ** (1 / 3))
+    ranked, n_telling, together = screen(sample, varying_columns(sample))
+    if together < np.log(max(len(ranked), 1) / _WIDE):
         # The best of many columns look good even if all are noise, and the fit could not tell.
-        ranked, n_telling = screen(sample, columns)
-        columns = ranked[: min(n_telling, MOST_COLUMNS)]
-    bases = [_basis(sample, column, N_KNOTS) for column in columns]
-    if sum(len(each.kinds) for each in bases) > room:
-        by_column = dict(zip(columns, bases, strict=True))
-        bases = [by_column[column] for column in screen(sample, columns)[0]]
-        del bases[np.searchsorted(np.cumsum([len(each.kinds) for each in bases]), room) + 1 :]
-    if sample.partition is None:
-        bins = Bins(sample)
-        needs = np.array([_need_for_detail(sample, bins, each.curve.column) for each in bases])
-        for k in np.argsort(-needs, kind="stable")[: np.count_nonzero(needs > 0)]:
-            if sum(len(each.kinds) for each in bases) < room:
-                bases[k] = _basis(sample, bases[k].curve.column, _N_FINE_KNOTS)
-    return [each for each in bases if len(each.kinds)]
+        ranked = ranked[:n_telling]
+    bins = Bins(sample)
+    bent = [
+        _basis(sample, column, k < room / N_KNOTS and _needs_detail(sample, bins, column))
+        for k, column in enumerate(ranked[:room])
+    ]
+    straight = [each.straightened() for each in bent]
+    full, lean = (np.array([len(each.kinds) for each in bases]) for bases in (bent, straight))
+    n_bent = max(
+        np.sum(lean.sum() + np.cumsum(full - lean) <= room),
+        np.sum(full[:n_telling].cumsum() <= room / 2),
+    )
+    n_kept = np.sum(np.append(full[:n_bent], lean[n_bent:]).cumsum() <= room)
+    if n_kept < n_telling:
+        warnings.warn(
+            f"{n_telling:,} columns are related to the target, but this scorecard has room for "
+            f"only the {n_kept:,} strongest. A linear model or a forest can use them all.",
+            stacklevel=4,
+        )
+    return bent[:n_bent] + straight[n_bent:n_kept]
 
 
-def _need_for_detail(sample: Sample, bins: Bins, column: int) -> float:
-    """Positive if fine bins tell clearly more than coarse ones, as with "the hour is 8 or 17"."""
+def with_step(basis: Basis, sample: Sample, low: float, high: float) -> Basis:
+    """With a new first term, which jumps between two neighbouring values of a numeric column."""
+    curve, ends = basis.curve, [short(each, high - low) for each in (low, high)]
+    knots = np.union1d(curve.cores[np.isfinite(curve.cores)], ends)
+    kept = basis.kinds != MISSING
+    points = np.vstack([2 * rise(knots, *ends), curve.at(knots)[kept]])
+    return _centred(sample, curve.column, _cores(knots), points, [STEP, *basis.kinds[kept]])
+
+
+def _needs_detail(sample: Sample, bins: Bins, column: int) -> bool:
+    """Whether fine bins tell clearly more than coarse ones, as they do of a wave."""
+    if sample.partition is not None or sample.columns.categories[column] is not None:
+        return False
     values, masses = distinct_values(sample, column)
-    if sample.columns.categories[column] is not None or len(values) <= N_KNOTS:
-        return 0.0
     (coarse, few), (fine, many) = (
         bins.chi_square(column, quantile_knots(values, masses, n, _TAIL))
         for n in (N_KNOTS, _N_FINE_KNOTS)
     )
     extra = max(many - few, 1)
-    return round(fine - 1.2 * coarse - extra - 5 * (2 * extra) ** 0.5, 6)
+    return round(fine - 1.2 * coarse - extra - 5 * (2 * extra) ** 0.5, 6) > 0
 
 
-def _basis(sample: Sample, column: int, n_knots: int) -> Basis:
-    if sample.columns.categories[column] is None:
-        cores = _cores(sample, column, n_knots)
-        points, kinds = _line_and_walk(cores)
+def _basis(sample: Sample, column: int, is_fine: bool) -> Basis:
+    if sample.columns.categories[column] is not None:
+        cores = np.array([[each[0], each[-1]] for each in category_sets(sample, column)], float)
+        if len(cores) <= MANY_CATEGORIES:
+            return _centred(sample, column, cores, np.eye(len(cores)), [CATEGORY] * len(cores))
+        curve = _centred(sample, column, cores, np.empty((0, len(cores))), []).curve
+        return Basis(replace(curve, points=curve.points[:0]), np.empty(0, np.int64))
+    if sample.partition is not None:
+        cores = sample.partition.sets(column)[:, 1:3].copy()
+        cores[0, 0], cores[-1, 1] = -np.inf, np.inf
     else:
-        sets = category_sets(sample, column)
-        cores = np.array([[each[0], each[-1]] for each in sets], float)
-        firsts = sorted(each[0] for each in heaviest_sets(sample, column, MOST_CATEGORIES))
-        points = np.equal.outer(firsts, cores[:, 0]).astype(float)
-        kinds = [CATEGORY] * len(firsts)
+        values, masses = distinct_values(sample, column)
+        knots = quantile_knots(values, masses, _N_FINE_KNOTS if is_fine else N_KNOTS, _TAIL)
+        # A long tail gets a knot at its end, or the curve would be level over most of the range.
+        ends = values[[0, -1]]
+        knots = np.union1d(knots, ends[np.abs(ends - knots[[0, -1]]) > np.ptp(knots) / 2])
+        gaps = np.diff(knots, prepend=-np.inf, append=np.inf)
+        cores = _cores(np.array(list(map(short, knots, np.minimum(gaps[:-1], gaps[1:])))))
+    return _centred(sample, column, cores, *_line_and_walk(cores))
+
+
+def _cores(knots: Floats) -> Floats:
+    return np.column_stack([np.append(-np.inf, knots[1:]), np.append(knots[:-1], np.inf)])
+
+
+def _centred(sample: Sample, column: int, cores: Floats, points: Floats, kinds: list[int]) -> Basis:
+    """The terms in `points[term, set]`, each with a mean of 0, and one for missing values."""
     lower, upper, along = Curve(column, cores, points, np.empty(0)).place(sample.values[column])
 
     def spread_over_entries(weights: Floats) -> Floats:
@@ -101,22 +144,6 @@ def _basis(sample: Sample, column: int, n_knots: int) -> Basis:
         kinds.append(MISSING)
     coverages = spread_over_entries(sample.shares).round(9)
     return Basis(Curve(column, cores, points, coverages), np.array(kinds, np.int64))
-
-
-def _cores(sample: Sample, column: int, n_knots: int) -> Floats:
-    if sample.partition is not None:
-        cores = sample.partition.sets(column)[:, 1:3].copy()
-    else:
-        values, masses = distinct_values(sample, column)
-        knots = quantile_knots(values, masses, n_knots, _TAIL)
-        # A long tail gets a knot at its end, or the curve would be level over most of the range.
-        ends = values[[0, -1]]
-        knots = np.union1d(knots, ends[np.abs(ends - knots[[0, -1]]) > np.ptp(knots) / 2])
-        gaps = np.diff(knots, prepend=-np.inf, append=np.inf)
-        knots = np.array(list(map(short, knots, np.minimum(gaps[:-1], gaps[1:]))))
-        cores = np.column_stack([knots, knots])
-    cores[0, 0], cores[-1, 1] = -np.inf, np.inf
-    return cores
 
 
 def _line_and_walk(cores: Floats) -> tuple[Floats, list[int]]:

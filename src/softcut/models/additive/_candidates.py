@@ -9,12 +9,18 @@ import numpy as np
 from scipy.special import betaln
 
 from softcut._types import Bools, Floats, Ints
-from softcut.models.additive._columns import N_KNOTS, distinct_values, heaviest_sets, quantile_knots
+from softcut.models.additive._columns import (
+    N_KNOTS,
+    category_sets,
+    distinct_values,
+    quantile_knots,
+    telling_sets,
+)
 from softcut.models.additive._conditions import Among, Condition, Missing, Ramp, Rule, degrees, rise
 from softcut.models.additive._sample import Sample
 from softcut.models.additive._sum import short
 
-# A rule can name only the commonest categories of a column.
+# The rules can name only so many categories of a column: those whose targets differ most.
 MOST_CATEGORIES = 100
 # For each condition after a rule's first.
 JOINING_COST = 6.0
@@ -33,12 +39,13 @@ def first_conditions(sample: Sample, column: int) -> dict[Condition, float]:
     has_gaps = bool(np.isnan(sample.values[column]).any())
     costs: dict[Condition, float] = {}
     if sample.columns.categories[column] is not None:
-        sets = heaviest_sets(sample, column, MOST_CATEGORIES)
-        if has_gaps and len(values) <= MOST_CATEGORIES:
-            sets.append(tuple(values.astype(np.int64).tolist()))
-        elif len(sets) == 2 and not has_gaps:
-            del sets[0]  # so that an unseen category goes with the commoner one
-        return {Among(column, codes): float(_group_costs(len(sets), 1)) for codes in sets}
+        sets = telling_sets(sample, column)
+        if has_gaps:
+            costs[Among(column, tuple(values.astype(np.int64).tolist()))] = 0.0
+        elif len(sets) == 2:
+            del sets[1]  # so that an unseen category goes with the commoner one
+        cost = float(_group_costs(len(sets), 1))
+        return {Among(column, codes): cost for codes in sets[:MOST_CATEGORIES]} | costs
     knots = quantile_knots(values, masses, N_KNOTS)
     median = values[np.searchsorted(masses.cumsum(), masses.sum() * (0.5 - 1e-9))]
     usual = short(median, np.diff(knots).min(initial=np.inf))
@@ -77,6 +84,8 @@ class Candidates:
                 sets = self._sets.setdefault(each.column, {})
                 if next(iter(sets), (-1,))[0] not in each.codes:  # or it is all of them
                     sets[each.codes] = place
+        # A group is chosen among all of a column's sets, though the search sees only some.
+        self._n_sets = {column: len(category_sets(sample, column)) for column in self._sets}
         self._values: dict[int, Floats] = {}
         self._degrees: dict[Condition, Floats] = {}
         self.held = np.array([each.holds(sample.values[each.column]) for each in costs])
@@ -118,8 +127,8 @@ class Candidates:
     def _own_cost(self, condition: Condition) -> float:
         cost = self._first_costs.get(replace(condition, negated=False))
         if cost is None and isinstance(condition, Among):
-            sets = self._sets[condition.column]
-            return float(_group_costs(len(sets), sum(s[0] in condition.codes for s in sets)))
+            size = sum(each[0] in condition.codes for each in self._sets[condition.column])
+            return float(_group_costs(self._n_sets[condition.column], size))
         return _MOVED_COST if cost is None else cost
 
     def barred(self, rule: Rule) -> Bools:
@@ -158,17 +167,17 @@ class Candidates:
 
     def _regrouped(self, among: Among, slopes: Floats, curvatures: Floats) -> Variants:
         """Groups of the categories whose rows pull hardest the way that this group's do."""
-        places = self._sets[among.column]
+        places, n_sets = self._sets[among.column], self._n_sets[among.column]
         sets, held = list(places), self.held[list(places.values())]
         pulls = slopes @ held.T / (curvatures @ held.T + 1)
         lead = pulls[:, [each[0] in among.codes for each in sets]].sum(axis=1)
-        order = np.argsort(-np.round(lead @ pulls, 9), kind="stable")[: (len(sets) + 1) // 2]
+        order = np.argsort(-np.round(lead @ pulls, 9), kind="stable")[: (n_sets + 1) // 2]
         return Variants(
             lambda i: replace(
                 among, codes=tuple(sorted(c for k in order[: i + 1] for c in sets[k]))
             ),
             held[order].cumsum(axis=0),
-            _group_costs(len(sets), np.arange(len(order)) + 1),
+            _group_costs(n_sets, np.arange(len(order)) + 1),
         )
 
 

@@ -1,13 +1,13 @@
 """First looks at single columns: where their knots lie, and how much each tells by itself."""
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import chdtrc, ndtr
 
 from softcut._types import Floats
 from softcut.models.additive._sample import Sample
 
-# Of a wider table, only so many columns are used: those that tell most by themselves.
-MOST_COLUMNS = 100
 N_KNOTS = 9
 _SCREENED_ROWS = 20_000
 
@@ -41,24 +41,31 @@ def category_sets(sample: Sample, column: int) -> list[tuple[int, ...]]:
     return [tuple(range(first, last + 1)) for first, _, _, last in ends]
 
 
-def heaviest_sets(sample: Sample, column: int, most: int) -> list[tuple[int, ...]]:
-    """Of a nominal column's sets that hold any row, the heaviest, from the heaviest down."""
-    sets, (codes, masses) = category_sets(sample, column), distinct_values(sample, column)
-    owners = np.searchsorted([each[-1] for each in sets], codes)
-    totals = np.bincount(owners, masses)
-    order = np.argsort(-np.round(totals / totals.sum(), 12), kind="stable")
-    return [sets[i] for i in order[: min(most, np.count_nonzero(totals))]]
+def telling_sets(sample: Sample, column: int) -> list[tuple[int, ...]]:
+    """Of a nominal column's sets that hold any row, first those whose targets differ most."""
+    sets, cells = category_sets(sample, column), sample.values[column]
+    # Missing values come after the last set.
+    owners = np.searchsorted([each[-1] for each in sets], cells)
+    masses = np.bincount(owners, sample.weights, len(sets) + 1)[:-1]
+    sums = np.array([np.bincount(owners, each, len(sets) + 1)[:-1] for each in _pulls(sample)])
+    filled = np.flatnonzero(masses)
+    sizes = (sums[:, filled] ** 2).sum(axis=0) / masses[filled] / masses.sum()
+    return [sets[k] for k in filled[np.lexsort((masses[filled], -sizes.round(9)))]]
+
+
+def _pulls(sample: Sample) -> Floats:
+    """Each row's weight times its standardised deviation from the best constant model."""
+    target = sample.target()
+    slopes, curvatures = target.derivatives(target.start(1).repeat(len(sample.y), axis=1))
+    return slopes / np.sqrt(curvatures.sum(axis=1, keepdims=True) / sample.weights.sum() + 1e-12)
 
 
 class Bins:
     """Tests whether the target differs between the bins of a column."""
 
     def __init__(self, sample: Sample) -> None:
-        self._sample = sample = sample.at_most(_SCREENED_ROWS)
-        target = sample.target()
-        slopes, curvatures = target.derivatives(target.start(1).repeat(len(sample.y), axis=1))
-        variances = curvatures.sum(axis=1, keepdims=True) / sample.weights.sum()
-        self._slopes = slopes / np.sqrt(variances + 1e-12)
+        self._sample = sample.at_most(_SCREENED_ROWS)
+        self._slopes = _pulls(self._sample)
 
     def chi_square(self, column: int, edges: Floats) -> tuple[float, int]:
         """The statistic and its degrees of freedom. Missing values have a bin of their own."""
@@ -78,17 +85,13 @@ class Bins:
         size = max(ranks**2 @ weights, 1e-12)
         return float(((self._slopes @ ranks) ** 2).sum() / size), len(self._slopes)
 
-    def strength(self, column: int) -> float:
-        """The better of the two tests, as Wilson and Hilferty's normal score."""
+    def tests(self, column: int) -> tuple[tuple[float, int], tuple[float, int]]:
+        """For a trend, and for any difference. A nominal column has only the second."""
         edges, masses = distinct_values(self._sample, column)
-        tests = []
-        if self._sample.columns.categories[column] is None:
-            edges, tests = quantile_knots(edges, masses, N_KNOTS, 0.1), [self.trend(column)]
-        scores = []
-        for statistic, freedom in [*tests, self.chi_square(column, edges)]:
-            mean, variance = statistic / max(freedom, 1), 2 / (9 * max(freedom, 1))
-            scores.append((mean ** (1 / 3) - 1 + variance) / variance**0.5)
-        return round(max(scores), 6)
+        if self._sample.columns.categories[column] is not None:
+            return (self.chi_square(column, edges),) * 2
+        edges = quantile_knots(edges, masses, N_KNOTS, 0.1)
+        return self.trend(column), self.chi_square(column, edges)
 
 
 def varying_columns(sample: Sample) -> list[int]:
@@ -97,10 +100,27 @@ def varying_columns(sample: Sample) -> list[int]:
     return np.flatnonzero(varies | (missing.any(axis=1) & ~missing.all(axis=1))).tolist()
 
 
-def screen(sample: Sample, columns: list[int], share: float = 0.1) -> tuple[list[int], int]:
-    """The strongest first, and how many of them pass if about `share` of those may by chance."""
-    strengths = np.array(list(map(Bins(sample).strength, columns)))
+class Screening(NamedTuple):
+    # From the strongest down.
+    ranked: list[int]
+    # How many of them are significant by themselves.
+    n_telling: int
+    # How far all of them together are above chance, as a normal score.
+    together: float
+
+
+def screen(sample: Sample, columns: list[int], share: float = 0.1) -> Screening:
+    """Tests each column alone. About `share` of the significant ones may be so by chance."""
+    tests = np.reshape(list(map(Bins(sample).tests, columns)), (-1, 2, 2))
+    statistics, freedoms = tests[:, :, 0], tests[:, :, 1].clip(1)
+    # Wilson and Hilferty's normal scores still rank columns whose p-values round to 0.
+    variances = 2 / (9 * freedoms)
+    scores = (np.cbrt(statistics / freedoms) - 1 + variances) / np.sqrt(variances)
+    strengths = scores.max(axis=1).round(6)
     order = np.argsort(-strengths, kind="stable")
     by_chance = 2 * len(columns) * ndtr(-strengths[order])
     passing = np.flatnonzero(by_chance <= np.arange(1, len(order) + 1) * share)
-    return [columns[k] for k in order], int(passing.max(initial=-1)) + 1
+    # By chance a p-value is uniform, so a few strong columns add little to this sum.
+    excess = (0.5 - chdtrc(freedoms[:, 0], statistics[:, 0])).sum()
+    together = float(excess / np.sqrt(max(len(columns), 1) / 12))
+    return Screening([columns[k] for k in order], int(passing.max(initial=-1)) + 1, together)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit
 
@@ -104,7 +104,15 @@ def information(design: Floats, curvatures: Floats, precisions: Floats) -> Float
         for hessian, roots in zip(result, np.sqrt(curvatures[:, rows]), strict=True):
             weighted = design[:, rows] * roots
             hessian += weighted @ weighted.T
+    # Under very heavy rows, rounding would lose the prior and leave the equations singular.
+    np.einsum("kii->ki", result)[:] *= 1 + 1e-11
     return result
+
+
+def _inverse(hessian: Floats) -> Floats:
+    """By Cholesky's factor, which takes a third of the work of a general inverse."""
+    lower, _ = lapack.dpotri(np.linalg.cholesky(hessian), lower=True)
+    return lower + np.tril(lower, -1).T
 
 
 def fit_effects(
@@ -116,22 +124,24 @@ def fit_effects(
     n_steps: int = 30,
     tolerance: float = 1e-3,
     constraints: Floats | None = None,
+    offsets: Floats | float = 0.0,
 ) -> Fit:
     """Newton's method from `effects`, until a step saves less than `tolerance` of the loss.
 
-    With one output, `constraints @ effects[0]` can be kept from falling below 0.
+    With one output, `constraints @ effects[0]` can be kept from falling below 0. `offsets` are
+    scores from elsewhere, which stay as they are.
     """
 
     def loss_at(effects: Floats, scores: Floats) -> float:
         return target.deviance(scores) + float((effects**2).sum(axis=0) @ precisions)
 
-    scores = effects @ design
+    scores = effects @ design + offsets
     loss = loss_at(effects, scores)
     for _ in range(n_steps if target.noise is None else 1):
         slopes, curvatures = target.derivatives(scores)
         gradient = slopes @ design.T - precisions * effects
         hessians = information(design, curvatures, precisions)
-        inverses = np.linalg.inv(hessians).astype(float, copy=False)
+        inverses = np.array(list(map(_inverse, hessians)))
         if len(effects) > 1:
             step = _softmax_step(design, target, precisions, scores, gradient, inverses)
         else:

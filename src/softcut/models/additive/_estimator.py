@@ -1,6 +1,5 @@
 """How the additive estimators read their training rows."""
 
-import numpy as np
 from sklearn.base import is_classifier
 
 from softcut._types import Data
@@ -24,7 +23,7 @@ MOST_SETS = 500
 class AdditiveEstimator(ReadableEstimator):
     def _read_sample(self, X: Data, y: Data, sample_weight: Data) -> Sample:
         frame = self._start_fit(X, y)
-        classes, factors = [], None
+        classes, counts = [], read_weights(sample_weight, len(frame))
         if is_classifier(self):
             self.classes_, y = read_classes(y, len(frame))
             if len(classes := self.classes_.tolist()) > MOST_CLASSES:
@@ -32,24 +31,20 @@ class AdditiveEstimator(ReadableEstimator):
                     f"y has {len(classes):,} classes, and {type(self).__name__} takes at most "
                     f"{MOST_CLASSES}. Merge the rare ones."
                 )
-            weights = read_weights(sample_weight, len(frame))
-            totals = np.bincount(y, weights / weights.max()).astype(float)
-            codes = np.arange(len(classes))
-            factors = weigh_classes(totals, self.class_weight, self.classes_, codes)
-            factors = factors / np.where(totals > 0, totals, 1)
-            weights *= factors[y] > 0
+            weights = weigh_classes(counts, self.class_weight, self.classes_, y)
         else:
-            y, weights = read_numbers(y, len(frame)), read_weights(sample_weight, len(frame))
+            y, weights = read_numbers(y, len(frame)), counts
         if not (counted := weights > 0).all():
-            frame, y, weights = frame.iloc[counted], y[counted], weights[counted]
+            frame, y = frame.iloc[counted], y[counted]
+            counts, weights = counts[counted], weights[counted]
 
         partition = self.partitioner_ = self.partition_ = None
         if self.partitioner is None:
-            columns = learn_columns(frame, self.categorical_features)
+            columns = learn_columns(frame, self.categorical_features, counts)
         else:
             given = self.partitioner, self.categorical_features
             rng = make_generator(self.random_state)
-            self.partitioner_, partition = obtain_partition(*given, frame, y, rng)
+            self.partitioner_, partition = obtain_partition(*given, frame, y, rng, counts)
             self.partition_, columns = partition, partition.columns
             if (n_sets := partition.n_sets * columns.is_numeric).max() > MOST_SETS:
                 raise ValueError(
@@ -57,4 +52,4 @@ class AdditiveEstimator(ReadableEstimator):
                     f"{type(self).__name__} takes at most {MOST_SETS}. Use a coarser partitioner."
                 )
         table = read_table(frame, columns)
-        return make_sample(table, y.astype(float), weights, partition, tuple(classes), factors)
+        return make_sample(table, y.astype(float), counts, weights, partition, tuple(classes))

@@ -10,6 +10,12 @@ from softcut.models.additive._core import Target, information
 _FEW_ROWS, _FURTHER_ROW = 3, 4
 
 
+def discounted(gains: Floats, dispersions: Floats) -> Floats:
+    """The gains of terms whose rows scatter so many times as much as the model expects."""
+    robust = gains / np.maximum(dispersions, 1)
+    return np.minimum(gains, np.maximum(robust, _FURTHER_ROW * (robust - _FEW_ROWS)))
+
+
 class Gains:
     """With an output's slopes g and curvatures h, a term z gains (g·z)² / (h·z² − e + λ).
 
@@ -57,6 +63,5 @@ class Gains:
         explained = np.einsum("ktc,ktc->kc", sums[:, 1:], sums[:, 1:])
         gains = sums[:, 0] ** 2 / (np.maximum(whole - explained, 0) + self._precision)
         if len(scatter):
-            robust = gains / np.maximum(scatter / (np.abs(whole) + 1e-9), 1)
-            gains = np.minimum(gains, np.maximum(robust, _FURTHER_ROW * (robust - _FEW_ROWS)))
+            gains = discounted(gains, scatter / (np.abs(whole) + 1e-9))
         return self._share * gains.sum(axis=0)

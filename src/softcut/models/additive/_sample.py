@@ -9,12 +9,6 @@ from softcut.inputs import Category, Columns, Table
 from softcut.models.additive._core import Target
 from softcut.partition import Partition
 
-# Two columns that allow more pairs than this for each distinct row seldom repeat one by chance.
-_MOST_PAIRS = 30
-_FAR_MORE = 5
-# More evidence in one row would drown the prior, and leave the equations singular.
-_MOST_EVIDENCE = 1e6
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -27,7 +21,7 @@ class Sample:
     values: Floats
     # Class codes, or a quantity.
     y: Floats
-    # The evidence in each row, which is 1 for one observation.
+    # The number of rows that each stands for, times the weight of its class.
     weights: Floats
     # Its share of the user's rows, whatever its class weighs.
     shares: Floats
@@ -81,32 +75,19 @@ class Sample:
 def make_sample(
     table: Table,
     y: Floats,
+    counts: Floats,
     weights: Floats,
     partition: Partition | None = None,
     classes: tuple[Category, ...] = (),
-    class_factors: Floats | None = None,
 ) -> Sample:
-    """Equal rows are merged, and their weights scaled to sum to Kish's effective number of rows.
+    """Equal rows become one with their summed weight, so the order of the rows has no effect.
 
-    So weights and copies say what counts for more, but are no further evidence.
+    `counts` are the rows' own weights, and `weights` include those of their classes.
     """
     first, copy_of = _distinct(np.vstack([y, table.values]))
-    values, y, copies = table.values.take(first, axis=1), y[first], np.bincount(copy_of)
-    parts = (weights / weights.max()).clip(1e-100)
-    counts, cells = np.bincount(copy_of, parts), np.vstack([y, values])
-    # By row, the weight of one observation.
-    if copies.max() == 1 and (weights % 1 == 0).all() and _is_tally(cells):
-        sizes = np.full(len(y), 1 / weights.max())
-    else:
-        cells, groups = (values, y) if classes else (cells, np.zeros(len(y)))
-        sizes = _copies_of_one(cells, groups, copies) * np.bincount(copy_of, parts**2) / counts
-        # A very heavy row or two can mislead the fit in few places, and must not silence the rest.
-        sizes = sizes.clip(max=np.sort(sizes)[-3:][0])
-    factors = np.ones(len(y)) if class_factors is None else class_factors[y.astype(np.int64)]
-    factors = (factors / factors.max()).clip(1e-50)
-    pulls = counts * factors
-    evidence = pulls / max(pulls @ (sizes * factors) / pulls.sum(), pulls.max() / _MOST_EVIDENCE)
-    return Sample(table.columns, partition, classes, values, y, evidence, counts / counts.sum())
+    values, shares = table.values.take(first, axis=1), np.bincount(copy_of, counts) / counts.sum()
+    weights = np.bincount(copy_of, weights).astype(float)
+    return Sample(table.columns, partition, classes, values, y[first], weights, shares)
 
 
 def _distinct(cells: Floats) -> tuple[Ints, Ints]:
@@ -117,32 +98,3 @@ def _distinct(cells: Floats) -> tuple[Ints, Ints]:
     keys = (bits ^ (bits >> 63 | np.int64(-(2**63)))).astype(">i8")
     as_bytes = keys.view(f"V{keys[0].nbytes}").ravel()
     return np.unique(as_bytes, return_index=True, return_inverse=True)[1:]
-
-
-def _n_values(cells: Floats) -> Ints:
-    """Of each column, from the fewest up."""
-    ascending = np.sort(cells)
-    return np.sort(1 + (ascending[:, 1:] > ascending[:, :-1]).sum(axis=1))
-
-
-def _is_tally(cells: Floats) -> bool:
-    """Rows of so few values would repeat by chance, had they not been counted."""
-    n_values, n_rows = _n_values(cells), cells.shape[1]
-    return 2 * n_values[-1] <= n_rows and np.log(n_values).sum() <= np.log(_MOST_PAIRS * n_rows)
-
-
-def _copies_of_one(cells: Floats, groups: Floats, copies: Ints) -> Floats:
-    """How many copies of each row make one observation.
-
-    All do, unless the table has so few values that equal rows are natural, or the row is far more
-    common than is usual in its class, as one of all zeros can be.
-    """
-    if _n_values(cells)[-2:].prod() <= min(copies.sum(), _MOST_PAIRS * len(copies)):
-        return np.ones(len(copies))
-    usual = np.full(len(copies), np.median(copies))
-    for group in np.unique(groups):
-        n_rows = (own := groups == group).sum()
-        # A varied class may have been oversampled. One of a few like patterns was not.
-        if n_rows > _MOST_PAIRS or _n_values(cells[:, own])[-2:].prod() > n_rows * (n_rows + 1) / 2:
-            usual[own] = np.median(copies[own])
-    return np.where(copies > _FAR_MORE * usual, usual, copies)

@@ -13,7 +13,7 @@ from softcut.models.additive._core import FREE, Fit, Target, fit_effects
 from softcut.models.additive._gains import Gains
 
 MOST_CONDITIONS = 3
-_N_MOVES = 3
+_N_MOVES = 8
 _WIDE = 50
 # Under the full prior, a copy of a rule would gain just by sharing its effect.
 _SHARE_OF_PRIOR = 0.3

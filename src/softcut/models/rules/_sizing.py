@@ -61,9 +61,9 @@ def best_sets(
 
 def _ranked_columns(table: Table, y: Floats) -> list[int]:
     """Those that additive rules use, from the strongest rule down; then the others by strength."""
-    sample = make_sample(table, y, np.ones(len(y)))
+    sample = make_sample(table, y, *np.ones((2, len(y))))
     used = [each.column for rule in fit_rules(sample.at_most(5000), 8).rules for each in rule]
-    return list(dict.fromkeys(used + screen(sample, varying_columns(sample))[0]))
+    return list(dict.fromkeys(used + screen(sample, varying_columns(sample)).ranked))
 
 
 def _on_columns(partition: Partition, kept: list[int]) -> Partition:

@@ -1,0 +1,226 @@
+"""Fits all of a scorecard's curves together, each as smooth as the rows suggest.
+
+A column's terms of one kind are a group, with one prior variance. The variances climb the marginal
+likelihood by MacKay's updates, and lean on those of their kind in the other columns. On the way, a
+curve gets a sharp step wherever the rows clearly ask for one.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import chdtri
+
+from softcut._types import Floats, Ints
+from softcut.models.additive._bases import KINDS, WALK, Basis, with_step
+from softcut.models.additive._card import Curve
+from softcut.models.additive._columns import N_KNOTS
+from softcut.models.additive._core import BLOCK_ROWS, FREE, Fit, Target, fit_effects, information
+from softcut.models.additive._gains import discounted
+from softcut.models.additive._sample import Sample
+
+# The fit sees so many rows × terms, and these × terms × outputs.
+MOST_CELLS, MOST_WORK = 40_000_000, 20_000_000_000
+_FEWEST_ROWS_A_CLASS = 20
+_N_ROUNDS = 8
+# The prior variance of an effect, in log-odds or in a quantity's variance, before any is known.
+_FIRST_VARIANCE = {"classes": 0.1, "quantity": 0.01}
+# That first variance counts as much as so many effects, and so does a kind's variance in a group.
+_FIRST_WEIGHT, _KIND_WEIGHT = 0.5, 3.0
+_LARGEST_VARIANCE = 100.0
+
+
+class JointFit:
+    def __init__(self, sample: Sample, bases: list[Basis]) -> None:
+        self._sample, self._bases = sample, [each for each in bases if len(each.kinds)]
+        n_terms, n_outputs = self._blocks()[-1].stop, len(sample.target().values)
+        n_rows = min(MOST_CELLS, MOST_WORK // (n_terms * n_outputs)) // n_terms
+        self.seen = seen = sample.at_most(max(n_rows, _FEWEST_ROWS_A_CLASS * len(sample.classes)))
+        self._design = np.ones((n_terms, len(seen.y)))
+        for basis, block in zip(self._bases, self._blocks()[1:], strict=True):
+            for first in range(0, len(seen.y), BLOCK_ROWS):
+                rows = slice(first, first + BLOCK_ROWS)
+                self._design[block, rows] = basis.curve.at(seen.values[basis.curve.column, rows])
+        self.target = seen.target()
+        self._first = _FIRST_VARIANCE["classes" if sample.classes else "quantity"]
+        self._effects = self.target.start(n_terms)
+        self._precisions = np.append(FREE, np.full(n_terms - 1, 1 / self._first))
+        apart = [each.curve for each in bases if not len(each.kinds)]
+        self._lookups = [_Lookup(curve, seen, n_outputs, self._first) for curve in apart]
+
+    def run(self, directions: Ints) -> tuple[Floats, list[Curve]]:
+        """The constant and the curves. Those of columns with a direction keep to it."""
+        self._smooth(_N_ROUNDS)
+        open_to_steps = [k for k, basis in enumerate(self._bases) if WALK in basis.kinds]
+        for _ in range(N_KNOTS if self._sample.partition is None else 0):
+            if not (open_to_steps := [k for k in open_to_steps if self._add_step(k)]):
+                break
+            self._smooth(_N_ROUNDS // 2)
+
+        constraints, before = self._constraints(directions), np.inf
+        if constraints is not None:
+            self._effects = self.target.start(len(self._design))  # which meets them
+        for _ in range(30 if self._lookups else 1):
+            loss = self._refit(30, constraints).loss
+            if abs(before - loss) < 0.1:
+                break
+            before = loss
+        curves = [
+            replace(basis.curve, points=self._effects[:, block] @ basis.curve.points)
+            for basis, block in zip(self._bases, self._blocks()[1:], strict=True)
+        ]
+        constant = self._effects[:, 0] + sum(each.mean for each in self._lookups)
+        return constant, curves + [each.curve() for each in self._lookups]
+
+    def _blocks(self) -> list[slice]:
+        """The constant's place among the terms, and then each basis's."""
+        ends = np.cumsum([0, 1, *(len(each.kinds) for each in self._bases)]).tolist()
+        return [slice(*pair) for pair in pairwise(ends)]
+
+    def _refit(self, n_steps: int, constraints: Floats | None = None) -> Fit:
+        """Fits the terms, and then each look-up beside them."""
+        fit = fit_effects(
+            *(self._design, self.target, self._precisions, self._effects),
+            n_steps=n_steps,
+            tolerance=0.1,
+            constraints=constraints,
+            offsets=sum(each.scores for each in self._lookups),
+        )
+        self._effects, self.scores = fit.effects, fit.scores
+        for lookup in self._lookups:
+            self.scores = lookup.refit(self.target, self.scores)
+        return fit
+
+    def _smooth(self, n_rounds: int) -> None:
+        keys = [k * len(KINDS) + kind for k, each in enumerate(self._bases) for kind in each.kinds]
+        distinct, firsts, groups = np.unique(
+            np.array(keys, np.int64), return_index=True, return_inverse=True
+        )
+        kinds = distinct % len(KINDS)
+        n_walks = np.sum(kinds == WALK)
+        for _ in range(n_rounds):
+            fit = self._refit(1)
+            n_used = fit.freedoms.sum() + sum(each.freedom for each in self._lookups)
+            self.target = self.target.with_noise_of(self.scores, n_used)
+            squares = np.bincount(groups, (fit.effects[:, 1:] ** 2).sum(axis=0))
+            freedoms = np.bincount(groups, fit.freedoms[1:])
+            # A strongly bent curve has less say in the walks' variance, or it would bend the rest.
+            own = self._precisions[1:][firsts]
+            says = np.where(kinds == WALK, own / (own[kinds == WALK].sum() or 1) * n_walks, 1)
+            sums = (np.bincount(kinds, says * each) for each in (squares, freedoms))
+            pooled = _variance(*sums, self._first)
+            variances = (squares + _KIND_WEIGHT * pooled[kinds]) / (freedoms + _KIND_WEIGHT)
+            self._precisions[1:] = 1 / variances.clip(max=_LARGEST_VARIANCE)[groups]
+            for each in self._lookups:
+                each.variance = _variance((each.effects**2).sum(), each.freedom, self._first)
+
+    def _add_step(self, position: int) -> bool:
+        """Gives a curve its best step, if that is significant."""
+        basis, block, seen = self._bases[position], self._blocks()[position + 1], self.seen
+        cells, terms = seen.values[basis.curve.column], np.r_[0, block]
+        order = np.argsort(cells, kind="stable")
+        slopes, curvatures = self.target.derivatives(self.scores)
+        given = self._design[terms], slopes, curvatures, slopes**2 / seen.weights.clip(1)
+        gains = step_gains(
+            *(each.take(order, axis=1) for each in given),
+            self._precisions[terms],
+            self._effects[:, terms],
+        )
+        gains = np.where(np.diff(cells[order]) > 0, gains.round(6), 0)
+        # Each row offers a step, and the weaker a column is, the less likely it is to have one.
+        n_tries = 3 * max(len(cells), 100) * (position + 1)
+        if gains.max() < chdtri(len(slopes), 1 / n_tries):
+            return False
+        low, high = cells[order[gains.argmax() :][:2]]
+        self._bases[position] = basis = with_step(basis, self._sample, low, high)
+        step = replace(basis.curve, points=basis.curve.points[:1]).at(cells)
+        self._design = np.insert(self._design, block.start, step, axis=0)
+        self._effects = np.insert(self._effects, block.start, 0, axis=1)
+        self._precisions = np.insert(self._precisions, block.start, 0.1 / self._first)
+        return True
+
+    def _constraints(self, directions: Ints) -> Floats | None:
+        """How far each term takes a monotone curve in its direction, from one knot to the next."""
+        rows = []
+        for basis, block in zip(self._bases, self._blocks()[1:], strict=True):
+            if direction := directions[basis.curve.column]:
+                steps = direction * np.diff(basis.curve.points[:, :-1]).T
+                rows += list(np.pad(steps, [(0, 0), (block.start, len(self._design) - block.stop)]))
+        return np.array(rows) if rows else None
+
+
+def step_gains(
+    design: Floats,
+    slopes: Floats,
+    curvatures: Floats,
+    scatters: Floats,
+    precisions: Floats,
+    effects: Floats,
+) -> Floats:
+    """For each row but the last, the deviance that a term for all rows up to it would save.
+
+    This is Newton's estimate, with the `effects` of `design` refitted under their prior. It is
+    lowered where the rows' `scatters` exceed their curvatures, so that a few far rows make no step.
+    """
+    gains = np.zeros(design.shape[1])
+    roots = np.linalg.inv(np.linalg.cholesky(information(design, curvatures, precisions)))
+    for root, g, h, scatter, own in zip(roots, slopes, curvatures, scatters, effects, strict=True):
+        # The terms in an orthonormal basis, and how much of each step they already hold.
+        terms = root @ design
+        held = (terms * h).cumsum(axis=1)
+        pulls = g.cumsum() - (terms @ g - root @ (precisions * own)) @ held
+        sizes = h.cumsum() - (held**2).sum(axis=0)
+        weighted = terms * (scatter - h)
+        cross = weighted @ terms.T @ held - 2 * weighted.cumsum(axis=1)
+        excess = (scatter - h).cumsum() + (held * cross).sum(axis=0)
+        sizes = sizes.clip(0) + 1e-9 * h.sum() + 1 / _LARGEST_VARIANCE
+        gains += discounted(pulls**2 / sizes, 1 + excess / sizes)
+    return gains[:-1]
+
+
+def _variance(squares: Floats, freedoms: Floats | float, first: float) -> Floats:
+    return (squares + _FIRST_WEIGHT * first) / (freedoms + _FIRST_WEIGHT)
+
+
+class _Lookup:
+    """The points of a column with many categories.
+
+    No row is in two categories, so with the other columns held still, each is fitted by itself.
+    """
+
+    def __init__(self, curve: Curve, sample: Sample, n_outputs: int, variance: float) -> None:
+        self._curve, self._entries = curve, curve.place(sample.values[curve.column])[0]
+        self.effects, self.freedom = np.zeros((n_outputs, len(curve.coverages))), 0.0
+        self.variance: Floats | float = variance
+
+    @property
+    def scores(self) -> Floats:
+        return self.effects[:, self._entries]
+
+    @property
+    def mean(self) -> Floats:
+        return self.effects @ self._curve.coverages
+
+    def curve(self) -> Curve:
+        """With 0 for the average row, and so for an entry that holds no row."""
+        points = (self.effects - self.mean[:, None]) * (self._curve.coverages > 0)
+        return replace(self._curve, points=points)
+
+    def refit(self, target: Target, scores: Floats) -> Floats:
+        """Takes one step of Newton's method, and returns the new total scores."""
+        slopes, curvatures = (
+            np.array([np.bincount(self._entries, row, self.effects.shape[1]) for row in each])
+            for each in target.derivatives(scores)
+        )
+        precision = 1 / min(self.variance, _LARGEST_VARIANCE)
+        step = (slopes - precision * self.effects) / (curvatures + precision)
+        moves = step[:, self._entries]
+
+        def loss(length: float) -> float:
+            penalty = precision * ((self.effects + length * step) ** 2).sum()
+            return target.deviance(scores + length * moves) + penalty
+
+        length = min([1, 0.5, 0.2, 0.05, 0], key=loss)
+        self.effects += length * step
+        self.freedom = (curvatures / (curvatures + precision)).mean(axis=0).sum() * target.freedom
+        return scores + length * moves
