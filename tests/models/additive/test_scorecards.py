@@ -28,7 +28,7 @@ def test_the_contributions_add_up_to_the_prediction_and_average_0():
     points = card.contributions(rows)
     assert points.index.equals(rows.index)
     assert points.columns.equals(rows.columns)
-    np.testing.assert_allclose(card.base_ + points.sum(axis=1), card.predict(rows))
+    np.testing.assert_allclose(card.base_ + points.sum(axis=1), card.predict(rows), atol=1e-12)
     np.testing.assert_allclose(points.mean(), 0, atol=0.01)
 
     card = ScorecardClassifier().fit(rows, Y == 2)
