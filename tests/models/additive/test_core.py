@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from softcut.models.additive._core import Target, fit_effects
 from softcut.models.additive._gains import Gains
+from softcut.models.additive._joint_fit import step_gains
 
 
 def problem(seed, n_classes, n=120):
@@ -72,3 +73,14 @@ def test_the_gain_for_a_quantity_is_what_a_refit_saves_whatever_the_scores_came_
     for scores in few.scores, every.scores:
         gains = Gains(design[:2], target, precisions, scores, 0.5)
         np.testing.assert_allclose(gains.of(design[2:]), saved)
+
+
+def test_the_gain_of_a_step_is_what_a_refit_saves():
+    design, _, target = problem(0, 0)
+    fit, precisions = fitted(design, target)
+    slopes, curvatures = target.derivatives(fit.scores)
+    gains = step_gains(design, slopes, curvatures, curvatures, precisions, fit.effects)
+    for row in 0, 30, 118:
+        more, prior = np.vstack([design, np.arange(120) <= row]), np.append(precisions, 0.01)
+        saved = fit.loss - fit_effects(more, target, prior, target.start(7)).loss
+        assert gains[row] == pytest.approx(saved, rel=1e-4)
