@@ -67,11 +67,12 @@ def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
     straight = [each.straightened() for each in bent]
     full, lean = (np.array([len(each.kinds) for each in bases]) for bases in (bent, straight))
     n_bent = max(
-        np.sum(lean.sum() + np.cumsum(full - lean) <= room),
-        np.sum(full[:n_telling].cumsum() <= room / 2),
+        int(np.sum(lean.sum() + np.cumsum(full - lean) <= room)),
+        int(np.sum(full[:n_telling].cumsum() <= room / 2)),
     )
-    n_kept = np.sum(np.append(full[:n_bent], lean[n_bent:]).cumsum() <= room)
-    if n_kept < n_telling:
+    n_kept = int(np.sum(np.append(full[:n_bent], lean[n_bent:]).cumsum() <= room))
+    # With fewer rows than that, more columns would add little.
+    if n_kept < min(n_telling, sample.weights.sum()):
         warnings.warn(
             f"{n_telling:,} columns are related to the target, but this scorecard has room for "
             f"only the {n_kept:,} strongest. A linear model or a forest can use them all.",

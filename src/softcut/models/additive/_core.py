@@ -125,11 +125,13 @@ def fit_effects(
     tolerance: float = 1e-3,
     constraints: Floats | None = None,
     offsets: Floats | float = 0.0,
+    hessians: Floats | None = None,
 ) -> Fit:
     """Newton's method from `effects`, until a step saves less than `tolerance` of the loss.
 
     With one output, `constraints @ effects[0]` can be kept from falling below 0. `offsets` are
-    scores from elsewhere, which stay as they are.
+    scores from elsewhere, which stay as they are. A quantity's `hessians` do not depend on the
+    effects, so a caller may already have them.
     """
 
     def loss_at(effects: Floats, scores: Floats) -> float:
@@ -140,7 +142,8 @@ def fit_effects(
     for _ in range(n_steps if target.noise is None else 1):
         slopes, curvatures = target.derivatives(scores)
         gradient = slopes @ design.T - precisions * effects
-        hessians = information(design, curvatures, precisions)
+        if hessians is None or target.noise is None:
+            hessians = information(design, curvatures, precisions)
         inverses = np.array(list(map(_inverse, hessians)))
         if len(effects) > 1:
             step = _softmax_step(design, target, precisions, scores, gradient, inverses)

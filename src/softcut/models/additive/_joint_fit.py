@@ -7,6 +7,7 @@ curve gets a sharp step wherever the rows clearly ask for one.
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtri
@@ -28,6 +29,8 @@ _FIRST_VARIANCE = {"classes": 0.1, "quantity": 0.01}
 # That first variance counts as much as so many effects, and so does a kind's variance in a group.
 _FIRST_WEIGHT, _KIND_WEIGHT = 0.5, 3.0
 _LARGEST_VARIANCE = 100.0
+# In a long table any misfit is significant, so a step must also save this share of the deviance.
+_LEAST_SHARE = 0.005
 
 
 class JointFit:
@@ -53,7 +56,8 @@ class JointFit:
         self._smooth(_N_ROUNDS)
         open_to_steps = [k for k, basis in enumerate(self._bases) if WALK in basis.kinds]
         for _ in range(N_KNOTS if self._sample.partition is None else 0):
-            if not (open_to_steps := [k for k in open_to_steps if self._add_step(k)]):
+            least = _LEAST_SHARE * self.target.deviance(self.scores)
+            if not (open_to_steps := [k for k in open_to_steps if self._add_step(k, least)]):
                 break
             self._smooth(_N_ROUNDS // 2)
 
@@ -61,7 +65,7 @@ class JointFit:
         if constraints is not None:
             self._effects = self.target.start(len(self._design))  # which meets them
         for _ in range(30 if self._lookups else 1):
-            loss = self._refit(30, constraints).loss
+            loss = self._refit(30, constraints=constraints).loss
             if abs(before - loss) < 0.1:
                 break
             before = loss
@@ -77,7 +81,9 @@ class JointFit:
         ends = np.cumsum([0, 1, *(len(each.kinds) for each in self._bases)]).tolist()
         return [slice(*pair) for pair in pairwise(ends)]
 
-    def _refit(self, n_steps: int, constraints: Floats | None = None) -> Fit:
+    def _refit(
+        self, n_steps: int, constraints: Floats | None = None, hessians: Floats | None = None
+    ) -> Fit:
         """Fits the terms, and then each look-up beside them."""
         fit = fit_effects(
             *(self._design, self.target, self._precisions, self._effects),
@@ -85,6 +91,7 @@ class JointFit:
             tolerance=0.1,
             constraints=constraints,
             offsets=sum(each.scores for each in self._lookups),
+            hessians=hessians,
         )
         self._effects, self.scores = fit.effects, fit.scores
         for lookup in self._lookups:
@@ -92,44 +99,59 @@ class JointFit:
         return fit
 
     def _smooth(self, n_rounds: int) -> None:
-        keys = [k * len(KINDS) + kind for k, each in enumerate(self._bases) for kind in each.kinds]
-        distinct, firsts, groups = np.unique(
-            np.array(keys, np.int64), return_index=True, return_inverse=True
-        )
-        kinds = distinct % len(KINDS)
-        n_walks = np.sum(kinds == WALK)
-        for _ in range(n_rounds):
-            fit = self._refit(1)
-            n_used = fit.freedoms.sum() + sum(each.freedom for each in self._lookups)
-            self.target = self.target.with_noise_of(self.scores, n_used)
-            squares = np.bincount(groups, (fit.effects[:, 1:] ** 2).sum(axis=0))
-            freedoms = np.bincount(groups, fit.freedoms[1:])
-            # A strongly bent curve has less say in the walks' variance, or it would bend the rest.
-            own = self._precisions[1:][firsts]
-            says = np.where(kinds == WALK, own / (own[kinds == WALK].sum() or 1) * n_walks, 1)
-            sums = (np.bincount(kinds, says * each) for each in (squares, freedoms))
-            pooled = _variance(*sums, self._first)
-            variances = (squares + _KIND_WEIGHT * pooled[kinds]) / (freedoms + _KIND_WEIGHT)
-            self._precisions[1:] = 1 / variances.clip(max=_LARGEST_VARIANCE)[groups]
-            for each in self._lookups:
-                each.variance = _variance((each.effects**2).sum(), each.freedom, self._first)
+        """Fits the effects and updates their variances in turn, at least `n_rounds` times."""
+        if self.target.noise is not None:
+            products = information(self._design, self.seen.weights[None], 0 * self._precisions)
+        for done in range(1, 4 * n_rounds):
+            noise = self.target.noise
+            hessians = None if noise is None else products / noise + np.diag(self._precisions)
+            self._update_variances(self._refit(1, hessians=hessians))
+            # Where there are nearly as many terms as rows, the noise takes longer to settle.
+            if done >= n_rounds and (self.target.noise or 1) > 0.95 * (noise or 1):
+                return
 
-    def _add_step(self, position: int) -> bool:
-        """Gives a curve its best step, if that is significant."""
+    def _update_variances(self, fit: Fit) -> None:
+        n_used = fit.freedoms.sum() + sum(each.freedom for each in self._lookups)
+        self.target = self.target.with_noise_of(self.scores, n_used)
+        keys = [k * len(KINDS) + kind for k, each in enumerate(self._bases) for kind in each.kinds]
+        distinct, groups = np.unique(np.array(keys, np.int64), return_inverse=True)
+        kinds, says = distinct % len(KINDS), np.ones(len(distinct))
+        if (is_walk := kinds == WALK).any():
+            # A strongly bent curve has less say in the walks' variance, or it would bend the rest.
+            own = (np.bincount(groups, self._precisions[1:]) / np.bincount(groups))[is_walk]
+            says[is_walk] = own / own.mean()
+        squares = np.bincount(groups, (fit.effects[:, 1:] ** 2).sum(axis=0))
+        freedoms = np.bincount(groups, fit.freedoms[1:])
+        pooled = self._variance(
+            np.bincount(kinds, says * squares), np.bincount(kinds, says * freedoms)
+        )
+        variances = (squares + _KIND_WEIGHT * pooled[kinds]) / (freedoms + _KIND_WEIGHT)
+        self._precisions[1:] = 1 / variances.clip(max=_LARGEST_VARIANCE)[groups]
+        for each in self._lookups:
+            each.variance = min(
+                self._variance((each.effects**2).sum(), each.freedom), _LARGEST_VARIANCE
+            )
+
+    def _variance(self, squares: Any, freedoms: Any) -> Any:
+        return (squares + _FIRST_WEIGHT * self._first) / (freedoms + _FIRST_WEIGHT)
+
+    def _add_step(self, position: int, least: float) -> bool:
+        """Gives a curve its best step, if that is significant and saves at least `least`."""
         basis, block, seen = self._bases[position], self._blocks()[position + 1], self.seen
         cells, terms = seen.values[basis.curve.column], np.r_[0, block]
         order = np.argsort(cells, kind="stable")
-        slopes, curvatures = self.target.derivatives(self.scores)
-        given = self._design[terms], slopes, curvatures, slopes**2 / seen.weights.clip(1)
+        slopes, curvatures = (each.take(order, 1) for each in self.target.derivatives(self.scores))
+        design, scatters = (
+            self._design[terms].take(order, 1),
+            slopes**2 / seen.weights[order].clip(1),
+        )
         gains = step_gains(
-            *(each.take(order, axis=1) for each in given),
-            self._precisions[terms],
-            self._effects[:, terms],
+            design, slopes, curvatures, scatters, self._precisions[terms], self._effects[:, terms]
         )
         gains = np.where(np.diff(cells[order]) > 0, gains.round(6), 0)
         # Each row offers a step, and the weaker a column is, the less likely it is to have one.
         n_tries = 3 * max(len(cells), 100) * (position + 1)
-        if gains.max() < chdtri(len(slopes), 1 / n_tries):
+        if gains.max() < max(chdtri(len(slopes), 1 / n_tries), least):
             return False
         low, high = cells[order[gains.argmax() :][:2]]
         self._bases[position] = basis = with_step(basis, self._sample, low, high)
@@ -178,10 +200,6 @@ def step_gains(
     return gains[:-1]
 
 
-def _variance(squares: Floats, freedoms: Floats | float, first: float) -> Floats:
-    return (squares + _FIRST_WEIGHT * first) / (freedoms + _FIRST_WEIGHT)
-
-
 class _Lookup:
     """The points of a column with many categories.
 
@@ -191,7 +209,7 @@ class _Lookup:
     def __init__(self, curve: Curve, sample: Sample, n_outputs: int, variance: float) -> None:
         self._curve, self._entries = curve, curve.place(sample.values[curve.column])[0]
         self.effects, self.freedom = np.zeros((n_outputs, len(curve.coverages))), 0.0
-        self.variance: Floats | float = variance
+        self.variance = variance
 
     @property
     def scores(self) -> Floats:
@@ -212,7 +230,7 @@ class _Lookup:
             np.array([np.bincount(self._entries, row, self.effects.shape[1]) for row in each])
             for each in target.derivatives(scores)
         )
-        precision = 1 / min(self.variance, _LARGEST_VARIANCE)
+        precision = 1 / self.variance
         step = (slopes - precision * self.effects) / (curvatures + precision)
         moves = step[:, self._entries]
 

@@ -127,8 +127,8 @@ class ScorecardClassifier(TableClassifier, Scorecard):
     ----------
     partitioner : estimator or Partition, optional
         The sets to give points to. Crisp ones make steps. By default a column has 9 triangles at
-        its quantiles, or 33 if it shows a sharp pattern, and one at the end of a long tail. An
-        estimator is cloned and fitted on the training rows.
+        its quantiles, and more where the rows show a wave or a sharp step. An estimator is cloned
+        and fitted on the training rows.
     monotone : {"increasing", "decreasing"}, or a dict or list of them, optional
         The way that a numeric column's points must go; for two classes, toward the second in
         sorted order. A dict sets single columns, by name or position. 1, -1 and 0 mean what they
