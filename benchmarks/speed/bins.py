@@ -11,9 +11,17 @@ from benchmarks.command import show
 from benchmarks.tables import from_catalogue, from_packages
 from benchmarks.timer import cpu_seconds
 from softcut import EqualFrequencyDiscretizer, OptimalDiscretizer, Partition
+from softcut.partition import information_values, observed_woe
 
 MAX_BINS, MIN_SHARE, N_CELLS = 5, 0.05, 20
 TRENDS = {None: None, "increasing": "ascending", "decreasing": "descending"}
+
+
+def _observed_iv(bins: pd.DataFrame) -> float:
+    """What both programs maximise: the information value before it is shrunk."""
+    counts = bins.filter(like="class ").to_numpy(float).T
+    totals = counts.sum(axis=1)
+    return float(information_values(observed_woe(counts, totals), counts, totals).sum())
 
 
 def _compare(X: pd.DataFrame, y: Any, trend: str | None) -> dict[str, float]:
@@ -39,7 +47,7 @@ def _compare(X: pd.DataFrame, y: Any, trend: str | None) -> dict[str, float]:
         partition.summary(X, y).groupby("column", sort=False)
         for partition in (ours.partition_, Partition.from_cuts(cuts, names=X.columns))
     )
-    gain = mine["iv"].sum() - theirs["iv"].sum()
+    gain = mine.apply(_observed_iv) - theirs.apply(_observed_iv)
     # optbinning allows no bin of one class.
     has_pure_bin = mine["event rate"].agg(lambda rates: rates.isin([0, 1]).any())
     return {

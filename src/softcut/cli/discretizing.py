@@ -79,12 +79,9 @@ def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
 def _learn(arguments: Namespace, options: Options) -> _Outcome:
     estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
     supervised = get_tags(estimator).target_tags.required
-    if arguments.encode == "woe":
-        if not supervised:
-            raise CommandError(
-                "--encode woe needs a method that learns from classes, like optimal."
-            )
-        estimator.set_params(encode="woe")
+    if arguments.encode == "woe" and not supervised:
+        raise CommandError("--encode woe needs a method that learns from classes, like optimal.")
+    estimator.set_params(encode=arguments.encode)
     if "task" in estimator.get_params():
         estimator.set_params(task="regression" if arguments.regression else "classification")
     elif arguments.regression and supervised:

@@ -114,5 +114,6 @@ def is_wild(column: Floats, weights: Floats | None = None) -> Bools:
     values, places = np.unique(column[is_counted].astype(float), return_inverse=True)
     if len(values) <= 2:
         return np.zeros(len(column), bool)
-    first, end = find_bulk(values, np.bincount(places, weights[is_counted])).tame
+    counts = np.bincount(places, weights[is_counted]).astype(float)
+    first, end = find_bulk(values, counts).tame
     return (column < values[first]) | (column > values[end - 1])

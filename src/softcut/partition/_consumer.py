@@ -12,10 +12,10 @@ from softcut._types import Floats, Ints
 from softcut.partition._partition import Partition
 
 
-def check_partitioner(given: object) -> None:
+def check_partitioner(given: object, name: str = "partitioner") -> None:
     is_estimator = hasattr(given, "fit") and not isinstance(given, type)
     if not (is_estimator or isinstance(given, Partition | None)):
-        raise ValueError(f"partitioner must be an estimator or a Partition, got {given!r}.")
+        raise ValueError(f"{name} must be an estimator or a Partition, got {given!r}.")
 
 
 def obtain_partition(

@@ -5,28 +5,38 @@ The bins are all sets, then each column's missing values, then each column's val
 
 import copy
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import rel_entr
 
 from softcut._kernels import kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Table
-from softcut.partition._partition import Partition, branch_shares, missing_cells, set_codes
-from softcut.partition._woe import Woe, check_two_classes, woe_and_iv
+from softcut.partition._layout import Layout, branch_shares, missing_cells, set_codes
+from softcut.partition._woe import (
+    Woe,
+    check_two_classes,
+    credibility,
+    information_values,
+    keep_trend,
+    observed_woe,
+)
 
 _BLOCK_CELLS = 2**16
+AnyLayout = TypeVar("AnyLayout", bound=Layout)
 
 
-def bin_columns(partition: Partition) -> Ints:
+def bin_columns(partition: Layout) -> Ints:
     """The column of each bin."""
     columns = np.arange(len(partition.columns))
     return np.concatenate([np.repeat(columns, partition.n_sets), columns, columns])
 
 
-def are_intervals(partition: Partition) -> bool:
+def are_intervals(partition: Layout) -> bool:
     """Whether the sets of every numeric column are intervals that cover the whole line."""
     is_numeric = partition.columns.is_numeric
     a, b, c, d = partition.corners[np.repeat(is_numeric, partition.n_sets)].T
@@ -36,7 +46,7 @@ def are_intervals(partition: Partition) -> bool:
 
 
 def bin_shares(
-    partition: Partition, frame: pd.DataFrame, table: Table
+    partition: Layout, frame: pd.DataFrame, table: Table
 ) -> Iterator[tuple[Ints, Ints, Floats | float]]:
     """(bins, rows, shares) that broadcast together, for some rows at a time."""
     n_columns, is_missing = len(table.values), missing_cells(frame, table)
@@ -82,7 +92,7 @@ def _count_intervals(
 
 
 def count_bins(
-    partition: Partition, frame: pd.DataFrame, table: Table, labels: Ints, weights: Floats
+    partition: Layout, frame: pd.DataFrame, table: Table, labels: Ints, weights: Floats
 ) -> Floats:
     """The weight of each class in each bin, of shape (n_classes, n_bins)."""
     n_bins = len(partition.corners) + 2 * len(partition.columns)
@@ -99,18 +109,48 @@ def count_bins(
     return counts.reshape(-1, n_bins)
 
 
-def as_rows(weights: Floats) -> Floats:
-    """A weight counts as so many rows. Weights that sum to 1 must not make the table one row."""
-    return weights / min(weights[weights > 0].mean(), 1)
+def with_missing_bins(partition: AnyLayout, is_missing: Bools, labels: Ints) -> AnyLayout:
+    """A copy with a bin for missing values in each column where they clearly tell the class."""
+    totals, telling = np.bincount(labels), set(partition.missing_bins)
+    for column in np.flatnonzero(is_missing.any(axis=1)).tolist():
+        missing = np.bincount(labels[is_missing[column]], minlength=len(totals))
+        counts = np.array([missing, totals - missing])
+        expected = np.outer(counts.sum(axis=1), totals / len(labels))
+        if rel_entr(counts, expected).sum() > (len(totals) - 1) * np.log(len(labels)):
+            telling.add(column)
+    result = copy.copy(partition)
+    result.missing_bins = tuple(sorted(telling))
+    return result
 
 
-def with_woe(partition: Partition, classes: NDArray[Any], counts: Floats) -> Partition:
+def weigh_bins(
+    partition: Layout, counts: Floats, most: Floats | float = 1
+) -> tuple[Floats, Floats]:
+    """The weight of evidence and information value of each bin, from two classes' `count_bins`.
+
+    `most` caps the share of its observed weight that each bin keeps.
+    """
+    columns = bin_columns(partition)
+    totals = counts[:, columns == 0].sum(axis=1)
+    woe = observed_woe(counts, totals) * np.minimum(credibility(counts, columns, totals), most)
+    for column in np.flatnonzero(partition.columns.is_numeric & (partition.n_sets > 1)):
+        sets = slice(*partition.offsets[column : column + 2])
+        keep_trend(woe[sets], counts[:, sets])
+    return woe + 0.0, information_values(woe, counts, totals) + 0.0  # never -0
+
+
+def _learn_woe(partition: Layout, event: str, counts: Floats, most: Floats | float) -> Woe:
+    woe, iv = weigh_bins(partition, counts, most)
+    sets, missing, _ = np.split(woe, [len(partition.corners), -len(partition.columns)])
+    return Woe(event, sets, missing, np.bincount(bin_columns(partition), iv).astype(float))
+
+
+def with_woe(
+    partition: AnyLayout, classes: NDArray[Any], counts: Floats, most: Floats | float = 1
+) -> AnyLayout:
     """A copy with the weight of evidence of these `count_bins`."""
     check_two_classes(int(counts.any(axis=1).sum()) if len(classes) == 2 else len(classes))
-    columns = bin_columns(partition)
-    woe, iv = woe_and_iv(counts, counts[:, columns == 0].sum(axis=1))
-    n_sets = len(partition.corners)
-    sets, missing = woe[:n_sets], woe[n_sets : -len(partition.columns)]
     result = copy.copy(partition)
-    result.woe = Woe(str(classes[1]), sets, missing, np.bincount(columns, iv).astype(float))
+    result.learn_woe = partial(_learn_woe, partition, str(classes[1]), counts, most)
+    vars(result).pop("woe", None)
     return result

@@ -1,50 +1,83 @@
-"""The outputs of `transform` that are numbers."""
+"""The outputs of `transform` that are numbers, and their names."""
+
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from softcut._types import Bools, Floats, Ints
+from softcut._decimals import exact_text
+from softcut._names import distinct
+from softcut._types import Floats, Ints
 from softcut.inputs import Table, check_output_size
 from softcut.partition._counts import bin_columns, bin_shares
-from softcut.partition._partition import Partition, bin_codes, missing_cells, sparse_memberships
+from softcut.partition._layout import Layout, bin_codes, missing_cells, sparse_memberships
 from softcut.partition._woe import Woe
 
+# What stands in for the characters that XGBoost or LightGBM refuse in a name.
+_ACCEPTED = str.maketrans(dict(zip('[]{},:"\n\r', "()();.'  ", strict=True)) | {"<": "under "})
 
-def _has_missing_bin(partition: Partition) -> Bools:
-    return np.isin(np.arange(len(partition.columns)), partition.missing_bins)
 
-
-def n_bins(partition: Partition) -> Ints:
+def n_bins(partition: Layout) -> Ints:
     """How many one-hot or membership columns each input has."""
-    return partition.n_sets + _has_missing_bin(partition)
+    return partition.n_sets + np.isin(np.arange(len(partition.columns)), partition.missing_bins)
 
 
-def _zeros(partition: Partition, table: Table) -> tuple[Floats, Ints]:
-    """A column for each bin, and where each input's start."""
-    starts = np.append(0, n_bins(partition).cumsum())
-    check_output_size(table.n_rows, int(starts[-1]))
-    return np.zeros((table.n_rows, starts[-1])), starts
+def output_names(partition: Layout, inputs: list[str]) -> list[str]:
+    """A distinct name for each bin, which XGBoost and LightGBM accept."""
+    names = []
+    for column, (name, cuts) in enumerate(zip(inputs, partition.cuts, strict=True)):
+        if (groups := partition.groups(column)) is not None:
+            labels = ["_or_".join(map(str, group)) for group in groups]
+        elif ends := list(map(exact_text, cuts)):
+            labels = [f"up_to_{ends[0]}", *map("_to_".join, pairwise(ends)), f"over_{ends[-1]}"]
+        else:
+            labels = ["known"]
+        labels += ["missing"] * (column in partition.missing_bins)
+        names += [
+            f"{name}_{label}".replace("<=", "up to ").translate(_ACCEPTED) for label in labels
+        ]
+    # LightGBM reads a space as an underscore, so names must differ in more than that.
+    keys = distinct([name.replace(" ", "_") for name in names])
+    return [name + key[len(name) :] for name, key in zip(names, keys, strict=True)]
 
 
-def encode_onehot(partition: Partition, frame: pd.DataFrame, table: Table) -> Floats:
-    (result, starts), codes = _zeros(partition, table), bin_codes(partition, frame, table)
+def _zeros(table: Table, widths: Ints) -> tuple[Floats, Ints]:
+    """So many output columns for each input, and where each input's start."""
+    check_output_size(table.n_rows, int(widths.sum()))
+    return np.zeros((table.n_rows, widths.sum())), widths.cumsum() - widths
+
+
+def encode_onehot(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
+    (result, starts), codes = _zeros(table, n_bins(partition)), bin_codes(partition, frame, table)
     rows, columns = np.nonzero(~np.isnan(codes))
     result[rows, starts[columns] + codes[rows, columns].astype(np.int64)] = 1
     return result
 
 
-def encode_memberships(partition: Partition, frame: pd.DataFrame, table: Table) -> Floats:
-    result, starts = _zeros(partition, table)
+def _degrees(partition: Layout, table: Table, widths: Ints) -> Floats:
+    result, starts = _zeros(table, widths)
     cells = sparse_memberships(partition, table, np.arange(len(table.values)), normalise=False)
     columns, rows = cells.places()
     result[rows, starts[columns] + cells.sets] = cells.degrees
-    if partition.missing_bins:
-        binned = _has_missing_bin(partition)
-        result[:, starts[1:][binned] - 1] = missing_cells(frame, table)[binned].T
     return result
 
 
-def learned_woe(partition: Partition) -> Woe:
+def encode_memberships(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
+    result = _degrees(partition, table, widths := n_bins(partition))
+    if binned := list(partition.missing_bins):
+        result[:, widths.cumsum()[binned] - 1] = missing_cells(frame, table)[binned].T
+    return result
+
+
+def dense_memberships(partition: Layout, table: Table) -> Floats:
+    """The degrees in the sets alone, with NaN for a missing value."""
+    result = _degrees(partition, table, partition.n_sets)
+    if (is_missing := np.isnan(table.values)).any():
+        result[np.repeat(is_missing.T, partition.n_sets, axis=1)] = np.nan
+    return result
+
+
+def learned_woe(partition: Layout) -> Woe:
     if partition.woe is None:
         raise ValueError(
             "This partition has no weight of evidence, which a supervised partitioner learns from "
@@ -53,7 +86,7 @@ def learned_woe(partition: Partition) -> Woe:
     return partition.woe
 
 
-def encode_woe(partition: Partition, frame: pd.DataFrame, table: Table) -> Floats:
+def encode_woe(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
     woe, columns = learned_woe(partition), bin_columns(partition)
     values = np.concatenate([woe.sets, woe.missing, np.zeros(len(woe.missing))])
     result = np.zeros(table.values.shape[::-1])

@@ -1,16 +1,13 @@
 """The stored form of a partition."""
 
-import json
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from softcut.partition._layout import Layout
 from softcut.partition._woe import Woe
-
-if TYPE_CHECKING:
-    from softcut.partition._partition import Partition
 
 FORMAT = "softcut.partition"
 # Version 2 adds groups of categories and bins for missing values. Only they make a file need it.
@@ -18,7 +15,7 @@ VERSIONS = 1, 2
 _WHOLE_LINE = [["-inf", "-inf", "inf", "inf"]]
 
 
-def encode(partition: "Partition") -> dict[str, Any]:
+def encode(partition: Layout) -> dict[str, Any]:
     columns, corners, units = partition.columns, partition.corners, partition.units
     cells = corners.astype(object)
     cells[corners == -np.inf], cells[corners == np.inf] = "-inf", "inf"  # JSON has no infinity
@@ -84,14 +81,3 @@ def _woe(stored: Any) -> Woe:
         raise ValueError(
             f'The partition\'s "woe" needs an event, and lists of numbers for {Woe._fields[1:]}.'
         ) from None
-
-
-def dumps(document: Mapping[str, Any]) -> str:
-    return json.dumps(document, allow_nan=False, ensure_ascii=False)
-
-
-def loads(text: str | bytes) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError as error:
-        raise ValueError(f"This partition is not valid JSON: {error}.") from None

@@ -1,39 +1,27 @@
 """`Partition`: ordered trapezoids for each column of a table."""
 
+import json
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from softcut._names import distinct
-from softcut._types import Bools, Data, Floats, Ints
-from softcut.inputs import (
-    Category,
-    Columns,
-    Table,
-    as_frame,
-    check_output_size,
-    read_classes,
-    read_table,
-    read_weights,
-)
+from softcut._types import Data, Floats
+from softcut.inputs import as_frame, read_classes, read_table, read_weights
 from softcut.partition import _json, _sets
-from softcut.partition._memberships import Memberships, table_codes, table_memberships
-from softcut.partition._woe import Woe
+from softcut.partition._counts import count_bins, with_woe
+from softcut.partition._encodings import dense_memberships
+from softcut.partition._layout import Categories, Layout, bin_codes
+from softcut.partition._summary import describe_sets
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
-# A nominal column's sets: each is a category, or a list of them.
-Categories = Sequence[Category | Sequence[Category]]
 
-
-class Partition:
+class Partition(Layout):
     """Ordered fuzzy sets for each column of a table. Immutable.
 
     A set is a trapezoid (a, b, c, d): membership rises from `a` to `b`, is 1 up to `c`, and falls
@@ -74,55 +62,6 @@ class Partition:
     True
     """
 
-    units: tuple[str, ...] | None = None
-    missing_bins: tuple[int, ...] = ()
-    woe: Woe | None = None
-
-    def __init__(
-        self,
-        sets: Sequence[ArrayLike | None],
-        *,
-        names: Sequence[str] | None = None,
-        categories: Sequence[Categories | None] | None = None,
-        units: Sequence[str] | None = None,
-        missing_bins: Sequence[int | str] = (),
-        woe: Woe | None = None,
-    ) -> None:
-        if units is not None:
-            if len(units) != len(sets):
-                raise ValueError("units needs one entry for each column.")
-            self.units = tuple(units)
-        if categories is None:
-            categories = [None] * len(sets)
-        if not 0 < len(sets) == len(categories) == len(sets if names is None else names):
-            raise ValueError("sets, names and categories need one entry for each column.")
-        flat = [(None, []) if given is None else _sets.flattened(given) for given in categories]
-        self.columns = Columns(
-            None if names is None else tuple(map(str, names)), tuple(values for values, _ in flat)
-        )
-        blocks = [
-            _sets.as_corners(given, self.columns, j, flat[j][1]) for j, given in enumerate(sets)
-        ]
-        self.corners: Floats = np.concatenate(blocks)
-        self.offsets: Ints = np.cumsum([0, *map(len, blocks)], dtype=np.int64)
-        _sets.check_corners(self.corners, self.offsets, self.columns)
-        self.corners.flags.writeable = self.offsets.flags.writeable = False
-        self.missing_bins = tuple(sorted(set(map(self.columns.position, missing_bins))))
-        if woe is not None:
-            shapes = [(len(self.corners),), (len(sets),), (len(sets),)]
-            if [each.shape for each in woe[1:]] != shapes or not np.isfinite(
-                np.hstack(woe[1:])
-            ).all():
-                raise ValueError(
-                    "woe needs a finite number for each set and column. If the sets have changed, "
-                    "remove it and learn it again."
-                )
-            self.woe = woe
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.corners.flags.writeable = self.offsets.flags.writeable = False
-
     @classmethod
     def from_cuts(
         cls,
@@ -132,7 +71,7 @@ class Partition:
         names: Sequence[str] | None = None,
         categories: Sequence[Categories | None] | None = None,
         missing_bins: Sequence[int | str] = (),
-    ) -> "Partition":
+    ) -> Self:
         """Cover the whole line with sets that meet at each column's ascending `cuts`.
 
         A cut p with half-width d is a linear crossover from p − d to p + d. Without
@@ -144,54 +83,11 @@ class Partition:
             sets = [_sets.around_cuts(*pair) for pair in zip(cuts, half_widths, strict=True)]
         return cls(sets, names=names, categories=categories, missing_bins=missing_bins)
 
-    @property
-    def n_sets(self) -> Ints:
-        """The number of sets in each column."""
-        return np.diff(self.offsets)
-
-    @property
-    def cuts(self) -> list[Floats]:
-        """For each column, where neighbouring sets cross, or the middle of the gap between them."""
-        cuts, starts = _flat_cuts(self)
-        return [cuts[start:end] for start, end in pairwise(starts.tolist())]
-
-    def sets(self, column: int | str) -> Floats:
-        """The corners of one column's sets, of shape (n_sets, 4)."""
-        position = self.columns.position(column)
-        return self.corners[self.offsets[position] : self.offsets[position + 1]]
-
-    def groups(self, column: int | str) -> list[tuple[Category, ...]] | None:
-        """The categories in each set of a column, or None if it is numeric."""
-        categories = self.columns.categories[self.columns.position(column)]
-        if categories is None:
-            return None
-        return [categories[a : d + 1] for a, _, _, d in self.sets(column).astype(int).tolist()]
-
-    def labels(self, column: int | str) -> list[str]:
-        """A distinct name for each set: its categories, or the range in which it is strongest."""
-        if (groups := self.groups(column)) is None:
-            return _sets.range_labels(_sets.crossings(self.sets(column)))
-        return distinct([f"{{{', '.join(map(str, g))}}}" if g[1:] else str(g[0]) for g in groups])
-
-    def select(self, columns: Sequence[int | str]) -> "Partition":
-        """The partition of these columns alone."""
-        chosen = [self.columns.position(column) for column in columns]
-        return Partition(
-            [self.sets(j) if self.columns.categories[j] is None else None for j in chosen],
-            names=self.columns.names and [self.columns.names[column] for column in chosen],
-            categories=[self.groups(column) for column in chosen],
-            units=self.units and [self.units[column] for column in chosen],
-            missing_bins=np.flatnonzero(np.isin(chosen, self.missing_bins)).tolist(),
-            woe=self.woe.select(chosen, self.offsets) if self.woe and chosen else None,
-        )
-
-    def with_woe(self, X: Data, y: Data, sample_weight: Data = None) -> "Partition":
+    def with_woe(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """A copy that has learned each set's weight of evidence from rows of two classes."""
-        from softcut.partition._counts import as_rows, count_bins, with_woe
-
         frame = as_frame(X)
         classes, labels = read_classes(y, len(frame))
-        weights = as_rows(read_weights(sample_weight, len(frame)))
+        weights = read_weights(sample_weight, len(frame))
         counts = count_bins(self, frame, read_table(frame, self.columns), labels, weights)
         return with_woe(self, classes, counts)
 
@@ -216,27 +112,31 @@ class Partition:
         return _json.encode(self)
 
     @classmethod
-    def from_dict(cls, document: Mapping[str, Any]) -> "Partition":
+    def from_dict(cls, document: Mapping[str, Any]) -> Self:
         return cls(**_json.decode(document))
 
     def to_json(self) -> str:
         """Versioned JSON at full precision, with column names and categories."""
-        return _json.dumps(self.to_dict())
+        return json.dumps(self.to_dict(), allow_nan=False, ensure_ascii=False)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "Partition":
-        return cls.from_dict(_json.loads(text))
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            document = json.loads(text)
+        except ValueError as error:
+            raise ValueError(f"This partition is not valid JSON: {error}.") from None
+        return cls.from_dict(document)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write `to_json` to a file."""
         Path(path).write_bytes(self.to_json().encode())
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Partition":
+    def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file that `save` wrote."""
         return cls.from_json(Path(path).read_bytes())
 
-    def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> "pd.DataFrame":
+    def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> pd.DataFrame:
         """A row for each set: its label and corners; with X its rows, and with y their classes.
 
         Each column's counts add up to the table. A row is shared among the sets in proportion to
@@ -244,16 +144,14 @@ class Partition:
         between sets, count under set -2. Two classes add the event rate, weight of evidence and
         information value of these rows, and a quantity its mean.
 
-        >>> partition = Partition.from_cuts([[2.5]])
-        >>> partition.summary([[1], [2], [3]], ["no", "yes", "yes"]).iloc[:, 5:].round(2)
+        >>> X, y = [[1], [2], [3]] * 50, ["no", "yes", "yes"] * 50
+        >>> Partition.from_cuts([[2.5]]).summary(X, y).iloc[:, 5:].round(1)
         ... # doctest: +NORMALIZE_WHITESPACE
-                    rows  class no  class yes  event rate   woe    iv
+                    rows  class no  class yes  event rate  woe   iv
         column set
-        x0     0       2         1          1         0.5 -0.69  0.35
-               1       1         0          1         1.0  0.69  0.35
+        x0     0     100        50         50         0.5 -0.7  0.3
+               1      50         0         50         1.0  3.9  1.9
         """
-        from softcut.partition._summary import describe_sets
-
         _check_pair(X, y)
         return describe_sets(self, X, y, sample_weight)
 
@@ -270,103 +168,7 @@ class Partition:
         _check_pair(X, y)
         return plot_partition(self, X, y, columns)
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Partition)
-            and self.columns == other.columns
-            and self.units == other.units
-            and self.missing_bins == other.missing_bins
-            and np.array_equal(self.offsets, other.offsets)
-            and np.array_equal(self.corners, other.corners)
-        )
-
-    def __hash__(self) -> int:
-        return hash((self.columns, self.offsets.tobytes()))
-
-    def __repr__(self) -> str:
-        return f"Partition({len(self.columns)} columns, {len(self.corners)} sets)"
-
 
 def _check_pair(X: Data, y: Data) -> None:
     if X is None and y is not None:
         raise ValueError("y needs X: give the rows whose classes it holds.")
-
-
-def _flat_cuts(partition: Partition) -> tuple[Floats, Ints]:
-    """The cuts of all columns in one array, and where each column's start."""
-    sizes = np.where(partition.columns.is_numeric, partition.n_sets - 1, 0)
-    starts = np.append(0, sizes.cumsum())
-    lower = np.arange(starts[-1]) + np.repeat(partition.offsets[:-1] - starts[:-1], sizes)
-    return _sets.crossings_between(partition.corners[lower], partition.corners[lower + 1]), starts
-
-
-def branch_shares(partition: Partition, table: Table, columns: Ints) -> Memberships:
-    """How each cell of `columns` divides among its column's sets: memberships that sum to 1."""
-    return sparse_memberships(partition, table, columns, normalise=True)
-
-
-def sparse_memberships(
-    partition: Partition, table: Table, columns: Ints, *, normalise: bool
-) -> Memberships:
-    shape_of = np.full(len(table.values), -1)
-    shape_of[list(table.shapes)] = np.arange(len(table.shapes))
-    shapes = np.array(list(table.shapes.values())).reshape(-1, table.n_rows, 4)
-    # Copies, because Numba would compile again for a read-only array.
-    chosen, sets = np.array(columns, np.int64), (partition.corners.copy(), partition.offsets.copy())
-    values = np.ascontiguousarray(table.values)
-    found = table_memberships(values, shapes, shape_of, chosen, *sets, bool(normalise))
-    return Memberships(*found, partition.n_sets[chosen])
-
-
-def dense_memberships(partition: Partition, table: Table) -> Floats:
-    check_output_size(table.n_rows, len(partition.corners))
-    cells = sparse_memberships(partition, table, np.arange(len(table.values)), normalise=False)
-    columns, rows = cells.places()
-    result = np.zeros((table.n_rows, len(partition.corners)))
-    result[rows, partition.offsets[columns] + cells.sets] = cells.degrees
-    if (is_missing := np.isnan(table.values)).any():
-        result[np.repeat(is_missing.T, partition.n_sets, axis=1)] = np.nan
-    return result
-
-
-def is_grouped(partition: Partition) -> Bools:
-    """Whether some categories of each column share a set."""
-    return np.array([len(each or ()) for each in partition.columns.categories]) > partition.n_sets
-
-
-def set_codes(partition: Partition, table: Table) -> Floats:
-    """The position of each value's set, or NaN, of shape (n_rows, n_columns)."""
-    values, codes = np.ascontiguousarray(table.values), table.values.T.copy()
-    table_codes(values, np.flatnonzero(partition.columns.is_numeric), *_flat_cuts(partition), codes)
-    for column in np.flatnonzero(is_grouped(partition)).tolist():
-        groups = partition.sets(column)[:, 3].searchsorted(values[column])
-        codes[:, column] = np.where(np.isnan(values[column]), np.nan, groups)
-    return codes
-
-
-def missing_cells(frame: "pd.DataFrame", table: Table) -> Bools:
-    """Which of the table's NaN stand for a missing value, and not for an unseen category."""
-    is_missing = np.isnan(table.values)
-    if (in_doubt := is_missing.any(axis=1) & ~table.columns.is_numeric).any():
-        is_missing[in_doubt] = frame.iloc[:, in_doubt].isna().to_numpy().T
-    return is_missing
-
-
-def bin_codes(partition: Partition, frame: "pd.DataFrame", table: Table) -> Floats:
-    """`set_codes`, with the bins for missing values."""
-    codes = set_codes(partition, table)
-    if binned := list(partition.missing_bins):
-        is_missing = missing_cells(frame, table)[binned].T
-        codes[:, binned] = np.where(is_missing, partition.n_sets[binned], codes[:, binned])
-    return codes
-
-
-def bin_labels(partition: Partition, column: int) -> list[str]:
-    return distinct(partition.labels(column) + ["missing"] * (column in partition.missing_bins))
-
-
-def bin_names(partition: Partition, column: int) -> Sequence[Category]:
-    """`bin_labels`, or the categories in their own type if each is a bin."""
-    labels, categories = bin_labels(partition, column), partition.columns.categories[column] or ()
-    is_plain = len(categories) == len(labels) and column not in partition.missing_bins
-    return categories if is_plain else labels

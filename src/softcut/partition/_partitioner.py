@@ -8,16 +8,16 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn import get_config
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import get_tags
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from softcut import _sql
-from softcut._names import distinct
 from softcut._types import Data, Floats, Ints
 from softcut.inputs import Table, TableEstimator, as_frame, check_choice
-from softcut.partition._counts import count_bins, with_woe
-from softcut.partition._encodings import encode_memberships, encode_onehot, encode_woe
-from softcut.partition._partition import Partition, bin_codes, bin_labels, bin_names, is_grouped
+from softcut.partition._counts import count_bins, with_missing_bins, with_woe
+from softcut.partition._encodings import encode_memberships, encode_onehot, encode_woe, output_names
+from softcut.partition._layout import bin_codes, bin_names, is_grouped, missing_cells
+from softcut.partition._partition import Partition
 from softcut.partition._queries import sql_outputs
 from softcut.partition._summary import describe_columns
 
@@ -39,6 +39,7 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
 
     encode: str
     partition_: Partition
+    _is_supervised = False
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -50,12 +51,22 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
             )
 
     def _may_have_woe(self) -> bool:
-        return bool(get_tags(self).target_tags.required)
+        return self._is_supervised
 
-    def _learn_woe(
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self._is_supervised
+        return tags
+
+    def _learn_from_classes(
         self, frame: pd.DataFrame, table: Table, classes: NDArray[Any], labels: Ints
     ) -> None:
-        """For two classes even if unasked, since `encode` may change after `fit`."""
+        """Add bins for missing values, and the weight of evidence, to the learned sets."""
+        # Codes mark a missing value as NaN. Zeros in many columns are far harder to learn from.
+        if len(classes) > 1 and self._encoding() in ("onehot", "memberships"):
+            is_missing = missing_cells(frame, table)
+            self.partition_ = with_missing_bins(self.partition_, is_missing, labels)
+        # Two classes get it even if unasked, since `encode` may change after `fit`.
         if len(classes) == 2 or self.encode == "woe":
             counts = count_bins(self.partition_, frame, table, labels, np.ones(len(labels)))
             self.partition_ = with_woe(self.partition_, classes, counts)
@@ -123,13 +134,11 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         return np.column_stack([np.array([*n, np.nan], dtype=object)[at] for n, at in columns])
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[Any]:
-        """`name_label` for each bin if one-hot or memberships; otherwise the input names."""
+        """The input names; for one-hot or memberships, a name like `age_18_to_65` for each bin."""
         names = super().get_feature_names_out(input_features)
         if self._encoding() not in ("onehot", "memberships"):
             return names
-        labels = (bin_labels(self.partition_, column) for column in range(len(names)))
-        joined = [f"{name}_{label}" for name in names for label in next(labels)]
-        return np.array(distinct(joined), dtype=object)
+        return np.array(output_names(self.partition_, names.tolist()), dtype=object)
 
     def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> pd.DataFrame:
         """A row for each column: its type, number of sets and cuts, or why it has no cut.

@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 
 from softcut._types import Data, Floats, Ints
 from softcut.inputs import as_frame, code_classes, read_table
-from softcut.partition._partition import Partition, is_grouped, set_codes
+from softcut.partition._layout import Layout, is_grouped, set_codes
 from softcut.partition._summary import is_quantity
 
 DEFAULT_PANELS = 12
@@ -45,7 +45,7 @@ class NotebookFigure(Figure):
 
 
 def plot_partition(
-    partition: Partition, X: Data, y: Data, columns: Sequence[int | str] | None
+    partition: Layout, X: Data, y: Data, columns: Sequence[int | str] | None
 ) -> Figure:
     chosen, n_available = _choose(partition, columns)
     values = np.empty((len(partition.columns), 0))
@@ -95,7 +95,7 @@ def plot_partition(
     return figure
 
 
-def _choose(partition: Partition, columns: Sequence[int | str] | None) -> tuple[list[int], int]:
+def _choose(partition: Layout, columns: Sequence[int | str] | None) -> tuple[list[int], int]:
     numeric = np.flatnonzero(partition.columns.is_numeric).tolist()
     if columns is None:
         n_sets = partition.n_sets

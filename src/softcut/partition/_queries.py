@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from softcut import _sql
 from softcut.partition._counts import are_intervals
 from softcut.partition._encodings import learned_woe
-from softcut.partition._partition import Partition, bin_names
+from softcut.partition._layout import Layout, bin_names
 
 _ZERO = _sql.number(0)
 
 
-def sql_memberships(partition: Partition, column: int, x: str) -> list[str]:
+def sql_memberships(partition: Layout, column: int, x: str) -> list[str]:
     """The degree of `x` in each set of a column, which is 0 if `x` is NULL."""
     if partition.columns.categories[column] is None:
         return _sql.memberships(x, partition.sets(column))
     return [_sql.case([(test, _sql.number(1))], _ZERO) for test in _tests(partition, column, x)]
 
 
-def sql_outputs(partition: Partition, encoding: str, names: Sequence[str]) -> list[str]:
+def sql_outputs(partition: Layout, encoding: str, names: Sequence[str]) -> list[str]:
     """An expression for each column of the output."""
     outputs, is_crisp = [], are_intervals(partition)
     for column, x in enumerate(map(_sql.column, names)):
@@ -36,7 +36,7 @@ def sql_outputs(partition: Partition, encoding: str, names: Sequence[str]) -> li
     return outputs
 
 
-def _tests(partition: Partition, column: int, x: str) -> list[str]:
+def _tests(partition: Layout, column: int, x: str) -> list[str]:
     """For each set, the condition that it is the strongest."""
     if (groups := partition.groups(column)) is not None:
         return [_sql.is_among(x, group) for group in groups]
@@ -47,7 +47,7 @@ def _tests(partition: Partition, column: int, x: str) -> list[str]:
     return [f"{x} <= {cuts[0]}", *inner, f"{x} > {cuts[-1]}"]
 
 
-def _woe(partition: Partition, column: int, x: str, is_crisp: bool) -> str:
+def _woe(partition: Layout, column: int, x: str, is_crisp: bool) -> str:
     woe = learned_woe(partition).select([column], partition.offsets)
     missing, values = (f"{x} IS NULL", _sql.number(woe.missing[0])), map(_sql.number, woe.sets)
     if is_crisp or partition.columns.categories[column] is not None:

@@ -16,9 +16,8 @@ from softcut.inputs import (
     read_table,
     read_weights,
 )
-from softcut.partition._counts import as_rows, bin_columns, count_bins
-from softcut.partition._partition import Partition
-from softcut.partition._woe import woe_and_iv
+from softcut.partition._counts import bin_columns, count_bins, weigh_bins
+from softcut.partition._layout import Layout
 
 CORNERS = list("abcd")
 # The `set` of the rows that count missing values, and values that lie in no set.
@@ -49,7 +48,7 @@ class Summary(pd.DataFrame):
         return self._printable()._repr_html_()
 
 
-def describe_columns(partition: Partition) -> pd.DataFrame:
+def describe_columns(partition: Layout) -> pd.DataFrame:
     is_nominal = ~partition.columns.is_numeric
     return Summary(
         {
@@ -61,7 +60,7 @@ def describe_columns(partition: Partition) -> pd.DataFrame:
     )
 
 
-def describe_sets(partition: Partition, X: Data, y: Data, sample_weight: Data) -> pd.DataFrame:
+def describe_sets(partition: Layout, X: Data, y: Data, sample_weight: Data) -> pd.DataFrame:
     columns, owners = partition.columns, bin_columns(partition)
     sets = np.arange(len(owners)) - partition.offsets[owners]
     sets[len(partition.corners) :] = np.repeat([MISSING, OUTSIDE], len(columns))
@@ -91,7 +90,7 @@ def is_quantity(y: Data) -> bool:
     return np.asarray(y).dtype.kind == "f" and is_regression(y, "auto")
 
 
-def _count_rows(partition: Partition, X: Data, y: Data, sample_weight: Data) -> dict[str, Any]:
+def _count_rows(partition: Layout, X: Data, y: Data, sample_weight: Data) -> dict[str, Any]:
     frame = as_frame(X)
     table, weights = read_table(frame, partition.columns), read_weights(sample_weight, len(frame))
     has_classes = y is not None and not is_quantity(y)
@@ -106,7 +105,7 @@ def _count_rows(partition: Partition, X: Data, y: Data, sample_weight: Data) -> 
     elif y is not None:
         amounts = weights * read_numbers(y, len(frame))
         found["mean"] = count_bins(partition, frame, table, labels, amounts)[0] / divisors
-    if len(classes) == 2 and (totals := np.bincount(labels, as_rows(weights)).astype(float)).all():
-        woe, iv = woe_and_iv(counts * (totals.sum() / weights.sum()), totals)
+    if len(classes) == 2 and counts.any(axis=1).all():
+        woe, iv = weigh_bins(partition, counts)
         found |= {"event rate": counts[1] / divisors, "woe": woe, "iv": iv}
     return found

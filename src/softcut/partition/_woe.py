@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betaln
 
 from softcut._types import Floats, Ints
 
@@ -21,7 +22,7 @@ class Woe(NamedTuple):
         return Woe(self.event, sets, self.missing[columns], self.information_values[columns])
 
 
-def woe_and_iv(counts: Floats, totals: Floats) -> tuple[Floats, Floats]:
+def observed_woe(counts: Floats, totals: Floats) -> Floats:
     """For bins with `counts[0]` others and `counts[1]` events, of `totals` in the table.
 
     A count is at least e / (1 + 2e), where e is the count that would give the bin the table's
@@ -30,8 +31,51 @@ def woe_and_iv(counts: Floats, totals: Floats) -> tuple[Floats, Floats]:
     (others, events), odds = counts, totals[1] / totals[0]
     above = np.maximum(events, others / (1 / odds + 2 * others))
     below = np.maximum(others, events / (odds + 2 * events))
-    woe = np.log(np.divide(above, below, out=np.full(above.shape, odds), where=below > 0) / odds)
-    return woe, woe * (events / totals[1] - others / totals[0])
+    return np.log(np.divide(above, below, out=np.full(above.shape, odds), where=below > 0) / odds)
+
+
+def information_values(woe: Floats, counts: Floats, totals: Floats) -> Floats:
+    return woe * (counts[1] / totals[1] - counts[0] / totals[0])
+
+
+def credibility(counts: Floats, columns: Ints, totals: Floats) -> Floats:
+    """The share of its observed weight of evidence that each bin keeps, by empirical Bayes.
+
+    A bin of n rows keeps n / (n + m) × (1 − max(k / 5, 1) / B), or nothing if that is negative. Its
+    peers are the k bins of its column, itself included, whose rows are within a factor of 4.5 of n.
+    Their event rates are taken to scatter around the table's as a beta distribution worth m rows.
+    The likeliest m is chosen, and makes their classes B times as likely as no scatter would.
+    """
+    sizes, shares = counts.sum(axis=0), totals[:, None] / totals.sum()
+    filled = np.flatnonzero(sizes)
+    # In this order a bin's peers are its neighbours. No logarithm reaches from column to column.
+    keys = 2000 * columns[filled] + np.log(sizes[filled])
+    filled, keys = filled[keys.argsort()], np.sort(keys)
+    first, end = keys.searchsorted([keys - 1.5, keys + 1.5])
+
+    priors = np.geomspace(1, totals.sum(), 12)
+    (others, events), (a, b) = counts[:, filled], (shares * priors)[:, :, None]
+    gains = (
+        betaln(a + others, b + events) - betaln(a, b) - (counts[:, filled] * np.log(shares)).sum(0)
+    )
+    below = np.pad(gains.cumsum(axis=1), [(0, 0), (1, 0)])
+    support = below[:, end] - below[:, first]
+    # Many small bins can fit noise closely, so they must show more.
+    doubt = np.maximum((end - first) / 5, 1)
+    # Rounded, so that a single row, which supports no m, keeps exactly nothing.
+    belief = -np.expm1(np.minimum(np.log(doubt) - support.max(axis=0), 0).round(6))
+    result = np.zeros(len(sizes))
+    result[filled] = belief * sizes[filled] / (sizes[filled] + priors[support.argmax(axis=0)])
+    return result
+
+
+def keep_trend(woe: Floats, counts: Floats) -> None:
+    """Where the event rate only rises or only falls, no bin weighs less than one nearer to 0."""
+    filled = np.flatnonzero(counts.any(axis=0))
+    for bins in filled, filled[::-1]:
+        if (np.diff(counts[1, bins] / counts[:, bins].sum(axis=0)) >= 0).all():
+            rising, falling = woe[bins].clip(min=0), woe[bins[::-1]].clip(max=0)
+            woe[bins] = np.maximum.accumulate(rising) + np.minimum.accumulate(falling)[::-1]
 
 
 def check_two_classes(n_classes: int) -> None:

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from softcut._progress import progress_bar
 from softcut._types import Bools, Data, Seed
-from softcut.fuzzify import FCMFuzzifier, check_target_partitioner, partition_target
+from softcut.fuzzify import FCMFuzzifier, partition_target
 from softcut.inputs import (
     TASKS,
     Table,
@@ -170,7 +170,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         super().check_parameters()
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         check_partitioner(self.partitioner)
-        check_target_partitioner(self.target_partitioner)
+        check_partitioner(self.target_partitioner, "target_partitioner")
         check_choice("task", self.task, TASKS)
         check_choice("domain", self.domain, ("compact", "full"))
         check_choice("ties", self.ties, ("first", "lookahead"))

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from softcut._types import Bools, Data, Floats, Ints, Seed
-from softcut.fuzzify import FCMFuzzifier, check_target_partitioner, partition_target
+from softcut.fuzzify import FCMFuzzifier, partition_target
 from softcut.inputs import make_generator, read_numbers
 from softcut.models.rules._base import RuleBase, propose
 from softcut.models.rules._estimator import RuleBaseEstimator
 from softcut.models.rules._inference import Rules, class_strengths, own_strengths
 from softcut.models.rules._sizing import best_sets
-from softcut.partition import Partition
+from softcut.partition import Partition, check_partitioner
 
 # Degrees this close are equal, or rounding would choose between two rows that mirror each other.
 _TIE = 1e-6
@@ -94,7 +94,7 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        check_target_partitioner(self.target_partitioner)
+        check_partitioner(self.target_partitioner, "target_partitioner")
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the rules from X, of shape (n_rows, n_columns), and the numbers y."""
