@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from sklearn.utils import Tags, get_tags
 
 from softcut._types import Data, Floats
 from softcut.discretize.crisp._columns import Problem
@@ -16,6 +15,7 @@ class CrispDiscretizer(Partitioner):
     """A partitioner that cuts each numeric column into intervals. Subclasses find the cuts."""
 
     categorical_features: Sequence[int | str] | None
+    _is_supervised = True
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         """The ascending cuts of each numeric column."""
@@ -28,7 +28,7 @@ class CrispDiscretizer(Partitioner):
         table = read_table(frame, self.columns_)
         self._note_training(table)
         classes, labels = np.zeros(1), np.zeros(table.n_rows, np.int64)
-        if get_tags(self).target_tags.required:
+        if self._is_supervised:
             classes, labels = read_classes(y, table.n_rows)
         numeric = self.columns_.is_numeric
         problem = Problem(
@@ -37,7 +37,7 @@ class CrispDiscretizer(Partitioner):
             labels,
         )
         self.partition_ = self._as_partition(self._find_cuts(problem))
-        self._learn_woe(frame, table, classes, labels)
+        self._learn_from_classes(frame, table, classes, labels)
         return self
 
     def _as_partition(self, numeric_cuts: Sequence[Floats]) -> Partition:
@@ -45,8 +45,3 @@ class CrispDiscretizer(Partitioner):
         remaining = iter(numeric_cuts)
         cuts = [next(remaining) if values is None else np.empty(0) for values in categories]
         return Partition.from_cuts(cuts, names=names, categories=categories)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

@@ -14,9 +14,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from softcut._types import Floats, Ints
-
-# Gains are of the order of 1. A further bin must add more than rounding can.
-TIE = 1e-12
+from softcut.discretize.crisp._columns import TIE
 
 
 def best_bins(gains: Floats, levels: Floats | None, most: int) -> Iterator[tuple[float, Ints]]:

@@ -1,15 +1,14 @@
 """Class-attribute interdependence maximization."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from softcut._kernels import check_signals_at, kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
-from softcut.discretize.crisp._columns import Problem
-
-_TIE = 1e-12
+from softcut.discretize.crisp._columns import TIE, Problem
 
 
 @kernel(inline="always")
@@ -40,7 +39,7 @@ def _cut_column(below: Ints, is_cut: Bools) -> None:
             whole = _term(below, start, end)
             for split in range(start + 1, end):
                 gains[split] = _term(below, start, split) + _term(below, split, end) - whole
-        best, tie = 0, _TIE * total
+        best, tie = 0, TIE * total
         for split in range(1, n_values):
             if gains[split] > gains[best] + tie:
                 best = split
@@ -67,6 +66,7 @@ def _caim_cuts(below: Ints, starts: Ints) -> Bools:
     return is_cut
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CAIMDiscretizer(CrispDiscretizer):
     """Add the cut that most raises the mean of (largest class count)² / size over the intervals.
 
@@ -96,11 +96,8 @@ class CAIMDiscretizer(CrispDiscretizer):
     array([5.55, 6.25])
     """
 
-    def __init__(
-        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
-    ) -> None:
-        self.encode = encode
-        self.categorical_features = categorical_features
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def _no_cut_reason(self, column: int) -> str:
         return "its known values are all of one class"

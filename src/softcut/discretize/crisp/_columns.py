@@ -15,6 +15,8 @@ from softcut.inputs import find_bulk
 
 # Class counts are made for this many (value, class) pairs at a time, which bounds their memory.
 _BLOCK = 2**17
+# Scores of the order of 1 that differ by less than this are equal, apart from rounding.
+TIE = 1e-12
 
 
 @kernel(nogil=True)

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from softcut.discretize.crisp._base import CrispDiscretizer
 from softcut.discretize.crisp._columns import Problem, SortedColumn
 from softcut.discretize.crisp._equal_frequency import gaps_by_weight
 from softcut.discretize.crisp._equal_width import equal_steps, equal_widths
+from softcut.discretize.crisp._mdlp import mdlp_positions
 from softcut.inputs import check_choice, check_integer, check_real
 
 
@@ -69,6 +71,7 @@ def _g(binning: _Binning | None) -> float:
     return binning.g if binning else 0.0
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class DSMDiscretizer(CrispDiscretizer):
     """Equal-width bins, as few as carry significant information, for the columns that add any.
 
@@ -84,7 +87,8 @@ class DSMDiscretizer(CrispDiscretizer):
     max_bins : int, default=20
     robust : bool, default=True
         Also try the range without a few far values, such as -999. Where bins of equal frequency
-        carry over twice the information, as on a skewed column, take those. This is ours.
+        carry over twice the information, as on a skewed column, take those. A kept column also gets
+        MDLP's cuts, since equal widths can miss a threshold by far. This is ours.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels", "woe"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -99,24 +103,15 @@ class DSMDiscretizer(CrispDiscretizer):
     Examples
     --------
     >>> from sklearn.datasets import load_iris
-    >>> DSMDiscretizer().fit(*load_iris(return_X_y=True)).cuts_[2]
+    >>> DSMDiscretizer(robust=False).fit(*load_iris(return_X_y=True)).cuts_[2]
     array([3.95])
     """
 
-    def __init__(
-        self,
-        *,
-        alpha: float = 0.01,
-        max_bins: int = 20,
-        robust: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.alpha = alpha
-        self.max_bins = max_bins
-        self.robust = robust
-        self.encode = encode
-        self.categorical_features = categorical_features
+    alpha: float = 0.01
+    max_bins: int = 20
+    robust: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -178,4 +173,10 @@ class DSMDiscretizer(CrispDiscretizer):
             if not n_kept or self._passes(*_conditional_g_test(codes, *given)):
                 cuts[position], kept[n_kept] = binning.cuts, codes
                 n_kept, most_cuts = n_kept + 1, max(most_cuts, len(binning.cuts))
+        if self.robust and n_kept:
+            for position, strong in enumerate(problem.cuts_above(mdlp_positions(problem))):
+                if len(cuts[position]):
+                    both = np.append(strong, cuts[position])
+                    gaps = problem.numeric[position].values.searchsorted(both, side="right")
+                    cuts[position] = both[np.unique(gaps, return_index=True)[1]]
         return cuts

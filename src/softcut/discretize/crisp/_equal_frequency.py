@@ -1,9 +1,9 @@
 """Bins with equal numbers of rows."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from sklearn.utils import Tags
 
 from softcut._types import Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
@@ -11,16 +11,21 @@ from softcut.discretize.crisp._columns import Problem
 from softcut.inputs import check_integer
 
 
-def gaps_by_weight(weights: Floats, n_bins: int) -> Ints:
-    """The gaps nearest to the quantiles, among ordered values of these weights."""
+def gaps_by_weight(weights: Floats, n_bins: int, *, favour_tails: bool = False) -> Ints:
+    """The gaps nearest to the quantiles, among ordered values of these weights.
+
+    `favour_tails` makes the bins narrow towards both ends, where a rare event may lie.
+    """
     if len(weights) <= n_bins:
         return np.arange(max(len(weights) - 1, 0))
     # Counts are multiplied by n_bins, so that the quantiles are whole numbers.
-    rows = weights.cumsum()
-    below, wanted = rows[:-1] * n_bins, rows[-1] * np.arange(1, n_bins)
+    rows, steps = weights.cumsum(), np.arange(1, n_bins)
+    places = n_bins * np.sin(np.pi / 2 * steps / n_bins).round(9) ** 2 if favour_tails else steps
+    below, wanted = rows[:-1] * n_bins, rows[-1] * places
     return np.unique(np.searchsorted(below[:-1] + below[1:], 2 * wanted))
 
 
+@dataclass(eq=False, repr=False)
 class EqualFrequencyDiscretizer(CrispDiscretizer):
     """Cut each column into bins with about equally many rows. It ignores y.
 
@@ -48,16 +53,12 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
     [array([19.5, 39.5]), array([0.5])]
     """
 
-    def __init__(
-        self,
-        n_bins: int = 5,
-        *,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.n_bins = n_bins
-        self.encode = encode
-        self.categorical_features = categorical_features
+    n_bins: int = 5
+    _: KW_ONLY
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+
+    _is_supervised = False
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -66,8 +67,3 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         gaps = [gaps_by_weight(column.counts, int(self.n_bins)) for column in problem.numeric]
         return problem.midpoints(gaps)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = False
-        return tags

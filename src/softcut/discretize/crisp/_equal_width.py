@@ -1,9 +1,9 @@
 """Bins of equal width."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from sklearn.utils import Tags
 
 from softcut._decimals import cuts_between
 from softcut._types import Floats, Ints
@@ -26,6 +26,7 @@ def equal_widths(values: Floats, span: Floats, n_bins: int) -> Floats:
     return np.unique(cuts_between(values[ends - 1], values[ends], points))
 
 
+@dataclass(eq=False, repr=False)
 class EqualWidthDiscretizer(CrispDiscretizer):
     """Cut each column's range into bins of equal width. It ignores y.
 
@@ -54,18 +55,13 @@ class EqualWidthDiscretizer(CrispDiscretizer):
     [array([20., 40.]), array([0.5])]
     """
 
-    def __init__(
-        self,
-        n_bins: int = 5,
-        *,
-        robust: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.n_bins = n_bins
-        self.robust = robust
-        self.encode = encode
-        self.categorical_features = categorical_features
+    n_bins: int = 5
+    _: KW_ONLY
+    robust: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+
+    _is_supervised = False
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -80,8 +76,3 @@ class EqualWidthDiscretizer(CrispDiscretizer):
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         return list(map(self._cuts, problem.numeric))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = False
-        return tags

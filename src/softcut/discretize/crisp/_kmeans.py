@@ -1,9 +1,9 @@
 """One-dimensional k-means, solved exactly, with k chosen by silhouette."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.utils import Tags
 
 from softcut._decimals import cuts_between
 from softcut._kernels import check_signals_at, kernel
@@ -86,6 +86,7 @@ def _cuts(values: Floats, counts: Floats, max_clusters: int) -> Floats:
     return cuts_between(last, following, centres[:-1] / 2 + centres[1:] / 2)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KMeansDiscretizer(CrispDiscretizer):
     """Cluster each column by k-means, choose k by silhouette, and cut between the centres.
 
@@ -116,18 +117,12 @@ class KMeansDiscretizer(CrispDiscretizer):
     [array([ 6., 21.])]
     """
 
-    def __init__(
-        self,
-        *,
-        max_clusters: int = 10,
-        robust: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.max_clusters = max_clusters
-        self.robust = robust
-        self.encode = encode
-        self.categorical_features = categorical_features
+    max_clusters: int = 10
+    robust: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+
+    _is_supervised = False
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -148,8 +143,3 @@ class KMeansDiscretizer(CrispDiscretizer):
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         return list(map(self._column_cuts, problem.numeric))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = False
-        return tags

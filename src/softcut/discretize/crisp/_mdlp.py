@@ -1,6 +1,7 @@
 """Fayyad and Irani's entropy discretization, with its description-length stop."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import xlogy
@@ -8,7 +9,7 @@ from scipy.special import xlogy
 from softcut._kernels import check_signals, kernel
 from softcut._types import Bools, Floats, Ints
 from softcut.discretize.crisp._base import CrispDiscretizer
-from softcut.discretize.crisp._columns import Problem
+from softcut.discretize.crisp._columns import TIE, Problem
 
 
 @kernel(inline="always")
@@ -37,7 +38,7 @@ def _mdlp_cuts(below: Ints, starts: Ints, xlogx: Floats) -> Bools:
         best, least = -1, whole
         for split in range(start + 1, end if k > 1 else 0):
             parts = _entropy(below, start, split, xlogx)[0] + _entropy(below, split, end, xlogx)[0]
-            if parts < least - 1e-12 * n:
+            if parts < least - TIE * n:
                 best, least = split, parts
         if best < 0:
             continue
@@ -57,6 +58,7 @@ def mdlp_positions(problem: Problem) -> Ints:
     return problem.cut_each(_mdlp_cuts, xlogy(counts, counts))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class MDLPDiscretizer(CrispDiscretizer):
     """Split each column at its best entropy cut, for as long as a cut pays for its description.
 
@@ -85,11 +87,8 @@ class MDLPDiscretizer(CrispDiscretizer):
     array([2.45, 4.75])
     """
 
-    def __init__(
-        self, *, encode: str = "auto", categorical_features: Sequence[int | str] | None = None
-    ) -> None:
-        self.encode = encode
-        self.categorical_features = categorical_features
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def _no_cut_reason(self, column: int) -> str:
         return "no cut paid for itself"

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from softcut._types import Floats, Ints
-from softcut.partition import woe_and_iv
+from softcut.partition import information_values, observed_woe
 
 
 def _log_likelihoods(counts: Floats) -> Floats:
@@ -37,7 +37,7 @@ class Classes:
 
     def gains(self, sums: Floats) -> Floats:
         if self.n_classes == 2:
-            return woe_and_iv(sums[1:], self.totals)[1]
+            return information_values(observed_woe(sums[1:], self.totals), sums[1:], self.totals)
         return _log_likelihoods(sums[1:]) / self.totals.sum()
 
     def levels(self, sums: Floats) -> Floats:

@@ -1,15 +1,15 @@
 """The best bins under constraints."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import Tags
 
 from softcut._types import Data, Floats
-from softcut.discretize.crisp._column_search import Binning, ColumnSearch, quantile_cuts
+from softcut.discretize.crisp._column_search import Binning, ColumnSearch
 from softcut.discretize.crisp._objectives import Classes, Objective, Quantity
 from softcut.inputs import (
     TASKS,
@@ -24,9 +24,7 @@ from softcut.inputs import (
     read_table,
     read_weights,
 )
-from softcut.partition import Partition, Partitioner, as_rows, check_two_classes, with_woe
-
-_CELLS = 100
+from softcut.partition import Partition, Partitioner, check_two_classes, credibility, with_woe
 
 
 def _directions(monotone: object) -> tuple[int, ...]:
@@ -57,6 +55,7 @@ def _as_cuts(given: Any) -> Floats:
     return np.unique(cuts)
 
 
+@dataclass(eq=False, repr=False)
 class OptimalDiscretizer(Partitioner):
     """The best bins of each column under constraints, exactly, among candidate cuts.
 
@@ -68,18 +67,19 @@ class OptimalDiscretizer(Partitioner):
     ----------
     max_bins : int or "auto", default="auto"
         A number gives the best bins of at most so many, even in a column of noise. "auto" finds
-        the best for each number up to 10, or up to the classes if they are more, and keeps
-        those that the rows support.
+        the best for each number, and keeps those that the rows support. It goes past 10 bins, or
+        the number of classes, only if joining them in pairs would lose a quarter of their gain.
     min_bin_share : float, default=0.0
         The least share of all rows, by weight, in a bin.
     monotone : {"increasing", "decreasing", "auto"} or dict, optional
         The trend of the event rate, or of the mean, over a numeric column's bins. The event is the
         second class in sorted order. "auto" or True takes the better direction, and 1, -1 and 0
         mean what they do in scikit-learn. A dict sets single columns, by name or position.
-    candidates : int, list of cuts, or dict, default=100
-        The cuts to choose from. A number takes those of so many bins of equal weight, which are
-        all midpoints if the column has no more values than that. A list serves every numeric
-        column. A dict of lists serves single columns, and leaves the others at the default.
+    candidates : int, list of cuts, or dict, optional
+        The cuts to choose from. By default these are all midpoints of up to 100 values. In a longer
+        column they are 100 quantiles that lie closer in the tails, and then every midpoint near a
+        chosen cut. A number takes the cuts of so many bins of equal weight. A list serves every
+        numeric column. A dict of lists serves single columns, and leaves the others at the default.
         Categories are cut in the order of their event rate or mean, or of the first principal
         component of their class shares.
     task : {"auto", "classification", "regression"}, default="auto"
@@ -103,27 +103,19 @@ class OptimalDiscretizer(Partitioner):
     >>> X, y = load_breast_cancer(return_X_y=True)
     >>> bins = OptimalDiscretizer(max_bins=3, min_bin_share=0.2, monotone="decreasing")
     >>> bins.fit(X, y).cuts_[1]
-    array([15.695, 19.365])
+    array([16.395, 19.47 ])
     """
 
-    def __init__(
-        self,
-        max_bins: int | str = "auto",
-        *,
-        min_bin_share: float = 0.0,
-        monotone: str | int | Mapping[int | str, str | int | None] | None = None,
-        candidates: int | Sequence[float] | Mapping[int | str, Sequence[float]] = _CELLS,
-        task: str = "auto",
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.max_bins = max_bins
-        self.min_bin_share = min_bin_share
-        self.monotone = monotone
-        self.candidates = candidates
-        self.task = task
-        self.encode = encode
-        self.categorical_features = categorical_features
+    max_bins: int | str = "auto"
+    _: KW_ONLY
+    min_bin_share: float = 0.0
+    monotone: str | int | Mapping[int | str, str | int | None] | None = None
+    candidates: int | Sequence[float] | Mapping[int | str, Sequence[float]] | None = None
+    task: str = "auto"
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+
+    _is_supervised = True
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -135,12 +127,12 @@ class OptimalDiscretizer(Partitioner):
             _directions(each)
         if isinstance(self.candidates, Real):
             check_integer("candidates", self.candidates, 2)
-        else:
+        elif self.candidates is not None:
             for each in _entries(self.candidates):
                 _as_cuts(each)
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Learn the bins from X, of shape (n_rows, n_columns). A weight counts as so many rows."""
+        """Learn the bins from X, of shape (n_rows, n_columns)."""
         frame = self._start_fit(X, y)
         weights = read_weights(sample_weight, len(frame))
         classes, objective = self._objective(y, weights)
@@ -151,13 +143,15 @@ class OptimalDiscretizer(Partitioner):
         table = read_table(frame, self.columns_)
         self._note_training(table)
         found = self._search(table, objective)
+        self.candidate_cuts_ = [binning.candidates for binning in found]
         self.partition_ = self._as_partition(found)
         # Groups change the order of the categories.
         self.columns_ = self.partition_.columns
         if len(classes) == 2:
             sets, missing = [b.sums[1:, :-1] for b in found], [b.sums[1:, -1:] for b in found]
             counts = np.hstack([*sets, *missing, np.zeros((2, len(found)))])
-            self.partition_ = with_woe(self.partition_, classes, counts)
+            most = np.concatenate([*map(_credibility, found), np.ones(2 * len(found))])
+            self.partition_ = with_woe(self.partition_, classes, counts, most)
         return self
 
     def _objective(self, y: Data, weights: Floats) -> tuple[NDArray[Any], Objective]:
@@ -165,11 +159,11 @@ class OptimalDiscretizer(Partitioner):
         counted = weights > 0
         if is_regression(y, self.task):
             numbers = read_numbers(y, len(weights))
-            return np.empty(0), Quantity(numbers[counted], as_rows(weights[counted]))
+            return np.empty(0), Quantity(numbers[counted], weights[counted])
         classes, labels = read_classes(y, len(weights))
         is_present = np.bincount(labels, weights) > 0
         labels = (is_present.cumsum() - 1)[labels[counted]]
-        return classes[is_present], Classes(labels, as_rows(weights[counted]))
+        return classes[is_present], Classes(labels, weights[counted])
 
     def _by_column(self, name: str, default: object) -> list[Any]:
         """A parameter's value for each column."""
@@ -197,16 +191,17 @@ class OptimalDiscretizer(Partitioner):
         # A share such as 0.07 of 100 rows is a hair over 7.
         least = float(self.min_bin_share) * objective.weights.sum() * (1 - 1e-12)
         most = None if self.max_bins == "auto" else int(self.max_bins)
-        search, found = ColumnSearch(objective, most, least), []
-        self.candidate_cuts_ = [np.empty(0)] * len(self.columns_)
-        for column, given in enumerate(self._by_column("candidates", _CELLS)):
-            x, n_cells = table.values[column], int(given) if isinstance(given, Integral) else 0
-            if (categories := self.columns_.categories[column]) is not None:
-                found.append(search.group(x, len(categories), n_cells or _CELLS))
+        found = []
+        for column, given in enumerate(self._by_column("candidates", None)):
+            x, categories = table.values[column], self.columns_.categories[column]
+            n_cells = int(given) if isinstance(given, Integral) else None
+            if categories is not None:
+                search = ColumnSearch(objective, most, least, n_cells, (0,), is_nominal=True)
+                found.append(search.group(x, len(categories)))
                 continue
-            cuts = quantile_cuts(x, objective.weights, n_cells) if n_cells else _as_cuts(given)
-            self.candidate_cuts_[column] = cuts
-            found.append(search.cut(x, cuts, trends[column]))
+            search = ColumnSearch(objective, most, least, n_cells, trends[column], is_nominal=False)
+            is_listed = given is not None and n_cells is None
+            found.append(search.cut_among(x, _as_cuts(given)) if is_listed else search.cut(x))
         return found
 
     def _as_partition(self, found: list[Binning]) -> Partition:
@@ -215,7 +210,7 @@ class OptimalDiscretizer(Partitioner):
             [binning.cuts for binning in found],
             names=self.columns_.names,
             categories=[
-                known and [[known[code] for code in group] for group in binning.groups or ()]
+                known and [[known[code] for code in group] for group in binning.groups]
                 for known, binning in pairs
             ],
             missing_bins=[column for column, binning in enumerate(found) if binning.sums[0, -1]],
@@ -226,10 +221,14 @@ class OptimalDiscretizer(Partitioner):
             return "no allowed cut paid for itself"
         return "no allowed cut tells anything of the target"
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
+
+def _credibility(binning: Binning) -> list[float]:
+    """Groups are formed by the target, so each is believed no more than its categories are."""
+    if binning.category_sums is None:
+        return [1.0] * (len(binning.cuts) + 1)
+    sizes, counts = binning.category_sums[0], binning.category_sums[1:]
+    each = credibility(counts, np.zeros(len(sizes), np.int64), counts.sum(axis=1))
+    return [sizes[group] @ each[group] / sizes[group].sum() for group in binning.groups]
 
 
 def _entries(parameter: object) -> list[Any]:

@@ -1,6 +1,7 @@
 """FORDA: forest optimization of the cuts of all columns together."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
 from typing import Any
@@ -30,6 +31,7 @@ PRESET_FOREST_FITNESS = 2.0
 _COUNTS = "n_grids", "n_trees", "area_limit", "life_time", "lsc", "gsc", "top_m", "patience"
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FORDADiscretizer(CrispDiscretizer):
     """Search for few cuts that, over several columns together, tell the classes apart.
 
@@ -115,52 +117,27 @@ class FORDADiscretizer(CrispDiscretizer):
     [array([4.5]), array([4.5]), array([], dtype=float64)]
     """
 
-    def __init__(
-        self,
-        *,
-        search: str = "converged",
-        objective: str = "mdl",
-        start: str = "auto",
-        candidates: str = "midpoints",
-        nominal_cells: bool = False,
-        n_grids: int = 10,
-        beta: float = 0.15,
-        n_trees: int = 30,
-        area_limit: int = 30,
-        life_time: int = 6,
-        lsc: int = 2,
-        gsc: int = 1,
-        transfer_rate: float = 0.1,
-        top_m: int = 10,
-        eta: float = 0.1,
-        patience: int = 50,
-        max_rounds: int = 1000,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        self.search = search
-        self.objective = objective
-        self.start = start
-        self.candidates = candidates
-        self.nominal_cells = nominal_cells
-        self.n_grids = n_grids
-        self.beta = beta
-        self.n_trees = n_trees
-        self.area_limit = area_limit
-        self.life_time = life_time
-        self.lsc = lsc
-        self.gsc = gsc
-        self.transfer_rate = transfer_rate
-        self.top_m = top_m
-        self.eta = eta
-        self.patience = patience
-        self.max_rounds = max_rounds
-        self.encode = encode
-        self.categorical_features = categorical_features
-        self.verbose = verbose
-        self.random_state = random_state
+    search: str = "converged"
+    objective: str = "mdl"
+    start: str = "auto"
+    candidates: str = "midpoints"
+    nominal_cells: bool = False
+    n_grids: int = 10
+    beta: float = 0.15
+    n_trees: int = 30
+    area_limit: int = 30
+    life_time: int = 6
+    lsc: int = 2
+    gsc: int = 1
+    transfer_rate: float = 0.1
+    top_m: int = 10
+    eta: float = 0.1
+    patience: int = 50
+    max_rounds: int = 1000
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+    verbose: bool = False
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()

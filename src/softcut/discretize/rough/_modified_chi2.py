@@ -1,6 +1,7 @@
 """Tay and Shen's Modified Chi2."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtri
@@ -21,6 +22,7 @@ from softcut.discretize.rough._regions import (
 LEVELS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0.005, *(10.0**-e for e in range(3, 11)), 0.0)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ModifiedChi2Discretizer(RegionDiscretizer):
     """Merge intervals by χ² at ever lower significance levels, while the table stays consistent.
 
@@ -52,16 +54,9 @@ class ModifiedChi2Discretizer(RegionDiscretizer):
     [array([29.5])]
     """
 
-    def __init__(
-        self,
-        *,
-        keep_strong_cuts: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.keep_strong_cuts = keep_strong_cuts
-        self.encode = encode
-        self.categorical_features = categorical_features
+    keep_strong_cuts: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def _no_cut_reason(self, column: int) -> str:
         return "the table is as consistent with its intervals merged"

@@ -1,6 +1,7 @@
 """Supervised multivariate discretization."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from softcut._types import Ints
 from softcut.discretize.crisp._columns import Problem
@@ -13,6 +14,7 @@ from softcut.discretize.rough._regions import (
 )
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SMDDiscretizer(RegionDiscretizer):
     """Start from all class boundaries, and drop every cut that the table can do without.
 
@@ -43,16 +45,9 @@ class SMDDiscretizer(RegionDiscretizer):
     [array([0.5]), array([0.5]), array([], dtype=float64)]
     """
 
-    def __init__(
-        self,
-        *,
-        keep_strong_cuts: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.keep_strong_cuts = keep_strong_cuts
-        self.encode = encode
-        self.categorical_features = categorical_features
+    keep_strong_cuts: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def _no_cut_reason(self, column: int) -> str:
         return "the positive region needs no cut here"

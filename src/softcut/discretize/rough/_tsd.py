@@ -1,13 +1,14 @@
 """Two-stage discretization by conditional entropy."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import xlogy
 
 from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
-from softcut.discretize.crisp._columns import Problem
+from softcut.discretize.crisp._columns import TIE, Problem
 from softcut.discretize.rough._base import RegionDiscretizer
 from softcut.discretize.rough._regions import (
     cell_majorities,
@@ -17,9 +18,6 @@ from softcut.discretize.rough._regions import (
     table_cells,
 )
 from softcut.inputs import check_integer
-
-# Gains that differ by less than this, for each row, are a tie.
-_TIE = 1e-12
 
 
 @kernel(inline="always")
@@ -38,7 +36,7 @@ def _split_gain(below: Ints, start: int, split: int, end: int, xlogx: Floats) ->
 @kernel(nogil=True)
 def _local_gaps(below: Ints, n_cuts: int, xlogx: Floats) -> Ints:
     """Add the cut that most lowers the column's conditional entropy, until its bins are pure."""
-    n_values, tie = len(below) - 1, _TIE * len(xlogx)
+    n_values, tie = len(below) - 1, TIE * len(xlogx)
     is_edge = np.zeros(n_values + 1, np.bool_)
     is_edge[0] = is_edge[n_values] = True
     for step in range(n_cuts):
@@ -64,7 +62,7 @@ def _best_cut(codes: Ints, rows: Ints, cells: Ints, labels: Ints, xlogx: Floats)
     Only a cut that splits some cell is considered, even if it gains nothing yet.
     """
     below = np.zeros((codes.max() + 2, labels.max() + 1), np.int64)
-    best, best_gain, tie = (-1, -1), -np.inf, _TIE * len(xlogx)
+    best, best_gain, tie = (-1, -1), -np.inf, TIE * len(xlogx)
     for column in range(len(codes)):
         check_signals_at(column, len(rows))
         n_bins = codes[column].max() + 1
@@ -91,6 +89,7 @@ def _best_cut(codes: Ints, rows: Ints, cells: Ints, labels: Ints, xlogx: Floats)
     return best
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TSDDiscretizer(RegionDiscretizer):
     """Choose strong cuts in each column, then a small subset of them that serves the whole table.
 
@@ -126,18 +125,10 @@ class TSDDiscretizer(RegionDiscretizer):
     [array([29.5]), array([], dtype=float64)]
     """
 
-    def __init__(
-        self,
-        *,
-        n_local_cuts: int = 10,
-        keep_strong_cuts: bool = True,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.n_local_cuts = n_local_cuts
-        self.keep_strong_cuts = keep_strong_cuts
-        self.encode = encode
-        self.categorical_features = categorical_features
+    n_local_cuts: int = 10
+    keep_strong_cuts: bool = True
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def check_parameters(self) -> None:
         super().check_parameters()
