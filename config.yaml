@@ -55,6 +55,7 @@ estimators:
       crossover_rate: 0.8
       mutation_rate: 0.1
       min_node_weight: 2  # not in the paper; 2 grows the tree in full
+      max_sets: null  # the limit is ours
   bagofp:
     title: BAGOFP
     path: softcut.BagOFPDiscretizer
@@ -67,6 +68,7 @@ estimators:
       crossover_rate: 0.8
       mutation_rate: 0.1
       min_node_weight: 2
+      max_sets: null
   fuzzy_forest:
     path: softcut.FuzzyForestClassifier
     params:

@@ -71,7 +71,9 @@ def resampling() -> None:
     for resample in "once", "pool", "each_call":
         rows = []
         for seed, (train, test) in enumerate(IRIS_FOLDS.split(X, y)):
-            bagofp = BagOFPDiscretizer(resample=resample, random_state=seed).fit(X[train], y[train])
+            bagofp = BagOFPDiscretizer(max_sets=None, resample=resample, random_state=seed).fit(
+                X[train], y[train]
+            )
             forest = FuzzyForestClassifier(
                 splits="multiway", partitioner=bagofp.partition_, random_state=seed
             )

@@ -46,7 +46,7 @@ def _rivals() -> dict[str, tuple[Any, dict[str, Fit]]]:
 
     return {
         "MDLP": (softcut.MDLPDiscretizer(), {"ex-fuzzy": ex_fuzzy, "fimdlp": FImdlp(n_jobs=1).fit}),
-        "ChiMerge": (softcut.ChiMergeDiscretizer(), {"toad": toad}),
+        "ChiMerge": (softcut.ChiMergeDiscretizer(alpha=0.05), {"toad": toad}),
         "CAIM": (softcut.CAIMDiscretizer(), {"caimcaim": lambda X, y: CAIMD().fit(X, y)}),
         "FCM": (softcut.FCMFuzzifier(), {"scikit-fuzzy": scikit_fuzzy}),
         "Selector": (softcut.FuzzyRoughSelector(), {"fuzzy-rough-learn": FRFS()}),
@@ -59,7 +59,7 @@ def _rivals() -> dict[str, tuple[Any, dict[str, Fit]]]:
             {"random forest": RandomForestClassifier(100, random_state=0).fit},
         ),
         "BAGOFP": (
-            softcut.BagOFPDiscretizer(random_state=0),
+            softcut.BagOFPDiscretizer(max_sets=None, random_state=0),
             {"random forest, 500 trees": RandomForestClassifier(500, random_state=0).fit},
         ),
     }

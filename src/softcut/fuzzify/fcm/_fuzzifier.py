@@ -1,6 +1,7 @@
 """Triangular fuzzy sets from fuzzy c-means."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from softcut.partition import Partition, Partitioner
 _BLOCK_CELLS = 100_000
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FCMFuzzifier(Partitioner):
     """Cluster each numeric column by fuzzy c-means, and put a triangle on each centre.
 
@@ -68,28 +70,15 @@ class FCMFuzzifier(Partitioner):
     array([[0.75, 0.25]])
     """
 
-    def __init__(
-        self,
-        *,
-        n_sets: int = 3,
-        robust: bool = True,
-        shape: str = "neighbours",
-        hull_level: float = 0.2,
-        m: float = 2.0,
-        tol: float = 1e-6,
-        max_iter: int = 1000,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-    ) -> None:
-        self.n_sets = n_sets
-        self.robust = robust
-        self.shape = shape
-        self.hull_level = hull_level
-        self.m = m
-        self.tol = tol
-        self.max_iter = max_iter
-        self.encode = encode
-        self.categorical_features = categorical_features
+    n_sets: int = 3
+    robust: bool = True
+    shape: str = "neighbours"
+    hull_level: float = 0.2
+    m: float = 2.0
+    tol: float = 1e-6
+    max_iter: int = 1000
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
 
     def check_parameters(self) -> None:
         super().check_parameters()

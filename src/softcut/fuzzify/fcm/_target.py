@@ -9,12 +9,6 @@ from softcut._types import Floats
 from softcut.partition import Partition
 
 
-def check_target_partitioner(given: object) -> None:
-    is_estimator = hasattr(given, "fit") and not isinstance(given, type)
-    if not (is_estimator or isinstance(given, Partition | None)):
-        raise ValueError(f"target_partitioner must be an estimator or a Partition, got {given!r}.")
-
-
 def partition_target(given: Any, y: Floats) -> Partition:
     """`given` is a ready partition of one column, or an estimator that needs no classes."""
     if not isinstance(given, Partition):

@@ -1,19 +1,20 @@
 """BAGOFP_CLASS: both phases, on bootstrap samples."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
-from softcut._types import Floats, Seed
+from softcut._types import Floats
 from softcut.fuzzify.ofp._fitness import Fitness
 from softcut.fuzzify.ofp._ofp import OFPDiscretizer
 from softcut.inputs import check_choice, check_integer
-from softcut.partition import Partition
 
 MAX_BETA = 2048
 _LEAST_POOL = 32
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class BagOFPDiscretizer(OFPDiscretizer):
     """Fuzzy partitions by BAGOFP_CLASS: `OFPDiscretizer` with bagging in both phases.
 
@@ -42,42 +43,9 @@ class BagOFPDiscretizer(OFPDiscretizer):
     4.0
     """
 
-    def __init__(
-        self,
-        *,
-        delta: int = 20,
-        beta: int = 30,
-        resample: str = "once",
-        population_size: int = 100,
-        n_generations: int = 250,
-        crossover_rate: float = 0.8,
-        mutation_rate: float = 0.1,
-        mutation_per: str = "gene",
-        min_node_weight: float = 2.0,
-        crisp: bool = False,
-        fixed_partition: Partition | None = None,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        super().__init__(
-            population_size=population_size,
-            n_generations=n_generations,
-            crossover_rate=crossover_rate,
-            mutation_rate=mutation_rate,
-            mutation_per=mutation_per,
-            min_node_weight=min_node_weight,
-            crisp=crisp,
-            fixed_partition=fixed_partition,
-            encode=encode,
-            categorical_features=categorical_features,
-            verbose=verbose,
-            random_state=random_state,
-        )
-        self.delta = delta
-        self.beta = beta
-        self.resample = resample
+    delta: int = 20
+    beta: int = 30
+    resample: str = "once"
 
     def check_parameters(self) -> None:
         super().check_parameters()

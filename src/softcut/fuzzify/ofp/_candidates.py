@@ -21,6 +21,8 @@ from softcut.fuzzify.ofp._split_search import (
 from softcut.inputs import Table
 from softcut.partition import Memberships
 
+_USUAL_CUTS = 6
+
 
 @dataclass
 class _Node:
@@ -53,8 +55,8 @@ class CandidateTree:
         self.whole = xlogy(counts, counts)
         self.row_weights = np.zeros(table.n_rows)
 
-    def cuts(self, weights: Floats, rng: np.random.Generator) -> Iterator[tuple[int, float]]:
-        """(column, threshold) for each numeric split of a tree, heaviest node first."""
+    def cuts(self, weights: Floats, rng: np.random.Generator) -> Iterator[tuple[int, float, float]]:
+        """(column, threshold, gain) for each numeric split of a tree, heaviest node first."""
         root = _Node(np.arange(len(weights)), weights, self.order)
         queue: list[tuple[float, int, _Node]] = []
         arrival = itertools.count()
@@ -84,7 +86,7 @@ class CandidateTree:
                 column = int(self.crisp[best])
             else:
                 column = self.imprecise[best - len(self.crisp)]
-            yield column, threshold
+            yield column, threshold, float(gains[best])
             below = self._shares_below(node, column, threshold)
             low, high = node.ranges.get(column, (-np.inf, np.inf))
             for shares, side in (below, (low, threshold)), (1 - below, (threshold, high)):
@@ -154,3 +156,39 @@ class CandidateTree:
             shares = (counts == 0) / self.cells.n_sets[column]
             shares[owners[sets == branch]] = self.cells.degrees[entries[sets == branch]]
             yield shares
+
+
+def best_few(
+    splits: list[tuple[float, float]], x: Floats, labels: Ints, most: int | None
+) -> Floats:
+    """The most telling of a column's (threshold, gain) splits, and one at most between two values.
+
+    The first is the one that gained most in the trees, which see the other columns too. Each
+    further one tells most about the class, given those before it. Without `most`, one past the
+    usual number must beat chance, and add 2% to what the others tell.
+    """
+    thresholds, gains = np.array(splits).T
+    n_below = np.sort(x).searchsorted(thresholds, side="right")
+    _, first, gaps = np.unique(n_below, return_index=True, return_inverse=True)
+    thresholds, is_known = thresholds[first], ~np.isnan(x)
+    if len(thresholds) <= (n_sure := most or _USUAL_CUTS):
+        return thresholds
+    below = np.zeros((len(thresholds) + 2, labels.max() + 1))
+    np.add.at(below, (thresholds.searchsorted(x[is_known]) + 1, labels[is_known]), 1)
+    below, places = below.cumsum(axis=0), np.arange(1, len(thresholds) + 1)
+
+    def purity(starts: Ints, ends: Ints) -> Floats:
+        counts = below[ends] - below[starts]
+        return xlogy(counts, counts / counts.sum(axis=1, keepdims=True).clip(1)).sum(axis=1)
+
+    edges = np.array([0, places[np.bincount(gaps, gains).round(9).argmax()], len(below) - 1])
+    for n_cuts in range(1, most or len(thresholds)):
+        after = edges.searchsorted(places)
+        low, high = edges[after - 1], edges[after]
+        added = (purity(low, places) + purity(places, high) - purity(low, high)).round(9)
+        if n_cuts >= n_sure:
+            told = purity(edges[:-1], edges[1:]).sum() - purity(edges[:1], edges[-1:])[0]
+            if added.max() < max(below.shape[1] * np.log(len(x)), 0.02 * told):
+                break
+        edges = np.union1d(edges, places[added.argmax()])
+    return thresholds[edges[1:-1] - 1]

@@ -1,16 +1,16 @@
 """OFP_CLASS: both phases, on the training rows as they are."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import Tags
 
 from softcut._decimals import shortened
 from softcut._progress import progress_bar
 from softcut._types import Data, Floats, Ints, Seed
-from softcut.fuzzify.ofp._candidates import CandidateTree
+from softcut.fuzzify.ofp._candidates import CandidateTree, best_few
 from softcut.fuzzify.ofp._fitness import Fitness, check_room
 from softcut.fuzzify.ofp._genetic import OFF, Genes, evolve
 from softcut.inputs import (
@@ -34,6 +34,7 @@ from softcut.partition import (
 )
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class OFPDiscretizer(Partitioner):
     """Fuzzy partitions by OFP_CLASS: a tree proposes cuts, a genetic algorithm softens them.
 
@@ -56,6 +57,10 @@ class OFPDiscretizer(Partitioner):
     min_node_weight : float, default=2.0
         The tree splits a node that holds at least this many rows, and leaves at least half as
         many on each side of a threshold. Raise it for fewer candidate cuts.
+    max_sets : int, "auto" or None, default="auto"
+        The most sets in a column, which is our addition. Only its most telling thresholds become
+        candidates, and those between the same two values are one. "auto" is 7, and more only where
+        the rows clearly need them. None keeps every threshold, as the paper does.
     crisp : bool, default=False
         Stop after the first phase, and use every candidate as a crisp cut.
     fixed_partition : Partition, optional
@@ -91,34 +96,21 @@ class OFPDiscretizer(Partitioner):
     [array([29.5])]
     """
 
-    def __init__(
-        self,
-        *,
-        population_size: int = 100,
-        n_generations: int = 250,
-        crossover_rate: float = 0.8,
-        mutation_rate: float = 0.1,
-        mutation_per: str = "gene",
-        min_node_weight: float = 2.0,
-        crisp: bool = False,
-        fixed_partition: Partition | None = None,
-        encode: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        self.population_size = population_size
-        self.n_generations = n_generations
-        self.crossover_rate = crossover_rate
-        self.mutation_rate = mutation_rate
-        self.mutation_per = mutation_per
-        self.min_node_weight = min_node_weight
-        self.crisp = crisp
-        self.fixed_partition = fixed_partition
-        self.encode = encode
-        self.categorical_features = categorical_features
-        self.verbose = verbose
-        self.random_state = random_state
+    population_size: int = 100
+    n_generations: int = 250
+    crossover_rate: float = 0.8
+    mutation_rate: float = 0.1
+    mutation_per: str = "gene"
+    min_node_weight: float = 2.0
+    max_sets: int | str | None = "auto"
+    crisp: bool = False
+    fixed_partition: Partition | None = None
+    encode: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+    verbose: bool = False
+    random_state: Seed = None
+
+    _is_supervised = True
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -128,6 +120,8 @@ class OFPDiscretizer(Partitioner):
         check_real("mutation_rate", self.mutation_rate, 0, 1)
         check_choice("mutation_per", self.mutation_per, ("gene", "individual"))
         check_real("min_node_weight", self.min_node_weight, 1)
+        if self.max_sets not in ("auto", None):
+            check_integer("max_sets, unless it is 'auto' or None,", self.max_sets, 2)
         check_choice("crisp", self.crisp, (False, True))
         check_verbose(self.verbose)
         if not isinstance(self.fixed_partition, Partition | None):
@@ -153,13 +147,13 @@ class OFPDiscretizer(Partitioner):
             check_room(table.values[free], labels, most_cuts, self._n_samples())
         cells = branch_shares(given, table, others)
         tree = CandidateTree(table, labels, free, cells, float(self.min_node_weight))
-        found: dict[int, set[float]] = {}
+        found: dict[int, list[tuple[float, float]]] = {}
         with progress_bar(self, self._n_trees(), "tree") as bar:
             for weights in self._tree_samples(table.n_rows, tree_rng):
-                for column, cut in tree.cuts(weights, tree_rng):
-                    found.setdefault(column, set()).add(cut)
+                for column, cut, gain in tree.cuts(weights, tree_rng):
+                    found.setdefault(column, []).append((cut, gain))
                 bar.update()
-        candidates = {column: np.array(sorted(found[column])) for column in sorted(found)}
+        candidates = {j: self._candidates(found[j], table.values[j], labels) for j in sorted(found)}
 
         plain = enumerate(given.columns.categories)
         categories = [None if each is None else given.groups(j) for j, each in plain]
@@ -193,7 +187,7 @@ class OFPDiscretizer(Partitioner):
             self.partition_ = with_sets(
                 {j: around_cuts(cuts[d != OFF], d[d != OFF]) for (j, cuts), d in by_column}
             )
-        self._learn_woe(frame, table, classes, labels)
+        self._learn_from_classes(frame, table, classes, labels)
         return self
 
     def _given_partition(self, frame: pd.DataFrame) -> Partition:
@@ -201,6 +195,13 @@ class OFPDiscretizer(Partitioner):
             return self.fixed_partition
         columns = learn_columns(frame, self.categorical_features)
         return Partition([None] * len(columns), names=columns.names, categories=columns.categories)
+
+    def _candidates(self, splits: list[tuple[float, float]], x: Floats, labels: Ints) -> Floats:
+        if self.max_sets is None:
+            return np.unique([threshold for threshold, _ in splits])
+        return best_few(
+            splits, x, labels, None if self.max_sets == "auto" else int(self.max_sets) - 1
+        )
 
     def _n_trees(self) -> int:
         return 1
@@ -226,11 +227,6 @@ class OFPDiscretizer(Partitioner):
 
     def _is_fuzzy(self) -> bool:
         return not self.crisp
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 def _crisp_sets(thresholds: Floats, cells: Floats) -> Floats | None:
