@@ -68,7 +68,7 @@ def test_optimal_bins_and_woe_apply_again_from_the_saved_partition(softcut):
     apply = "discretize loans.csv --partition loans.partition.json --output - --encode"
     assert pd.read_csv(io.StringIO(softcut(apply, "woe").out)).equals(table)
     names = pd.read_csv(io.StringIO(softcut(apply, "onehot").out)).columns.tolist()
-    assert names == ["town_{a, c}", "town_{b, d}", "debts_(-inf, inf)", "debts_missing", "bad"]
+    assert names == ["town_a_or_c", "town_b_or_d", "debts_known", "debts_missing", "bad"]
 
 
 def test_optimal_bins_for_a_quantity_and_equal_widths_for_none(softcut):

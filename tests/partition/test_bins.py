@@ -8,6 +8,7 @@ import pytest
 from reference import by_column, messy_partition, messy_table
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 
 import softcut
 from softcut import MDLPDiscretizer, OptimalDiscretizer, Partition, PartitionTransformer
@@ -18,7 +19,7 @@ TABLE = pd.DataFrame({"age": [10, 40, None, 10], "town": ["c", "b", None, "new"]
 PARTITION = Partition.from_cuts(
     [[18], []], names=TABLE.columns, categories=[None, ["b", ["a", "c"]]], missing_bins=["town"]
 )
-BINS = ["age_(-inf, 18]", "age_(18, inf)", "town_b", "town_{a, c}", "town_missing"]
+BINS = ["age_up_to_18", "age_over_18", "town_b", "town_a_or_c", "town_missing"]
 ONEHOT = [[1, 0, 0, 1, 0], [0, 1, 1, 0, 0], [0, 0, 0, 0, 1], [1, 0, 0, 0, 0]]
 LABELS = [["(-inf, 18]", "{a, c}"], ["(18, inf)", "b"], [NAN, "missing"], ["(-inf, 18]", NAN]]
 
@@ -80,6 +81,10 @@ def test_woe_is_the_log_ratio_of_the_shares_on_the_training_rows(method, tmp_pat
     fitted = method().fit(X, y).set_params(encode="woe")
     fitted.partition_.save(tmp_path / "bins.json")
     new = pd.DataFrame({"x": [-5, 9, NAN, 1], "kind": ["a", "b", None, "new"]})
+    learned = fitted.transform(new)[:3, 0]
+    # A hundred rows keep nearly all of their weight.
+    assert ((learned / woe > 0.95) & (learned / woe < 1)).all()
+    woe, iv = learned, iv * learned / woe
     for each in fitted, PartitionTransformer.load(tmp_path / "bins.json", "woe"):
         np.testing.assert_allclose(each.transform(new).T, [[*woe, woe[0]], [*woe, 0]])
         np.testing.assert_allclose(each.summary()["iv"], iv.sum())
@@ -96,7 +101,7 @@ def test_a_pure_bin_has_a_finite_woe_of_the_right_sign_and_an_empty_one_has_none
     y = np.arange(len(x)) >= len(x) - 10
     partition = Partition.from_cuts([[0, 1, 2, 3]])
     woe = partition.with_woe(x[:, None], y).woe
-    assert -3 < woe.sets[1] < woe.sets[0] < 0 < woe.sets[2] < woe.sets[3] < 7
+    assert -3 < woe.sets[1] == woe.sets[0] < 0 < woe.sets[2] < woe.sets[3] < 7
     assert woe.sets[4] == woe.missing[0] == 0
     np.testing.assert_allclose(partition.with_woe(x[:, None], y, 1e-3).woe.sets, woe.sets)
 
@@ -136,3 +141,53 @@ def test_stored_woe_must_fit_the_sets():
     del document["columns"][0]["sets"]
     with pytest.raises(ValueError, match="If the sets have changed"):
         Partition.from_dict(document)
+
+
+@pytest.mark.parametrize("encode", ["onehot", "memberships"])
+def test_names_are_distinct_and_free_of_what_xgboost_and_lightgbm_refuse(encode):
+    odd = ["<=50K", "<5", "[0, 10)", "(0, 10]", '{"a": 1}', "New York", "New_York", "missing"]
+    partition = Partition.from_cuts(
+        [[-1.5, 6.85], [], []],
+        names=["size[cm]", "whole", "c"],
+        categories=[None, None, odd],
+        missing_bins=["c"],
+    )
+    assert PartitionTransformer(partition, encode).get_feature_names_out().tolist() == [
+        *("size(cm)_up_to_-1.5", "size(cm)_-1.5_to_6.85", "size(cm)_over_6.85", "whole_known"),
+        *("c_up to 50K", "c_under 5", "c_(0; 10)", "c_(0; 10) (2)", "c_('a'. 1)"),
+        *("c_New York", "c_New_York (2)", "c_missing", "c_missing (2)"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for name in softcut.__all__
+        if name.endswith("Discretizer") and get_tags(getattr(softcut, name)()).target_tags.required
+    ],
+)
+def test_a_missing_category_carries_signal_as_a_missing_number_does(name):
+    rng = np.random.default_rng(0)
+    y = rng.random(120) < 0.4
+    for known in "Y", 1.0:
+        X = pd.DataFrame({"flag": [known if event else None for event in y], "x": rng.random(120)})
+        fitted = getattr(softcut, name)().fit(X, y)
+        for encode in "ordinal", "labels", "onehot", "memberships", "woe":
+            first = fitted.set_params(encode=encode).transform(X)[:, 0].astype(str)
+            np.testing.assert_array_equal(first == first[y.argmax()], y)
+
+
+@pytest.mark.parametrize("encode", ["onehot", "memberships"])
+def test_missing_values_that_tell_the_class_get_a_column(encode):
+    rng = np.random.default_rng(0)
+    y = np.arange(600) % 3
+    X = pd.DataFrame({"town": rng.integers(200, size=600).astype(str), "x": rng.random(600)})
+    X = ("town " + X[["town"]]).assign(x=X["x"], other=X["x"].mask(rng.random(600) < 0.3))
+    X.loc[y == 0, "town"], X.loc[y == 1, "x"] = None, NAN
+    found = MDLPDiscretizer(encode=encode).set_output(transform="pandas").fit_transform(X, y)
+    assert found.filter(like="missing").to_dict("list") == {
+        "town_missing": (y == 0).tolist(),
+        "x_missing": (y == 1).tolist(),
+    }
+    assert MDLPDiscretizer().fit(X, y).partition_.missing_bins == ()

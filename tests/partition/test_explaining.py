@@ -19,7 +19,7 @@ from softcut import MDLPDiscretizer, Partition, PartitionTransformer
 
 TABLE = pd.DataFrame({"age": [10, 40, None], "grade": pd.Categorical([2, None, 1])}, [7, 8, 9])
 PARTITION = Partition.from_cuts([[18], []], names=TABLE.columns, categories=[None, [1, 2]])
-SETS = ["age_(-inf, 18]", "age_(18, inf)", "grade_1", "grade_2"]
+SETS = ["age_up_to_18", "age_over_18", "grade_1", "grade_2"]
 NAN = np.nan
 
 

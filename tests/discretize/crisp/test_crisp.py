@@ -176,3 +176,16 @@ def test_nominal_columns_pass_through(name):
 def test_no_two_methods_agree_on_wine():
     X, y = datasets.load_wine(return_X_y=True)
     assert len({make(name).fit(X, y).partition_ for name in NAMES}) == len(NAMES)
+
+
+def test_dsm_finds_a_threshold_that_equal_widths_miss_but_adds_no_column():
+    X = np.tile(np.arange(200), (2, 1)).T
+    assert as_lists(DSMDiscretizer().fit(X, X[:, 0] > 129).cuts_) == [[99.5, 129.5], []]
+
+
+def test_chimerges_chance_cuts_do_not_multiply_with_the_rows():
+    rng = np.random.default_rng(0)
+    X, y = rng.random((20_000, 1)), rng.random(20_000) < 0.3
+    assert len(ChiMergeDiscretizer(alpha=0.05).fit(X, y).cuts_[0]) > 1000
+    for n_rows in 199, 201, 2000, 20_000:
+        assert len(ChiMergeDiscretizer().fit(X[:n_rows], y[:n_rows]).cuts_[0]) < 100

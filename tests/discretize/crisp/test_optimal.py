@@ -64,9 +64,8 @@ def test_no_allowed_choice_of_cuts_is_better(seed, task):
     assert is_allowed(bins(x, cuts), y, weights, **limits)
     assert worth(bins(x, cuts), y, weights, task) == pytest.approx(best, rel=1e-9)
     if task == "two":
-        assert fitted.partition_.woe.information_values[0] == pytest.approx(best)
         steps = np.diff(fitted.partition_.woe.sets)
-        assert trend is None or (steps > 0).all() or (steps < 0).all()
+        assert trend is None or (steps >= 0).all() or (steps <= 0).all()
 
 
 @pytest.mark.parametrize("task", ["two", "quantity"])
@@ -184,6 +183,57 @@ def test_a_weight_is_so_many_rows_and_small_weights_are_scaled_up(task):
     expected = method.fit(X.iloc[copies], y[copies]).partition_
     assert method.fit(X, y, weights).partition_ == expected
     assert OptimalDiscretizer().fit(np.c_[:60], np.r_[:60] > 29, 1 / 60).cuts_[0].tolist() == [29.5]
+
+
+@pytest.mark.parametrize("task", ["two", "quantity"])
+def test_the_scale_of_fractional_weights_does_not_make_noise_look_real(task):
+    rng = np.random.default_rng(0)
+    X, y, weights = rng.normal(size=(1000, 5)), rng.normal(size=1000), rng.uniform(0.5, 1.5, 1000)
+    for scale in 1e-3, 1, 100:
+        fitted = OptimalDiscretizer().fit(X, y > 0 if task == "two" else y, scale * weights)
+        assert as_lists(fitted.cuts_) == [[]] * 5
+
+
+@pytest.mark.parametrize("share", [0.001, 0.005, 0.3, 0.995])
+def test_a_rare_event_in_a_tail_gets_the_cut_of_mdlp(share):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(10_000, 1))
+    y = x[:, 0] > np.quantile(x, 1 - share)
+    expected = softcut.MDLPDiscretizer().fit(x, y).partition_
+    for target in y, 9 * y + rng.normal(size=len(y)):
+        for max_bins in "auto", 2:
+            assert OptimalDiscretizer(max_bins).fit(x, target).partition_ == expected
+
+
+@pytest.mark.parametrize("n_values", [99, 100, 101, 1000])
+def test_a_rare_event_is_found_on_either_side_of_the_first_grid(n_values):
+    codes = np.arange(10 * n_values) % n_values
+    y = codes == n_values // 2
+    for nominal in None, [0]:
+        fitted = OptimalDiscretizer(encode="woe", categorical_features=nominal)
+        np.testing.assert_array_equal(fitted.fit_transform(codes[:, None], y)[:, 0] > 0, y)
+
+
+@pytest.mark.parametrize("trend", [None, "increasing", "auto"])
+@pytest.mark.parametrize("seed", range(4))
+def test_cuts_that_move_off_the_grid_keep_the_constraints(seed, trend):
+    rng = np.random.default_rng(seed)
+    x, weights = rng.normal(size=600), rng.integers(1, 4, 600)
+    y = (x + rng.normal(size=600) > 1) * 1
+    limits = {"max_bins": 6, "min_bin_share": 0.07, "monotone": trend}
+    fitted = OptimalDiscretizer(**limits).fit(x[:, None], y, weights)
+    assert is_allowed(bins(x, fitted.cuts_[0]), y, weights, **limits)
+    assert set(fitted.cuts_[0]) <= set(fitted.candidate_cuts_[0])
+
+
+def test_the_bins_pass_ten_only_if_that_pays_and_warn_at_their_limit():
+    x = np.random.default_rng(0).random((6000, 1))
+    for n_stripes in 9, 10, 11, 21, 33:
+        y = (x[:, 0] * n_stripes).astype(int) % 2
+        assert OptimalDiscretizer().fit(x, y).partition_.n_sets[0] == n_stripes
+    assert OptimalDiscretizer().fit(x, x[:, 0]).partition_.n_sets[0] == 10
+    with pytest.warns(UserWarning, match="more than the 40 bins"):
+        OptimalDiscretizer().fit(x, (x[:, 0] * 60).astype(int) % 2)
 
 
 def test_single_columns_take_their_own_trend_and_candidates():

@@ -13,7 +13,7 @@ from softcut import BagOFPDiscretizer, FuzzyNumber, OFPDiscretizer, Partition
 
 
 def crisp_cuts(X, y, **params):
-    return OFPDiscretizer(crisp=True, random_state=0, **params).fit(X, y).cuts_
+    return OFPDiscretizer(crisp=True, max_sets=None, random_state=0, **params).fit(X, y).cuts_
 
 
 def slow_cuts(X, y, weights, min_weight, found):
@@ -127,3 +127,39 @@ def test_a_fixed_partition_is_kept_and_splits_the_tree():
     fitted = OFPDiscretizer(fixed_partition=given, random_state=0).fit(X, y)
     np.testing.assert_array_equal(fitted.partition_.sets("known"), given.sets("known"))
     assert fitted.cuts_[1] == pytest.approx([29.5], abs=1.5)
+
+
+@pytest.mark.parametrize("crisp", [False, True])
+@pytest.mark.parametrize("method", [OFPDiscretizer, BagOFPDiscretizer])
+def test_by_default_a_column_has_a_handful_of_sets_with_a_value_between_any_two_cuts(method, crisp):
+    rng = np.random.default_rng(0)
+    X = rng.normal(3, 1, (312, 3)).round(1)
+    y = X[:, 0] + X[:, 1] + rng.normal(size=312) > 6
+    settings = {"crisp": crisp, "n_generations": 10, "random_state": 0}
+    assert method(max_sets=None, **settings).fit(X, y).candidates_.n_sets.max() > 20
+    for max_sets, most in ("auto", 7), (3, 3), (1000, len(np.unique(X))):
+        fitted = method(max_sets=max_sets, **settings).fit(X, y)
+        assert 1 < fitted.partition_.n_sets.max() <= most
+        for x, cuts in zip(X.T, fitted.cuts_, strict=True):
+            assert len(np.unique(cuts.searchsorted(x))) == len(cuts) + 1
+
+
+@pytest.mark.parametrize("n_stripes", [6, 7, 8, 14])
+@pytest.mark.parametrize("method", [OFPDiscretizer, BagOFPDiscretizer])
+def test_by_default_a_column_gets_more_sets_where_the_rows_need_them(method, n_stripes):
+    rng = np.random.default_rng(0)
+    x = rng.random((1000, 1))
+    truth = (x[:, 0] * n_stripes).astype(int) % 2
+    fitted = method(crisp=True, encode="woe", random_state=0)
+    assert (
+        np.mean((fitted.fit_transform(x, truth ^ (rng.random(1000) < 0.03))[:, 0] > 0) == truth)
+        > 0.98
+    )
+    assert fitted.partition_.n_sets[0] <= max(7, n_stripes + 1)
+
+
+def test_the_cuts_of_columns_that_act_only_together_are_kept():
+    X = np.random.default_rng(0).random((600, 2))
+    y = (X[:, 0] > 0.5) ^ (X[:, 1] > 0.5)
+    for cuts in BagOFPDiscretizer(max_sets=2, crisp=True, random_state=0).fit(X, y).cuts_:
+        assert cuts == pytest.approx([0.5], abs=0.02)

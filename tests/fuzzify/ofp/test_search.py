@@ -12,7 +12,7 @@ from softcut.fuzzify.ofp._entropy import LOG_BLOCK, take_xlogx
 from softcut.fuzzify.ofp._genetic import OFF, Genes, breed, random_population
 from softcut.fuzzify.ofp._ofp import _search_problem
 from softcut.inputs._table import as_frame, learn_columns, read_table
-from softcut.partition._partition import branch_shares
+from softcut.partition import branch_shares
 
 GENES = Genes(np.array([1.0, 2, 6, 9, 0.5]), np.array([0, 4, 5]), np.array([[0.0, 10], [0, 0.6]]))
 
