@@ -172,8 +172,7 @@ def test_the_task_follows_the_target():
     assert FuzzyRoughSelector().fit(X, X60 / 7).target_partition_.n_sets.tolist() == [3]
     for y in X60 * 1e-10, X60 + 1.7e9, X60.astype(int):
         assert picks(X, y, task="regression") == [1]
-    with pytest.raises(ValueError, match="Set task"):
-        picks(X, X60.astype(int))
+    assert picks(X, X60.astype(int)) == [1]
     with pytest.raises(ValueError, match="y is continuous"):
         picks(X, X60 / 7, task="classification")
     with pytest.raises(ValueError, match="y is continuous"):

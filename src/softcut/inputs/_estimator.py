@@ -15,7 +15,7 @@ from softcut._types import Data, Ints
 from softcut.inputs._limits import check_class_count, check_training_size
 from softcut.inputs._parameters import check_seed
 from softcut.inputs._table import Columns, Table, as_frame, check_names, check_order, read_table
-from softcut.inputs._target import is_categorical, is_quantity
+from softcut.inputs._target import is_categorical, is_regression
 
 
 class TableEstimator(BaseEstimator):
@@ -79,7 +79,7 @@ def read_classes(y: Data, n_rows: int) -> tuple[NDArray[Any], Ints]:
     classes, codes = code_classes(y, n_rows)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed.")
-    if not is_categorical(y) and is_quantity(classes, np.bincount(codes)):
+    if is_regression(y):
         raise _continuous(len(classes), n_rows)
     check_class_count(n_rows, len(classes))
     if n_rows > 20 and len(classes) > n_rows / 2:

@@ -1,21 +1,17 @@
 """Targets that are numbers, and telling them from classes."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.utils import column_or_1d
 
-from softcut._types import Data, Floats, Ints
+from softcut._types import Data, Floats
 
 TASKS = ("auto", "classification", "regression")
-# Up to this many whole numbers that repeat are classes, whichever numbers they are.
-_FEW_CLASSES = 20
 
 
 def read_numbers(y: Data, n_rows: int) -> Floats:
     """A regression target. Rows pair up by position."""
+    from sklearn.utils import column_or_1d  # the file reader imports this module, but not that
+
     cells = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
     if len(cells) != n_rows:
         raise ValueError(f"X has {n_rows} rows but y has {len(cells)}.")
@@ -36,45 +32,20 @@ def is_categorical(y: Data) -> bool:
     return all(getattr(dtype, "type", None) is pd.CategoricalDtype.type for dtype in dtypes)
 
 
-def is_quantity(values: NDArray[Any], counts: Ints) -> bool:
-    """Whether a target with these ascending values, each so often, is a measure and not classes."""
-    if values.dtype.kind not in "iuf":
-        return False
-    n_values, n_rows = len(values), counts.sum()
-    if (values != values.round()).any() or (n_values > 10 and n_values > 0.9 * n_rows):
-        return True
-    # 0, 1, 2, ... without a gap is what a label encoder gives, and models give their partitioner.
-    if n_values <= 10 or (values[0] == 0 and values[-1] == n_values - 1):
-        return False
-    if 2 * n_values > n_rows:
-        return True
-    if n_values <= _FEW_CLASSES:
-        return False
-    # A sample of the rows may lack some codes. Other numbers must repeat far more to be classes.
-    is_numbered = -1 <= values[0] <= 3 and values[-1] <= 1.25 * n_values
-    return _has_tails(counts) or not (is_numbered or n_values**2 <= n_rows)
+def is_regression(y: Data, task: str = "auto") -> bool:
+    """Whether y is a quantity. This is the one rule, for the estimators and for files.
 
-
-def _has_tails(counts: Ints) -> bool:
-    """Neighbouring amounts are about equally common, and the extremes rare. Codes have no order."""
-    if counts.max() < 5 * counts.min():
-        return False
-    deviations = np.log(counts) - np.log(counts).mean()
-    return bool(deviations[:-1] @ deviations[1:] > 0.65 * deviations @ deviations)
-
-
-def is_regression(y: Data, task: str) -> bool:
+    As in scikit-learn, fractions are a quantity, and text, categories and whole numbers are
+    classes. But over 10 whole numbers must repeat to be classes, and over 20 must also be numbered
+    from about 0 with few gaps, as a label encoder's are in any sample of the rows.
+    """
     if task != "auto":
         return task == "regression"
-    values = pd.Series(np.asarray(y).ravel()).dropna().infer_objects().to_numpy()
+    cells = np.asarray(y).ravel()
+    known = cells[~pd.isna(cells)]
+    values = np.array(pd.unique(known).tolist())
     if is_categorical(y) or values.dtype.kind not in "iuf":
         return False
-    values, counts = np.unique(values, return_counts=True)
-    if not is_quantity(values, counts):
-        return False
-    if values.dtype.kind != "f":
-        raise ValueError(
-            f"y holds {len(values)} different whole numbers, which look like a quantity "
-            "but may be classes. Set task to 'classification' or 'regression'."
-        )
-    return True
+    if (values != values.round()).any() or len(values) > max(10, len(known) / 2):
+        return True
+    return len(values) > 20 and not (abs(values.min()) <= 1 and len(values) >= 0.9 * values.max())

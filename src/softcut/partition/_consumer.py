@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from softcut._types import Floats, Ints
+from softcut.inputs import is_regression
 from softcut.partition._partition import Partition
 
 
@@ -40,6 +41,8 @@ def obtain_partition(
     if categorical_features is not None:
         partitioner.set_params(categorical_features=categorical_features)
     is_weighted = sample_weight is not None and has_fit_parameter(partitioner, "sample_weight")
+    if labels.dtype.kind == "i" and is_regression(labels):  # the codes of many small classes
+        labels = pd.Categorical(labels)
     partitioner.fit(frame, labels, **{"sample_weight": sample_weight} if is_weighted else {})
     if not isinstance(getattr(partitioner, "partition_", None), Partition):
         raise ValueError(

@@ -14,9 +14,8 @@ from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
 
 from softcut._types import Data, Floats, Ints
-from softcut.inputs import as_frame, code_classes, read_table
+from softcut.inputs import as_frame, code_classes, is_regression, read_table
 from softcut.partition._layout import Layout, is_grouped, set_codes
-from softcut.partition._summary import is_quantity
 
 DEFAULT_PANELS = 12
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
@@ -55,7 +54,7 @@ def plot_partition(
             partition.columns.is_numeric, table.values.T, set_codes(partition, table)
         ).T
     labels, legend = np.zeros(values.shape[1], np.int64), dict[str, str]()
-    if y is not None and not is_quantity(y):
+    if y is not None and not is_regression(y):
         labels, legend = _colour_classes(y, len(labels))
 
     across = min(len(chosen), 2)

@@ -85,15 +85,10 @@ def describe_sets(partition: Layout, X: Data, y: Data, sample_weight: Data) -> p
     return summary[is_shown[order]]
 
 
-def is_quantity(y: Data) -> bool:
-    """Whole numbers that may be either are shown as classes."""
-    return np.asarray(y).dtype.kind == "f" and is_regression(y, "auto")
-
-
 def _count_rows(partition: Layout, X: Data, y: Data, sample_weight: Data) -> dict[str, Any]:
     frame = as_frame(X)
     table, weights = read_table(frame, partition.columns), read_weights(sample_weight, len(frame))
-    has_classes = y is not None and not is_quantity(y)
+    has_classes = y is not None and not is_regression(y)
     classes, labels = code_classes(y if has_classes else np.zeros(len(frame), int), len(frame))
     counts = count_bins(partition, frame, table, labels, weights)
     rows = counts.sum(axis=0)

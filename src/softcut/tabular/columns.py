@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from itertools import compress
-from math import sqrt
 from operator import ne
 
 import numpy as np
 import pandas as pd
 
+from softcut.inputs import is_regression
 from softcut.tabular import dates, identifiers
 from softcut.tabular.cells import RawTable
 from softcut.tabular.decimals import DecimalMarks
@@ -72,10 +72,7 @@ class ColumnReader:
         if self._marks.are_lists(found):
             return False
         if not found.words.any():
-            # Codes such as 01234 are not amounts.
-            cells = () if found.proofs else compress(found.column.cells, ~found.missing)
-            texts = {cell for cell in cells if isinstance(cell, str)}
-            return not (all(map(str.isdecimal, texts)) and any(t[0] == "0" != t for t in texts))
+            return not _has_leading_zeros(found)
         others = ~(found.measured | found.missing)
         more_kinds = len(found.texts(found.measured)) > len(found.texts(others))
         return bool(found.measured.sum() >= others.sum() or more_kinds)
@@ -153,6 +150,13 @@ class ColumnReader:
         return pd.Series(labels, name=found.name)
 
 
+def _has_leading_zeros(found: Survey) -> bool:
+    """Codes such as 01234 are not amounts."""
+    cells = () if found.proofs else compress(found.column.cells, ~found.missing)
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    return all(map(str.isdecimal, texts)) and any(t[0] == "0" != t for t in texts)
+
+
 def _screen(found: Survey, verdict: bool | None, what: str = "an identifier") -> None:
     if verdict:
         raise LeftOut(f"it is {what}")
@@ -183,17 +187,13 @@ def _check_signs(found: Survey, values: Numbers) -> None:
 def _check_repeats(found: Survey) -> None:
     texts = found.texts(~found.missing)
     size, distinct = int((~found.missing).sum()), len(texts)
-    is_scattered = 2 * distinct > size and distinct > 5
     name = quoted(found.name)
     finding = f"it has {distinct:,} different values in {size:,} rows, such as {listed(texts[:3])}."
     if found.measured.sum() > found.words.sum():
-        if found.has_fractions():
-            is_continuous = 2 * distinct > size or distinct > 10
-        else:
-            is_continuous = is_scattered or distinct > max(20, min(sqrt(size), 100))
-        if is_continuous:
+        numbers = np.fmin(found.point, found.comma)  # 1,234 counts as a fraction
+        if is_regression(numbers) and not _has_leading_zeros(found):
             raise ContinuousTarget(f"The target {name} looks continuous: {finding}")
-    elif is_scattered:
+    elif 2 * distinct > size and distinct > 5:
         raise FileProblem(
             f"The target {name} looks like an identifier: {finding} Check the `target` option, or "
             "list it in the `nominal` option if these are classes."
