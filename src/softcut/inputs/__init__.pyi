@@ -2,6 +2,7 @@ from ._estimator import TableClassifier, TableEstimator, code_classes, read_clas
 from ._imprecise import FuzzyNumber
 from ._limits import check_output_size, check_training_size
 from ._parameters import check_choice, check_integer, check_real, check_verbose, make_generator
+from ._spelling import slips
 from ._table import Category, Columns, Table, as_frame, learn_columns, read_table
 from ._target import TASKS, is_regression, read_numbers
 from ._weights import ClassWeight, check_class_weight, read_weights, weigh_classes
@@ -35,5 +36,6 @@ __all__ = [
     "read_numbers",
     "read_table",
     "read_weights",
+    "slips",
     "weigh_classes",
 ]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 # Spaces, but not between digits; joints between letters; quotes and a full stop at the ends.
 _FILLER = re.compile(r"""(?<!\d)\s|\s(?!\d)|(?<=[^\W\d])[-_](?=[^\W\d])|^["']|["'.]$""")
@@ -16,19 +16,17 @@ def _bare(text: str) -> str:
     return _FILLER.sub("", " ".join("".join(kept).split()))
 
 
-def refuse_slips(column: str, unseen: Iterable[object], categories: Iterable[object]) -> None:
+def slips(values: Iterable[object], categories: Collection[object]) -> dict[str, str]:
+    """The category that was meant by each value that is none, but differs only in spelling."""
+    if not (unseen := [v for v in values if isinstance(v, str) and v not in categories]):
+        return {}
     spellings: dict[str, dict[str, str]] = {}
     for category in categories:
         if isinstance(category, str):
             spellings.setdefault(_bare(category).casefold(), {})[_bare(category)] = category
+    found = {}
     for value in unseen:
-        if not isinstance(value, str):
-            continue
         similar = spellings.get(_bare(value).casefold(), {})
         # Where case alone keeps categories apart, as in AABB and AaBb, a third one is new.
-        meant = next(iter(similar.values())) if len(similar) == 1 else similar.get(_bare(value))
-        if meant is not None:
-            raise ValueError(
-                f"Column {column!r} holds {value!r}, but its category is spelt {meant!r}. "
-                "Correct the spelling or, if they differ, fit on rows that hold both."
-            )
+        found[value] = min(similar.values()) if len(similar) == 1 else similar.get(_bare(value))
+    return {value: meant for value, meant in found.items() if meant is not None}

@@ -13,7 +13,7 @@ from sklearn.utils import check_array
 from softcut._decimals import widened
 from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._imprecise import FuzzyNumber, centroids
-from softcut.inputs._spelling import refuse_slips
+from softcut.inputs._spelling import slips
 
 Category: TypeAlias = str | int | float | bool
 
@@ -246,8 +246,11 @@ def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Flo
                 f"categories, such as {categories[0]!r}."
             )
     code = {category: float(position) for position, category in enumerate(categories)}
-    if unseen := [value for value in seen if value not in code]:
-        refuse_slips(name, unseen, categories)
+    for value, meant in slips(seen, code).items():
+        raise ValueError(
+            f"Column {name!r} holds {value!r}, but its category is spelt {meant!r}. "
+            "Correct the spelling or, if they differ, fit on rows that hold both."
+        )
     # A missing value picks the last entry.
     return np.array([*(code.get(value, np.nan) for value in seen), np.nan])[positions]
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from softcut.inputs import slips
 from softcut.tabular.cells import ALWAYS_MISSING, MISSING_WORDS, as_text, clean, tidied
 from softcut.tabular.errors import counted, listed, quoted
 from softcut.tabular.quantities import Survey
@@ -32,9 +33,9 @@ def read_labels(
     if (words := known & MISSING_WORDS) and _are_missing(found, words, known, as_spelt, is_target):
         known -= words
         notes.append(f"Read {listed(sorted(words))} in {quoted(found.name)} as missing.")
-    slips = {} if as_spelt else _slips(found, {text: counts[text] for text in known})
-    notes += _respelt(found, slips)
-    return [slips.get(text, text) if text in known else None for text in texts]
+    strays = {} if as_spelt else _strays(found, {text: counts[text] for text in known})
+    notes += _respelt(found, strays)
+    return [strays.get(text, text) if text in known else None for text in texts]
 
 
 def _respelt(found: Survey, labels: Mapping[str, object]) -> list[str]:
@@ -62,9 +63,9 @@ def _are_missing(
     return True
 
 
-def _slips(found: Survey, counts: dict[str, int]) -> dict[str, str]:
+def _strays(found: Survey, counts: dict[str, int]) -> dict[str, str]:
     """The usual spelling for each that strays from it."""
-    groups, slips = defaultdict(list), {}
+    groups, strays = defaultdict(list), {}
     for text, key in _keys(sorted(counts, key=lambda text: (-counts[text], text))).items():
         groups[key].append(text)
     for key, (usual, *others) in groups.items():
@@ -72,14 +73,14 @@ def _slips(found: Survey, counts: dict[str, int]) -> dict[str, str]:
         for text in others:
             is_rare = counts[text] < counts[usual] and counts[text] <= max(1, counts[usual] / 4)
             if tidied(text) == tidied(usual) or key in _ANSWERS or (is_rare and not is_code):
-                slips[text] = usual
+                strays[text] = usual
             elif is_rare and len(others) == 1 if is_code else counts[usual] > 1:
                 raise found.problem(
                     found.where([text]),
                     f" and {found.example(found.where([usual]))}. If they are one category, spell "
                     "them alike. If not, list the column in the `nominal` option.",
                 )
-    return slips
+    return strays
 
 
 def _keys(texts: Collection[str]) -> dict[str, str]:
@@ -92,13 +93,15 @@ def _keys(texts: Collection[str]) -> dict[str, str]:
 def match_labels(found: Survey, categories: Sequence[object], notes: list[str]) -> list[object]:
     """Each row's entry in `categories`, or None if it is missing or not among them."""
     exact = {clean(str(category)): category for category in categories}
-    keys = Counter(map(_loose, exact))
-    # Where the categories themselves differ only so, the spelling carries meaning.
-    loose = {_loose(text): exact[text] for text in exact} if len(keys) == len(exact) else {}
-    texts = list(map(as_text, found.column.cells))
+    texts, absent = list(map(as_text, found.column.cells)), ALWAYS_MISSING | MISSING_WORDS
     present = [text for text in dict.fromkeys(texts) if text not in found.markers]
-    absent = ALWAYS_MISSING | MISSING_WORDS
-    matches = {t: exact.get(t, None if t in absent else loose.get(_loose(t))) for t in present}
+    numbers = {_number(text): text for text in exact}
+    numbers = numbers if len(numbers) == len(exact) else {}  # 1.1 and 1.10 are then versions
+    meant = {t: numbers.get(_number(t), t) for t in present if t not in absent and t not in exact}
+    for text, other in slips(meant.values(), exact).items():
+        if tidied(text) == tidied(other) or not _CODE.fullmatch(tidied(text).casefold()):
+            meant[text] = other
+    matches = {text: exact.get(meant.get(text, text)) for text in present}
     notes += _respelt(found, {t: c for t, c in matches.items() if c is not None and t not in exact})
     if unknown := Counter(t for t in texts if matches.get(t, t) is None and t not in absent):
         notes.append(
@@ -108,8 +111,6 @@ def match_labels(found: Survey, categories: Sequence[object], notes: list[str]) 
     return list(map(matches.get, texts))
 
 
-def _loose(text: str) -> str | float:
-    if re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?", text):
-        return float(text.replace(",", "."))
-    key = tidied(text).casefold()
-    return tidied(text) if _CODE.fullmatch(key) else key
+def _number(text: str) -> str | float:
+    is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?", text)
+    return float(text.replace(",", ".")) if is_number else text
