@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from softcut.tabular import FileProblem, read_dataset, read_to_split
-from softcut.tabular.copies import copied_rows, target_copies
+from softcut.tabular.copies import copied_rows
 
 ROWS = np.arange(60)
 SUBJECT, SHUFFLED = ROWS // 3, np.random.default_rng(0).permutation(60)
@@ -70,6 +70,7 @@ def test_a_subjects_rows_are_grouped_and_its_column_is_not_learned(read, name, c
         {"category_id": ROWS % 3, "student": ROWS // 30, "patient weight": SUBJECT + 50},
         {"date of birth": DAYS},
         {"dose": SUBJECT * 5, "y": np.where(SUBJECT > 8, "oak", "elm")},
+        {"week": SUBJECT},
         {"year": 1990 + SHUFFLED // 4},
     ],
 )
@@ -154,6 +155,7 @@ def test_dates_in_order_make_a_series(read, form, step):
         ({"seen": DAYS[ROWS % 30]}, {}, ROWS % 30),
         ({"seen": EARLY.strftime("%d/%m/%Y")}, {}, ROWS),
         ({"seen": EARLY.strftime("%m/%d/%Y")}, {}, ROWS),
+        ({"seen": but(DAYS.strftime("%F"), r59="")}, {}, np.minimum(ROWS, 58)),
         ({"Year": 2000 + SUBJECT}, {}, SUBJECT),
         ({"n": SHUFFLED}, {"time": "n"}, SHUFFLED),
         ({"seen": DAYS[SHUFFLED].strftime("%d/%m/%Y")}, {"time": "seen"}, SHUFFLED),
@@ -162,21 +164,6 @@ def test_dates_in_order_make_a_series(read, form, step):
 )
 def test_the_order_in_time(read, columns, options, ranks):
     assert read(columns, **options).times.tolist() == ranks.tolist()
-
-
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [
-        ("week", SUBJECT),
-        ("time", [f"08:{row:02}" for row in ROWS]),
-        ("date", [f"{1 + row // 2} janvier 2024" for row in ROWS]),
-        ("date", but(DAYS.strftime("%F"), r5="")),
-    ],
-)
-def test_a_doubtful_series_is_asked_about(read, name, cells):
-    with pytest.raises(FileProblem, match=f"'{name}'.*`time` option to rows"):
-        read({name: cells})
-    assert read({name: cells}, time="none").times is None
 
 
 def test_what_is_not_used_is_named(read):
@@ -233,25 +220,3 @@ def test_a_common_case_is_no_copy_but_a_rare_twin_is():
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 8)))
     X.iloc[:30], X.iloc[99] = 0.0, X.iloc[98]
     assert copied_rows(X).tolist() == [*range(99), 98]
-
-
-def test_a_relabelling_of_the_classes_is_named(read):
-    y, rows = pd.Series(["bad"] * 40 + ["good"] * 960), np.arange(1000)
-    X = pd.DataFrame(
-        {
-            "code": (rows < 41) * 1.0,
-            "reason": pd.Categorical(np.where(rows < 40, "late", None)),
-            "gaps": np.where(rows % 5, rows < 40, np.nan),
-            "constant": 1.0,
-            "strong": (rows < 55) * 1.0,
-            "counter": rows * 1.0,
-        }
-    )
-    assert target_copies(X, y) == ["code", "reason", "gaps"]
-    assert "'kind' all but copies the target" in read({"kind": ROWS % 2}).warnings[0]
-
-
-def test_a_quantity_on_another_scale_is_named():
-    y, noise = np.random.default_rng(0).normal(size=(2, 200))
-    X = pd.DataFrame({"inverse": np.exp(-y).round(2), "strong": y + 0.3 * noise, "noise": noise})
-    assert target_copies(X, pd.Series(y)) == ["inverse"]

@@ -70,7 +70,7 @@ def test_categories_and_text_are_classes_whatever_they_spell():
     ("arguments", "message"),
     [
         ({"X": X.assign(store_id=ROWS // 3)}, "set the `groups` argument to 'none'"),
-        ({"X": X.assign(week=ROWS // 3)}, "`times` argument to 'rows' if the table runs"),
+        ({"times": ["May", "June"] * 30}, "`times` argument to 'rows' if the table runs"),
         ({"X": X.assign(d=[*ROWS[1:] / 2, "high"])}, "'high' on row 59 .* remove it"),
         ({"y": Y[1:]}, "X has 60 rows, but y has the shape"),
         ({"y": "z"}, "The `y` argument names 'z'"),

@@ -59,7 +59,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return 141
-    except (CommandError, FileProblem) as error:
+    except FileProblem as error:  # it may ask several questions
+        remark(*f"Error: {error}".split("\n"))
+    except CommandError as error:
         remark(f"Error: {error}")
     except OSError as error:
         where = f": {quoted(error.filename, 300)}" if error.filename else ""

@@ -46,7 +46,7 @@ class ColumnReader:
         if declared == "nested":
             raise LeftOut("it holds lists or records")
         if not forced and found.column.is_input is False:
-            raise LeftOut("the file does not declare it as an input")
+            raise LeftOut("it is not declared as an input")
         if forced == "numeric" and not found.missing.all():
             return self.amounts(found)
         if not forced and declared != "nominal" and not found.missing.all():
@@ -101,6 +101,7 @@ class ColumnReader:
         fix = "Correct the value, or list it in the `missing` option if it means that."
         if is_feature:
             fix += " If the column holds categories, list it in the `nominal` option."
+            fix += " If it only names the rows, list it in the `drop` option."
         if found.column.declared is None and found.words.sum() <= 3:
             fix += f" If the {self._table.line_word} is not data, list it in the `skip` option."
         for wrong, kind in [
@@ -109,7 +110,9 @@ class ColumnReader:
             (np.isnan(values) & ~found.missing, " that fits the `decimal` option"),
         ]:
             if wrong.any():
-                raise found.problem(wrong, f" where a number{kind} belongs. {fix}")
+                others = found.texts(wrong)[1:]
+                more = f" It also holds {listed(others, 6)}." if others else ""
+                raise found.problem(wrong, f" where a number{kind} belongs.{more} {fix}")
 
     def quantity(self, found: Survey) -> pd.Series:
         """The target of a regression."""

@@ -1,4 +1,4 @@
-"""Finds rows that copy each other, and columns that copy the target."""
+"""Finds rows that copy each other."""
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,6 @@ from softcut._types import Floats, Ints
 _BY_CHANCE, _SIGNIFICANCE = 0.1, 1e-3
 # A row that makes up more of the table is a common case, such as all zeros.
 _COMMON_CASE = 0.1
-# A relabelling removes this share of the errors of guessing the commonest value, in both
-# directions. There must be so many errors to remove.
-_ERRORS_REMOVED, _LEAST_ERRORS = 0.95, 5
-_RANK_CORRELATION, _LEAST_ROWS = 0.995, 10
 
 
 def codes_of(values: pd.Series | Ints) -> Ints:
@@ -62,39 +58,3 @@ def _expected_twins(X: pd.DataFrame, labels: Ints) -> Floats:
         values = codes_of(labels * len(X) + codes_of(column))
         twins *= (np.bincount(values)[values] - 1) / n_others
     return twins
-
-
-def target_copies(X: pd.DataFrame, y: pd.Series) -> list[str]:
-    """The columns that are the target under other labels, or a quantity on another scale."""
-    labels, found = codes_of(y), []
-    for name, column in X.items():
-        values, known = codes_of(column), column.notna().to_numpy()
-        is_copy = relabels(values, labels)  # an empty cell may be one of its labels
-        if not is_copy and known.mean() >= 0.5:
-            is_copy = not known.all() and relabels(values[known], labels[known])
-            if y.dtype == "float64" and column.dtype == "float64":
-                is_copy = is_copy or _are_monotone(column[known], y[known])
-        if is_copy:
-            found.append(str(name))
-    return found
-
-
-def relabels(values: Ints, labels: Ints) -> bool:
-    # Any two columns that hardly repeat tell each other.
-    if 4 * max(np.count_nonzero(np.bincount(each)) for each in (values, labels)) > len(labels):
-        return False
-    return _tells(values, labels) and _tells(labels, values)
-
-
-def _tells(given: Ints, wanted: Ints) -> bool:
-    """By Goodman and Kruskal's λ, which a rare class does not fool."""
-    width, best = wanted.max() + 1, np.zeros(given.max() + 1, np.int64)
-    pairs, counts = np.unique(given * width + wanted, return_counts=True)
-    np.maximum.at(best, pairs // width, counts)
-    before, after = len(wanted) - np.bincount(wanted).max(), len(wanted) - best.sum()
-    return bool(before >= _LEAST_ERRORS and before - after >= _ERRORS_REMOVED * before)
-
-
-def _are_monotone(one: pd.Series, other: pd.Series) -> bool:
-    varies = len(one) >= _LEAST_ROWS and min(one.nunique(), other.nunique()) > 1
-    return bool(varies and abs(one.rank().corr(other.rank())) >= _RANK_CORRELATION)

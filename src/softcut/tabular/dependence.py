@@ -11,9 +11,10 @@ import pandas as pd
 from softcut._types import Ints
 from softcut.tabular import subjects, time_order
 from softcut.tabular.cells import RawTable
-from softcut.tabular.copies import copied_rows, target_copies
-from softcut.tabular.errors import ContinuousTarget, FileProblem, counted, quoted
+from softcut.tabular.copies import copied_rows
+from softcut.tabular.errors import ContinuousTarget, FileProblem, Questions, counted, quoted
 from softcut.tabular.formats import read_cells
+from softcut.tabular.leaks import give_aways
 from softcut.tabular.names import ColumnFinder
 from softcut.tabular.options import Options
 from softcut.tabular.quantities import Markers, Survey
@@ -38,7 +39,7 @@ class TableToSplit(UserTable):
     group_columns: list[str]  # empty if only copies are grouped
     time_column: str | None
     reasons: list[str]  # what was decided and why, in sentences; `notes` ends with them
-    warnings: list[str]
+    warnings: list[str]  # about the columns that give the target away
     all_rows: UserTable  # with the rows that lack a target
 
 
@@ -65,13 +66,16 @@ def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
 
     named: dict[str, Ints] = {}
     unused: list[str] = []
-    if group:
-        named = {group: subjects.subject_codes(columns[group], markers)}
-        subjects.check_not_outline(raw, group, named[group])
-    elif not group_word:
-        named, unused = subjects.subject_columns(raw, listing, markers, {target, time})
+    questions = Questions()
+    with questions.gather():
+        if group:
+            named = {group: subjects.subject_codes(columns[group], markers)}
+            subjects.check_not_outline(raw, group, named[group])
+        elif not group_word:
+            named, unused = subjects.subject_columns(raw, listing, markers, {target, time})
+    is_settled = bool(group_word or questions)
     unlearned = {*named, *([time] if time and time not in listing else [])}
-    all_rows = type_columns(raw, options, unlearned=unlearned)
+    all_rows = type_columns(raw, options, unlearned=unlearned, questions=questions)
     table = labelled_rows(all_rows, raw)
     assert table.y is not None
     assert all_rows.y is not None
@@ -81,10 +85,12 @@ def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
 
     reasons: list[str] = []
     named = {name: codes[kept] for name, codes in named.items()}
-    if not named and not group_word:
-        dropped = {name: subjects.subject_codes(columns[name], markers)[kept] for name in unused}
-        subjects.check_no_hidden_subjects(X, y, dropped, copies)
-    groups = _subject_groups(named, classes, reasons, is_asked=bool(group))
+    groups = None
+    with questions.gather():
+        if not named and not is_settled:
+            dropped = {n: subjects.subject_codes(columns[n], markers)[kept] for n in unused}
+            subjects.check_no_hidden_subjects(X, y, dropped, copies)
+        groups = _subject_groups(named, classes, reasons, is_asked=bool(group))
     # A few repeats do not make up for dates in order.
     is_grouped = groups is not None and 2 * (np.bincount(groups)[groups] > 1).sum() > len(groups)
     groups = _with_copies(groups, copies, reasons, is_wanted=not group_word)
@@ -97,25 +103,23 @@ def type_to_split(raw: RawTable, options: Options) -> TableToSplit:
             replace(columns[name], cells=cells), replace(raw, lines=lines), markers, False
         )
 
-    order, times = time_order.asked_order(survey(time)) if time else None, None
-    if not time and not time_word:
-        # Dates are not among the columns learned from, unless an option lists them.
-        dated = (n for n in columns if n not in X or n in listing or time_order.may_hold_times(n))
-        surveys = (survey(name) for name in dated if name != target and name not in named)
-        order = time_order.unasked_order(surveys, reasons, is_grouped=is_grouped)
+    order = time_order.TimeOrder(None, np.arange(len(X))) if time_word == _ROWS else None
+    with questions.gather():
+        if time:
+            order = time_order.asked_order(survey(time))
+        elif not time_word:
+            # Of the inputs, only a few can be times, and the others are spared a second reading.
+            numbers = X.select_dtypes(float).items()
+            timely = {n for n, x in numbers if time_order.may_hold_times(str(n), x.to_numpy())}
+            dated = (n for n in columns if n not in X or n in listing or n in timely)
+            surveys = (survey(name) for name in dated if name != target and name not in named)
+            originals = np.unique(copies, return_index=True)[1][: 0 if is_grouped else None]
+            order = time_order.unasked_order(surveys, X, y, originals, reasons)
+    questions.ask()
     if order:
-        reasons.append(_series_reason(order, is_asked=bool(time)))
-        time, times = order.column, order.ranks
-    elif time_word == _ROWS:
-        reasons.append("Took the rows as a series in time, the earliest first, as asked.")
-        times = np.arange(len(X))
-
-    notes = [*table.notes, *reasons]
-    warnings = [
-        f"Column {quoted(name)} all but copies the target, so any method can score well with "
-        "it. Unless it is known before the target is, list it in the `drop` option."
-        for name in target_copies(X, y)
-    ]
+        reasons.append(_series_reason(order, is_asked=bool(time or time_word)))
+    time, times = order[:2] if order else (None, None)
+    notes, warnings = [*table.notes, *reasons], give_aways(X, y)
     return TableToSplit(
         X, y, notes, table.units, groups, times, list(named), time, reasons, warnings, all_rows
     )
@@ -190,9 +194,9 @@ def _with_copies(
 
 
 def _series_reason(order: time_order.TimeOrder, *, is_asked: bool) -> str:
-    why = "as asked" if is_asked else "since they are in its order"
+    by = f"by {quoted(order.column)}" if order.column else "from the first row to the last"
     return (
-        f"Took the rows as a series in time by {quoted(order.column)}, {why}: "
-        f"{counted(int(order.ranks.max()) + 1, 'different time')}.{order.remark}"
+        f"Took the rows as a series in time {by}, {order.why}: "
+        f"{counted(int(order.ranks.max()) + 1, 'different time')}."
         + ("" if is_asked else " If they are independent, set the `time` option to none.")
     )

@@ -1,6 +1,7 @@
 """The error for a user's mistake, and the wording that messages and notes share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class FileProblem(ValueError):
@@ -19,6 +20,24 @@ class ContinuousTarget(FileProblem):
             f"{self.finding} Use the `regression` option to predict a number, or list it in the "
             "`nominal` option if these are classes."
         )
+
+
+class Questions(list[str]):
+    """Gathers what the user must settle, so that one stop asks it all, a question to a line."""
+
+    @contextmanager
+    def gather(self) -> Iterator[None]:
+        try:
+            yield
+        except ContinuousTarget:  # a comparison answers this itself
+            raise
+        except FileProblem as problem:
+            self.append(str(problem))
+
+    def ask(self) -> None:
+        if self:
+            more = [f"There are {len(self) - 30:,} more such questions."] * (len(self) > 30)
+            raise FileProblem("\n".join(self[:30] + more))
 
 
 def quoted(value: object, limit: int = 60) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.sparse import issparse
 
 from softcut._types import Data
 from softcut.tabular.cells import RawColumn, RawTable, as_text
@@ -25,60 +26,47 @@ def frame_to_split(
     `y`, `groups` and `times` each name a column of `X`, or hold a value for each of its rows.
     Unless `regression` is given, the target's values decide whether it is a quantity.
     """
-    frame = _as_frame(X)
-    index = [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
-    # Row labels are not learned from, but they may name the subjects or hold the dates.
-    index = [i for i in index if i.dtype.kind == "M" or i.name not in (None, *frame.columns)]
+    X = X.to_pandas() if hasattr(X, "to_pandas") else X
+    if issparse(X) or np.ndim(X) != 2 or 0 in np.shape(X):
+        raise FileProblem(f"X must be a dense table, and not empty. Its shape is {np.shape(X)}.")
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
     columns = [_column(name, values) for name, values in frame.items()]
-    columns += [replace(_column(i.name or "index", i), is_input=False) for i in index]
-    places: dict[str, int] = {}
-    for option, default, given in (
-        ("target", "y", y),
-        ("group", "groups", groups),
-        ("time", "times", times),
-    ):
-        if given is None or isinstance(given, str):
-            options[option] = given
-            continue
-        column = _argument(default, given, len(frame))
-        known = [(other.name, other.cells) for other in columns]
-        # With groups=X["patient"], that column must not also be an input.
-        places[option] = [*known, (column.name, column.cells)].index((column.name, column.cells))
-        columns[places[option] : places[option] + 1] = [column]
+    # Row labels are not learned from, but they may name the subjects or hold the dates.
+    for labels in map(frame.index.get_level_values, range(frame.index.nlevels)):
+        if labels.name not in frame and (labels.name is not None or labels.dtype.kind == "M"):
+            columns.append(replace(_column(labels.name or "index", labels), is_input=False))
+    given = {"y": y, "groups": groups, "times": times}
+    places = {
+        name: _place(name, values, columns)
+        for name, values in given.items()
+        if not isinstance(values, str | None)
+    }
     notes: list[str] = []
     names, _ = distinct_names([column.name for column in columns], notes)
     columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
-    options = {"regression": None} | options | {option: names[j] for option, j in places.items()}
     raw = RawTable(columns, range(len(frame)), "row", notes, frozenset())
+    target, group, time = (given | {name: names[j] for name, j in places.items()}).values()
+    options = {"regression": None, **options}
     try:
-        table = type_to_split(raw, Options(**options))
+        table = type_to_split(raw, Options(target, group=group, time=time, **options))
     except FileProblem as problem:
         raise FileProblem(_for_python(str(problem))) from None
-    said = {
-        key: [*map(_for_python, getattr(table, key))] for key in ("notes", "reasons", "warnings")
-    }
-    return replace(table, **said)  # type: ignore[arg-type]
+    for messages in table.notes, table.reasons, table.warnings:
+        messages[:] = map(_for_python, messages)
+    return table
 
 
-def _as_frame(X: Data) -> pd.DataFrame:
-    if hasattr(X, "to_pandas"):
-        X = X.to_pandas()
-    if np.ndim(X) != 2 or 0 in np.shape(X):
-        raise FileProblem(
-            f"X must be a dense table of rows and columns, but has shape {np.shape(X)}."
-        )
-    return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
-
-
-def _argument(name: str, given: Data, n_rows: int) -> RawColumn:
-    if np.shape(given) not in ((n_rows,), (n_rows, 1)):
+def _place(name: str, given: Data, columns: list[RawColumn]) -> int:
+    """Where these values are among the columns. They are added unless they came from there."""
+    if np.shape(given) not in ((n_rows := len(columns[0].cells),), (n_rows, 1)):
         raise FileProblem(f"X has {n_rows:,} rows, but {name} has the shape {np.shape(given)}.")
-    values = pd.DataFrame(given).iloc[:, 0]
-    column = _column(values.name or name, values)
-    is_digits = values.dtype.kind == "O" and all(isinstance(cell, str) for cell in column.cells)
-    is_digits = is_digits and pd.to_numeric(pd.Series(column.cells), errors="coerce").notna().all()
-    # In Python, unlike in a text file, numbers that are text were meant as classes.
-    return replace(column, declared="nominal") if name == "y" and is_digits else column
+    values = pd.DataFrame(given.to_pandas() if hasattr(given, "to_pandas") else given).iloc[:, 0]
+    is_text = name == "y" and pd.api.types.is_string_dtype(values)
+    if is_text and pd.to_numeric(values, errors="coerce").notna().all():
+        values = values.astype("category")  # unlike in a file, such numbers were meant as classes
+    if (column := _column(values.name or name, values)) not in columns:
+        columns.append(column)
+    return columns.index(column)
 
 
 def _column(name: object, values: pd.Series | pd.Index) -> RawColumn:

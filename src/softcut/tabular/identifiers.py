@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 
 import numpy as np
+from scipy.special import bdtr
 
 from softcut.tabular.names import name_words
 from softcut.tabular.numerals import COMMON_UNIT
@@ -55,7 +56,8 @@ def _by_name(words: str, size: int, distinct: int) -> bool | None:
     if any(name.fullmatch(words) for name in (ID_NAME, _COUNTER, _MAYBE_ID)):
         return None if distinct > _FEW_VALUES or re.fullmatch(_SUBJECT, words) else False
     is_numbered = _NUMBERED.fullmatch(words) and not _MEASURE.search(words)
-    return None if is_numbered and is_scattered and size > _FEW_VALUES else False
+    is_named = is_numbered or _BEING_NAME.fullmatch(words)
+    return None if is_named and is_scattered and size > _FEW_VALUES else False
 
 
 def labels_identify(name: str, labels: Collection[str], n_rows: int) -> bool | None:
@@ -77,11 +79,11 @@ def numbers_identify(found: Survey, values: Numbers, is_first: bool) -> bool | N
     if found.unit:  # 760A may be a part's number, and not amperes
         is_suffix = str(found.column.cells[0]).isalnum() and not COMMON_UNIT.fullmatch(found.unit)
         return None if is_suffix and found.unit.isupper() and distinct == size else False
-    # A counter, also after rows were shuffled or filtered: measurements this dense would repeat.
-    steps = np.diff(known)
-    is_filtered = size >= _ENOUGH_ROWS and np.all(steps > 0) and np.ptp(steps) > 0
-    is_dense = np.ptp(known) < (5 if is_filtered else 1.5 if size >= _ENOUGH_ROWS else 1) * size
-    is_counter = is_dense and size > _FEW_VALUES and distinct > 0.9 * size and known.min() >= 0
+    # A counter, also after rows were shuffled or filtered. Measurements tie half as often as they
+    # differ by 1, so many such steps and hardly a tie are no chance.
+    ties, ones = size - distinct, int((np.diff(np.unique(known)) == 1).sum())
+    is_unlikely = 10 * ties <= ones and bdtr(ties, ties + ones, 1 / 3) < 1e-3
+    is_counter = (is_unlikely or ones == size - 1 >= _FEW_VALUES) and known.min() >= 0
     if is_counter and _COUNTER.fullmatch(words):
         return True
     if (by_name := _by_name(words, size, distinct)) is not False:

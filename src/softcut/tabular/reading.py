@@ -11,7 +11,7 @@ import pandas as pd
 from softcut.tabular.cells import RawTable
 from softcut.tabular.columns import ColumnReader, InDoubt, LeftOut
 from softcut.tabular.decimals import DecimalMarks
-from softcut.tabular.errors import FileProblem, counted, listed, quoted
+from softcut.tabular.errors import FileProblem, Questions, counted, listed, quoted
 from softcut.tabular.formats import read_cells
 from softcut.tabular.labels import match_labels
 from softcut.tabular.names import ColumnFinder
@@ -57,11 +57,17 @@ def read_dataset(
 
 
 def type_columns(
-    raw: RawTable, options: Options, *, with_target: bool = True, unlearned: Collection[str] = ()
+    raw: RawTable,
+    options: Options,
+    *,
+    with_target: bool = True,
+    unlearned: Collection[str] = (),
+    questions: Questions | None = None,
 ) -> UserTable:
     """Every row of `raw`, typed, but for the `unlearned` columns.
 
-    Without `with_target` the target is only kept out of `X`.
+    Without `with_target` the target is only kept out of `X`. A caller that gives `questions` must
+    ask them, since the columns in question are left out.
     """
     markers, notes = Markers(options.missing), list(raw.notes)
     target, listing = column_roles(raw, options)
@@ -80,9 +86,13 @@ def type_columns(
     )
     reader = ColumnReader(raw, DecimalMarks(witnesses, raw.separator, options.decimal), listing)
     y, found = None, None if target is None else surveys.pop(target)
+    asked = Questions() if questions is None else questions
     if found and with_target:
-        y = reader.quantity(found) if options.regression else reader.classes(found)
-    X = _features(reader, surveys, notes)
+        with asked.gather():
+            y = reader.quantity(found) if options.regression else reader.classes(found)
+    X = _features(reader, surveys, notes, asked)
+    if questions is None or y is None or X.empty:
+        asked.ask()
     return UserTable(X, y, [*notes, *_describe(X), *reader.remarks()], reader.units)
 
 
@@ -115,7 +125,9 @@ def column_roles(raw: RawTable, options: Options) -> tuple[str | None, dict[str,
     return target, {name: option for option, names in chosen.items() for name in sorted(names)}
 
 
-def _features(reader: ColumnReader, surveys: dict[str, Survey], notes: list[str]) -> pd.DataFrame:
+def _features(
+    reader: ColumnReader, surveys: dict[str, Survey], notes: list[str], questions: Questions
+) -> pd.DataFrame:
     typed, reasons, doubts = {}, defaultdict(list), {}
     for name in list(surveys):
         try:
@@ -124,16 +136,18 @@ def _features(reader: ColumnReader, surveys: dict[str, Survey], notes: list[str]
             reasons[str(reason)].append(name)
         except InDoubt as doubt:
             doubts[name] = str(doubt)
+        except FileProblem as problem:
+            questions.append(str(problem))
     if doubts:
         first, *others = doubts
-        raise FileProblem(doubts[first] + (f" Do likewise for {listed(others)}." if others else ""))
+        questions.append(doubts[first] + (f" Do likewise for {listed(others)}." if others else ""))
     left_out = [f"Left out {listed(names)}: {reason}." for reason, names in reasons.items()]
     if reasons.keys() - {"it has no values", "it holds lists or records"}:
         left_out.append(
             "To learn from such a column, list it in the `numeric` or `nominal` option."
         )
-    if not typed:
-        raise FileProblem(" ".join(["No column is left to learn from.", *left_out]))
+    if not typed and not questions:
+        questions.append(" ".join(["No column is left to learn from.", *left_out]))
     notes += left_out
     return pd.DataFrame(typed)
 

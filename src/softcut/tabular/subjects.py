@@ -11,8 +11,9 @@ from scipy.sparse.csgraph import connected_components
 from softcut._types import Floats, Ints
 from softcut.tabular import identifiers
 from softcut.tabular.cells import RawColumn, RawTable, as_text, is_known, tidied
-from softcut.tabular.copies import codes_of, relabels
+from softcut.tabular.copies import codes_of
 from softcut.tabular.errors import FileProblem, counted, listed, quoted
+from softcut.tabular.leaks import unlike
 from softcut.tabular.quantities import Markers
 
 # Unasked, rows are grouped only into so many groups or more, and with no more gaps than this.
@@ -120,7 +121,9 @@ def check_no_hidden_subjects(
             candidates[str(name)] = codes_of(values)
     for name, codes in candidates.items():
         known = codes >= 0
-        if _fixes_target(codes[known], labels[known]) and not relabels(codes[known], labels[known]):
+        # With a value for each class, the column is a copy of the target, and is named as one.
+        is_finer = len(set(codes[known])) > len(set(labels[known]))
+        if is_finer and _fixes_target(codes[known], labels[known]):
             raise _in_doubt(name, f"it has {_spread(codes)}, and each nearly fixes the target")
 
 
@@ -131,7 +134,7 @@ def _is_arbitrary_number(values: Floats, labels: Ints) -> bool:
     if 2 * len(heads) > len(values) or np.any(heads % 1) or len(np.unique(heads)) < len(heads):
         return False
     changes = np.count_nonzero(np.diff(by_size := labels[firsts][heads.argsort()]))
-    return bool(changes >= max(8, len(heads) * _unlike(by_size) / 2))
+    return bool(changes >= max(8, len(heads) * unlike(by_size) / 2))
 
 
 def _fixes_target(codes: Ints, labels: Ints) -> bool:
@@ -140,13 +143,8 @@ def _fixes_target(codes: Ints, labels: Ints) -> bool:
         return False
     order = np.argsort(codes, kind="stable")
     differs = (np.diff(labels[order]) != 0)[np.diff(codes[order]) == 0]
-    by_chance = len(differs) * _unlike(labels)
+    by_chance = len(differs) * unlike(labels)
     return bool(by_chance >= _MANY_VALUES and differs.sum() <= _SELDOM * by_chance)
-
-
-def _unlike(labels: Ints) -> float:
-    """The chance that two rows differ."""
-    return float(1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
 
 
 def _spread(codes: Ints) -> str:

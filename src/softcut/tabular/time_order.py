@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from softcut._types import Floats, Ints
 from softcut.tabular import dates
-from softcut.tabular.errors import FileProblem, counted, listed, quoted
+from softcut.tabular.copies import codes_of
+from softcut.tabular.errors import FileProblem, listed, quoted
+from softcut.tabular.leaks import ONE_WAY, likeness, one_way
 from softcut.tabular.names import name_words
 from softcut.tabular.quantities import Survey
 
-# Numbers under the first names are dates. Under the second they may as well be durations.
+# Numbers under these names are dates.
 _CALENDAR = re.compile(
     r"(?:.*(?<!\bto) )?(?:date|datum|timestamp|datetime|year)|jahr|yr|year month"
 )
-_ELAPSED = re.compile(r"t|time(?: \w{1,4})?|timestep|step|hour|day|week|month|quarter|period")
 _BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|geburt|naissance|nacimiento")
-# Rows are in order if this share of the steps go one way. Stacked series and late entries pass.
-_ONE_WAY = 0.9
 _FEWEST_TIMES = 5
 _WRITE = "Write dates like 2024-01-31"
 _OR_ELSE = (
@@ -29,16 +29,12 @@ _OR_ELSE = (
 
 
 class TimeOrder(NamedTuple):
-    column: str
+    column: str | None  # None for the order of the rows
     ranks: Ints
-    remark: str = ""
+    why: str = "as asked"
 
 
-def may_hold_times(name: str) -> bool:
-    return bool(_CALENDAR.fullmatch(words := name_words(name)) or _ELAPSED.fullmatch(words))
-
-
-def asked_order(found: Survey) -> TimeOrder:
+def asked_order(found: Survey, why: str = "as asked") -> TimeOrder:
     if found.missing.any():
         raise found.problem(found.missing, f" where its time belongs. Fill it in, or {_OR_ELSE}")
     readings = _readings(found)
@@ -55,69 +51,90 @@ def asked_order(found: Survey) -> TimeOrder:
             "Check the `time` option."
         )
     if all(np.array_equal(first, other) for other in others):
-        return TimeOrder(found.name, first)
-    in_order = [how for how in ranks if _one_way(complete[how]) == 1]
+        return TimeOrder(found.name, first, why)
+    in_order = [how for how in ranks if one_way(np.diff(complete[how])) == 1]
     if not in_order or any(not np.array_equal(ranks[in_order[0]], ranks[h]) for h in in_order):
         raise found.problem(
             ~found.missing,
             f". Its values may be written {' or '.join(ranks)}, which changes their order. "
             f"{_WRITE}, or {_OR_ELSE}",
         )
-    remark = f" Read them {in_order[0]}, since only that puts the rows in order."
-    return TimeOrder(found.name, ranks[in_order[0]], remark)
+    why += f" (read {in_order[0]}, since only that puts the rows in order)"
+    return TimeOrder(found.name, ranks[in_order[0]], why)
+
+
+def may_hold_times(name: str, values: Floats) -> bool:
+    """Whether numbers are named as dates, or count most of the rows off in even steps."""
+    steps = np.diff(np.unique(values[~np.isnan(values)]))
+    is_even = 2 * np.isclose(steps, steps.min(initial=np.inf), atol=0).sum() > len(values)
+    return bool(is_even or _CALENDAR.fullmatch(name_words(name)))
 
 
 def unasked_order(
-    columns: Iterable[Survey], notes: list[str], *, is_grouped: bool
+    columns: Iterable[Survey], X: pd.DataFrame, y: pd.Series, rows: Ints, notes: list[str]
 ) -> TimeOrder | None:
-    """By the dates that the rows follow best. Notes name the dates that are not used."""
-    ordered, unused, questions = [], [], []
+    """By the dates that the rows follow, or else the order in which neighbours are most alike.
+
+    Only `rows` are compared, and with none, no order is taken. Notes name the unused dates.
+    """
+    candidates: list[tuple[Survey | None, Floats]] = [(None, np.arange(len(X), dtype=float))]
+    in_order, unused = [], []
     for found in columns:
-        words = name_words(found.name)
-        is_dated = dates.holds_dates(found) is not False
-        if not is_dated and (found.words.any() or not may_hold_times(found.name)):
+        readings = _readings(found).values()
+        values = max(readings, key=lambda v: (np.isfinite(v).sum(), one_way(np.diff(v))))
+        known, words = values[~np.isnan(values)], name_words(found.name)
+        is_date, share = dates.holds_dates(found) is not False, one_way(np.diff(known))
+        if _BIRTH.search(words) or not (is_date or may_hold_times(found.name, known)):
+            # A sort explains the order of the rows, even if its column was dropped.
+            X = X.assign(**{found.name: values}) if share >= ONE_WAY else X
             continue
-        if _BIRTH.search(words) or len(found.texts(~found.missing)) < 2:
-            continue
-        values = max(_readings(found).values(), key=lambda v: (np.isfinite(v).sum(), _one_way(v)))
-        known, share = values[~np.isnan(values)], _one_way(values)
-        is_unread = 2 * len(known) < (~found.missing).sum()
-        is_series = share >= _ONE_WAY and len(np.unique(known)) >= _FEWEST_TIMES
-        is_calendar = (
-            not dates.are_times_of_day(found)
-            if is_dated
-            else bool(_CALENDAR.fullmatch(words)) and known.min(initial=np.inf) >= 1600
-        )
-        if is_grouped or not (is_series or is_unread):
-            unused += [found.name] if is_dated or is_series else []
-        elif is_unread:
-            problem = ", which cannot be read as a date, so the rows may be in order of time."
-            wrong = np.isnan(values) & ~found.missing
-            questions.append(found.problem(wrong, f"{problem} {_WRITE}, or {_OR_ELSE}"))
-        elif is_calendar:
-            ordered.append((not found.missing.any(), share, found))
-        else:
-            questions.append(_in_doubt(found, len(np.unique(known))))
-    if ordered:
-        return asked_order(max(ordered, key=lambda entry: entry[:2])[2])
-    if questions:
-        raise questions[0]
+        unused += [found.name] if is_date else []
+        if len(np.unique(known)) >= _FEWEST_TIMES:
+            candidates.append((found, values))
+            is_year = not is_date and _CALENDAR.fullmatch(words) and known.min() >= 1600
+            if share >= ONE_WAY and (is_year or (is_date and not dates.are_times_of_day(found))):
+                in_order.append((len(known), share, candidates[-1]))
+    if in_order and len(rows):
+        return _taken(*max(in_order, key=lambda entry: entry[:2])[2], "since they are in its order")
+    if (best := _most_alike([values for _, values in candidates], X, y, rows, notes)) is not None:
+        return _taken(*candidates[best], "since neighbouring rows are alike in that order")
     if unused:
-        why = f"they do not pass through {_FEWEST_TIMES} or more dates in order"
-        why = "they are grouped instead" if is_grouped else why
+        why = "they are not in order, and those close in time are not clearly alike"
         notes.append(
-            f"Did not order the rows by {listed(unused)}: {why}. To test on later rows only, set "
+            f"Did not order the rows by {listed(unused)}: "
+            f"{why if len(rows) else 'they are grouped instead'}. To test on later rows only, set "
             "the `time` option to such a column."
         )
     return None
 
 
-def _in_doubt(found: Survey, n_values: int) -> FileProblem:
-    return FileProblem(
-        f"The rows may form a series in time: they are in order of {quoted(found.name)}, which has "
-        f"{counted(n_values, 'different value')}. If they do, set the `time` option to that "
-        f"column, so that only later rows are tested on. Or {_OR_ELSE}"
+def _taken(found: Survey | None, values: Floats, why: str) -> TimeOrder:
+    if found and not (np.isnan(values).any() and one_way(np.diff(values)) >= ONE_WAY):
+        return asked_order(found, why)
+    # In an ordered file, a row without a time is as late as the one above it.
+    ranks = np.unique(pd.Series(values).ffill().bfill(), return_inverse=True)[1]
+    return TimeOrder(found.name if found else None, ranks, why)
+
+
+def _most_alike(
+    times: list[Floats], X: pd.DataFrame, y: pd.Series, rows: Ints, notes: list[str]
+) -> int | None:
+    """Which of the times has the most alike neighbours, if any has."""
+    rows = np.random.default_rng(0).permutation(rows)  # so that equal times are in no order
+    orders = [rows[values[rows].argsort(kind="stable")] for values in times]
+    scores = np.array([likeness(X, y, order) for order in orders])
+    # In order of class, earlier rows cannot teach the later ones.
+    n_runs = np.count_nonzero(np.diff(codes_of(y)[np.array(orders)]), axis=1) + 1
+    if (usable := scores * (y.dtype == "float64" or n_runs >= 1.5 * y.nunique())).any():
+        return int(usable.argmax())
+    finding = (
+        "The rows are in order of class, and within a class neighbouring rows are alike, which "
+        "flatters any score. If they come in batches, set the `group` option to a column of those."
     )
+    if scores.max() > 0.5:
+        raise FileProblem(f"{finding} Or set the `time` option to their dates, or to none.")
+    notes += [finding] if scores.any() else []
+    return None
 
 
 def _readings(found: Survey) -> dict[str, Floats]:
@@ -125,10 +142,3 @@ def _readings(found: Survey) -> dict[str, Floats]:
     if found.words.sum() > found.measured.sum() or found.column.declared == "date":
         return dates.readings(found)
     return {"with a decimal point": found.point, "with a decimal comma": found.comma}
-
-
-def _one_way(values: Floats) -> float:
-    """The share of the steps between rows that go the commoner way. Ties are no steps."""
-    steps = np.diff(values[~np.isnan(values)])
-    up, down = int((steps > 0).sum()), int((steps < 0).sum())
-    return max(up, down) / max(up + down, 1)
