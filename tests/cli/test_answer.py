@@ -131,7 +131,7 @@ def test_keels_folds_are_one_table_with_those_splits(compare):
             text = head + frame[rows].to_csv(header=False, index=False)
             Path(f"keel/t-5-{fold + 1}{part}.dat").write_text(text)
     out = compare("keel").out
-    assert out.startswith("Winner: CART")
+    assert out.splitlines()[1].startswith("Winner: CART")  # after the warning that a defines y
     assert "as in the 5 pairs of KEEL files" in out
     assert compare(" ".join(map(str, Path("keel").iterdir()))).out.endswith(
         "Report: t-5.comparison/results/report.html\n"

@@ -213,7 +213,7 @@ def test_from_awkward_names_and_a_method_of_ones_own_to_the_report(softcut, plan
         f"{name}.csv",
     )
     assert status == 0, err
-    assert out.startswith("Winner: My halves, with balanced accuracy")
+    assert out.splitlines()[1].startswith("Winner: My halves, with balanced accuracy")
     assert "Left out" not in out
     report = Path(out.splitlines()[-1].removeprefix("Report: "))
     assert report == Path(f"{name}.comparison/results/report.html")
