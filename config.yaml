@@ -123,7 +123,7 @@ estimators:
     regressor: softcut.study.method.regressors.ScaledSVR  # the class for a quantity
   linear_svm: {title: SVM, path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
   cart: {title: CART, path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
-  c45: {title: C4.5, path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2}}
+  c45: {title: C4.5, path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2, informative_missing: false}}
   network:
     path: sklearn.neural_network.MLPClassifier
     params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}

@@ -22,7 +22,7 @@ estimators:
     probes: [{path: softcut.study.xu2020.work.cart}]
   c45:
     path: softcut.C45Classifier
-    params: {confidence: 0.25, min_leaf_weight: 2}
+    params: {confidence: 0.25, min_leaf_weight: 2, informative_missing: false}
     probes: [{path: softcut.study.xu2020.work.c45}]
   network:
     path: sklearn.neural_network.MLPClassifier

@@ -42,6 +42,8 @@ class C45Classifier(TableClassifier):
     prune : bool, default=True
     subtree_raising : bool, default=True
         Pruning may also replace a node by its largest branch.
+    informative_missing : bool, default=True
+        A node may also test whether a value is missing. That is ours; False is Quinlan's tree.
     class_weight : dict or "balanced", optional
         Multiplies the weight of each class's rows. "balanced" gives the classes equal totals.
     partitioner : estimator or Partition, optional
@@ -80,6 +82,7 @@ class C45Classifier(TableClassifier):
         min_leaf_weight: float = 2.0,
         prune: bool = True,
         subtree_raising: bool = True,
+        informative_missing: bool = True,
         class_weight: ClassWeight = None,
         partitioner: BaseEstimator | Partition | None = None,
         categorical_features: Sequence[int | str] | None = None,
@@ -89,6 +92,7 @@ class C45Classifier(TableClassifier):
         self.min_leaf_weight = min_leaf_weight
         self.prune = prune
         self.subtree_raising = subtree_raising
+        self.informative_missing = informative_missing
         self.class_weight = class_weight
         self.partitioner = partitioner
         self.categorical_features = categorical_features
@@ -98,36 +102,34 @@ class C45Classifier(TableClassifier):
         super().check_parameters()
         check_real("confidence", self.confidence, 1e-9, 0.5)
         check_real("min_leaf_weight", self.min_leaf_weight, 1)
-        check_choice("prune", self.prune, (False, True))
-        check_choice("subtree_raising", self.subtree_raising, (False, True))
+        for name in "prune", "subtree_raising", "informative_missing":
+            check_choice(name, getattr(self, name), (False, True))
         check_class_weight(self.class_weight)
         check_partitioner(self.partitioner)
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
 
-        A row of weight w counts as w rows. Weights that average under 1, as boosting's do, are
-        scaled up to average 1. A partitioner sees each row of positive weight once.
+        A whole-number `sample_weight` counts as that many rows. Other weights are relative.
         """
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        weights = read_weights(sample_weight, len(frame))
-        weights = weigh_classes(weights, self.class_weight, self.classes_, labels)
+        counts = read_weights(sample_weight, len(frame))
+        weights = weigh_classes(counts, self.class_weight, self.classes_, labels)
         if not (counted := weights > 0).all():
             frame, labels, weights = frame.iloc[counted], labels[counted], weights[counted]
-        weights /= min(weights.mean(), 1)
         present, labels = np.unique(labels, return_inverse=True)
         self.partition_: Partition | None = None
         if self.partitioner is None:
             self.columns_ = learn_columns(frame, self.categorical_features)
         else:
             given = self.partitioner, self.categorical_features
-            _, self.partition_ = obtain_partition(*given, frame, labels, rng)
+            _, self.partition_ = obtain_partition(*given, frame, labels, rng, counts[counted])
             self.columns_ = self.partition_.columns
         values = self._values(read_table(frame, self.columns_))
         sizes = [-1 if values is None else len(values) for values in self.columns_.categories]
         builder = Builder(values, np.array(sizes), labels, weights, float(self.min_leaf_weight))
-        builder.grow()
+        builder.grow(self.informative_missing)
         if self.prune:
             builder.prune(self.confidence, self.subtree_raising)
         self.tree_ = builder.tree()

@@ -1,5 +1,6 @@
 """A C4.5 tree as text."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ def tree_text(
 
     def test(node: Node, branch: int) -> str:
         name, categories = columns.name(node.column), columns.categories[node.column]
+        if math.isinf(node.threshold):
+            return f"{name} is {'missing' if branch else 'known'}"
         if categories is not None:
             names = categories if partition is None else partition.labels(node.column)
             return f"{name} = {names[branch]}"

@@ -18,7 +18,7 @@ class Node:
 
     counts: Floats
     column: int = -1
-    # NaN for a nominal test, whose branches are the categories.
+    # NaN for a nominal test, whose branches are the categories. Infinite for "known or missing?".
     threshold: float = math.nan
     # The position in the tree of the child for each branch that has training rows.
     children: dict[int, int] = field(default_factory=dict)
@@ -26,6 +26,8 @@ class Node:
     def branches(self, values: Floats) -> Floats:
         if math.isnan(self.threshold):
             return values
+        if math.isinf(self.threshold):
+            return np.isnan(values).astype(float)
         return np.where(np.isnan(values), np.nan, values > self.threshold)
 
 
@@ -99,11 +101,12 @@ class Builder:
     def _parts(self, node: Node, sample: Sample) -> Iterator[tuple[int, Sample]]:
         return _divide(node.branches(self.values[node.column, sample.rows]), sample)
 
-    def grow(self) -> None:
+    def grow(self, informative_missing: bool) -> None:
+        with_gaps = np.flatnonzero(np.isnan(self.values).any(axis=1) & informative_missing)
         waiting = [(self.nodes[0], self.everything)]
         while waiting:
             node, sample = waiting.pop()
-            if self._choose_test(node, sample):
+            if self._choose_test(node, sample, with_gaps):
                 for branch, part in self._parts(node, sample):
                     node.children[branch] = len(self.nodes)
                     self.nodes.append(Node(self._counts(part)))
@@ -117,23 +120,33 @@ class Builder:
                 node.children = {}
             errors[position] = below if node.children else as_leaf
 
-    def _choose_test(self, node: Node, sample: Sample) -> bool:
-        """The best gain ratio among the tests with at least average gain."""
+    def _choose_test(self, node: Node, sample: Sample, with_gaps: Ints) -> bool:
+        """The best gain ratio among the tests with at least average gain.
+
+        The columns `with_gaps` have a second test, of whether the value is missing.
+        """
         weight = node.counts.sum()
         if weight < 2 * self.min_leaf - SMALL or weight - node.counts.max() < SMALL:
             return False
         values = self.values.take(sample.rows, axis=1)
         order = column_orders(values[self.n_categories < 0])
-        labels, sizes = self.labels[sample.rows], (self.n_categories, self.n_classes, self.min_leaf)
+        values = np.vstack([values, np.isnan(values[with_gaps])]) if len(with_gaps) else values
+        n_categories = np.append(self.n_categories, np.full(len(with_gaps), 2))
+        labels, sizes = self.labels[sample.rows], (n_categories, self.n_classes, self.min_leaf)
         gains, information, low, high = score_tests(values, order, sample.weights, labels, *sizes).T
-        counted = gains[self.sets_average & ~np.isnan(gains)]
+        # It pays as a threshold between any two rows would, or chance would often choose it.
+        of_gaps = gains[len(self.values) :]
+        of_gaps[:] = np.where(of_gaps > math.log2(weight), of_gaps - math.log2(weight), np.nan)
+        counted = gains[np.append(self.sets_average, with_gaps >= 0) & ~np.isnan(gains)]
         if len(counted) == 0:
             return False
         ratios = np.where(gains >= counted.mean() - 1e-3 * weight, gains / information, 0)
         if ratios.max() <= SMALL:
             return False
         node.column = int(np.argmax(ratios >= ratios.max() - SMALL))
-        if self.n_categories[node.column] < 0:
+        if node.column >= len(self.values):
+            node.column, node.threshold = int(with_gaps[node.column - len(self.values)]), math.inf
+        elif self.n_categories[node.column] < 0:
             # The threshold is the greatest training value up to the middle of the gap.
             low, high, seen = low[node.column], high[node.column], self.sorted_values[node.column]
             limit = min(low + (high - low) * (0.5 + SMALL), np.nextafter(high, low))

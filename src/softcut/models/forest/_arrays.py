@@ -69,8 +69,6 @@ class Search(NamedTuple):
     # The columns whose thresholds are not blurred, as a mask and as positions.
     is_sharp: Bools
     sharp: Ints
-    # The weights of each class were divided by this. A node stops by its undivided weight.
-    class_factors: Floats
 
 
 class Stack(NamedTuple):
@@ -85,22 +83,18 @@ class Stack(NamedTuple):
     left_shares: Floats
 
 
-class Classes(NamedTuple):
-    """The classes in a node, where each starts among its rows, and each one's weight."""
-
-    labels: Ints
-    starts: Ints
-    totals: Floats
-
-
 class Sample(NamedTuple):
-    """The rows on which a node's splits are scored. Those of its k-th class start at starts[k]."""
+    """A node's rows, or those that its splits are scored on.
+
+    Its k-th class is `labels[k]`, and the rows of that class start at `starts[k]`.
+    """
 
     rows: Rows
     weights: Floats
     # Each row's k, and its value in the column or sum being tried.
     classes: Rows
     values: Floats
+    labels: Ints
     starts: Ints
     # Class weights: in all, on the left of a split, and of the rows without a value.
     totals: Floats
@@ -146,9 +140,10 @@ class Space(NamedTuple):
     random: Random
     columns: Ints
     parents: Ints
-    classes: Classes
     # The terms of the split being tried.
     terms: Records
+    # Room for all the rows of a node, and for a sample of them.
+    whole: Sample
     sample: Sample
     sums: SumSpace
 
@@ -164,16 +159,17 @@ def new_space(
 ) -> Space:
     n_columns, n_rows = cells.values.shape
     totals, left, absent = np.empty((3, n_classes))
-    weights, values = np.empty((2, n_rows))
+    weights, sample_weights, values = np.empty((3, n_rows))
     labels, starts, sample_starts = np.empty((3, n_classes + 1), np.int64)
-    rows, classes = np.empty((2, n_rows), np.uint32)
+    rows, classes, sample_classes = np.empty((3, n_rows), np.uint32)
+    whole = Sample(rows, weights, classes, values, labels, starts, totals, left, absent)
     return Space(
         random=np.array([seed], np.uint64),
         columns=np.arange(n_columns),
         parents=np.empty(n_nodes, np.int64),
-        classes=Classes(labels, starts, totals),
         terms=np.zeros(max(n_terms, most_sets), TERM),
-        sample=Sample(rows, weights, classes, values, sample_starts, totals, left, absent),
+        whole=whole,
+        sample=whole._replace(weights=sample_weights, classes=sample_classes, starts=sample_starts),
         sums=SumSpace(
             columns=np.empty(n_terms + 1, np.int64),
             gains=np.empty(n_terms + 1),

@@ -9,6 +9,7 @@ import pandas as pd
 from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
 
+from softcut._sharpness import sharpness
 from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs import (
     ClassWeight,
@@ -30,11 +31,9 @@ from softcut.models.forest._default import default_partitioner
 from softcut.models.forest._growers import BinaryGrower, Grower, MultiwayGrower
 from softcut.models.forest._multiway import Limits
 from softcut.models.forest._readers import BoundaryReader, NumberReader, SetReader
-from softcut.models.forest._routing import MIN_DEGREE
-from softcut.models.forest._sharpness import sharp_columns
+from softcut.models.forest._routing import BOUNDARY, MIN_DEGREE, NUMBER
 from softcut.models.forest._threads import in_threads
 from softcut.models.forest._voting import Jury, count_votes
-from softcut.models.forest._weights import class_factors, in_rows, observations
 from softcut.partition import Memberships, Partition, check_partitioner, obtain_partition
 
 # Rows are predicted in blocks of at most this many, which bounds the memory for their parts.
@@ -75,28 +74,30 @@ class FuzzyTreeModel(TableClassifier):
     ) -> tuple[Grower, np.random.Generator]:
         frame, rng = self._start_fit(X, y), make_generator(self.random_state)
         self.classes_, labels = read_classes(y, len(frame))
-        weights = read_weights(sample_weight, len(frame))
-        weights = in_rows(weigh_classes(weights, self.class_weight, self.classes_, labels))
-        table = self._learn_reader(frame, labels, weights > 0, rng)
-        # The paper's forest takes copies of a row as they come.
-        seen = observations(table.values, labels, weights, merge=self.splits == "binary")
+        given, n_classes = read_weights(sample_weight, len(frame)), len(self.classes_)
+        weights = weigh_classes(given, self.class_weight, self.classes_, labels)
+        observed, factors = _within_classes(given, weights, labels)
         # Pure leaves vote alike whatever they weigh, so in a forest a class's weight acts on votes.
-        n_classes = len(self.classes_)
-        factors = np.ones(n_classes) if alone else class_factors(seen, labels, n_classes)
-        cells, weights = self._reader.read(table), weights / factors[labels]
-        self._class_factors, self.sharp_features_ = factors, np.empty(0, np.int64)
+        self._class_factors = np.ones(n_classes) if alone else factors
+        weights = weights if alone else observed
+        table = self._learn_reader(frame, labels, given * (weights > 0), rng)
+        cells, self.sharp_features_ = self._reader.read(table), np.empty(0, np.int64)
         if isinstance(cells, Memberships):
             limits = self._limits(len(cells.n_sets))
             return MultiwayGrower(cells, labels, weights, n_classes, limits), rng
-        # A lone tree sharpens a cut by repeating it, so it needs help in fewer columns.
-        sharp = sharp_columns(cells, labels, weights, seen, saving=0.3 if alone else 0.05)
+        # A partition's boundaries are used as they are. A lone tree sharpens a cut by repeating
+        # it, so it needs help in fewer columns.
+        sharp, saving = cells.kinds != BOUNDARY, 0.3 if alone else 0.05
+        numeric = cells.kinds[sharp] == NUMBER
+        sharp[sharp] = sharpness(cells.values[sharp], numeric, labels, observed, saving) > 0
         self.sharp_features_ = self._reader.usable[sharp]
         return BinaryGrower(cells, labels, weights, n_classes, self._search(sharp, alone)), rng
 
     def _learn_reader(
-        self, frame: pd.DataFrame, labels: Ints, counted: Bools, rng: np.random.Generator
+        self, frame: pd.DataFrame, labels: Ints, weights: Floats, rng: np.random.Generator
     ) -> Table:
         """Learn how this kind of tree reads columns. Returns the training table."""
+        counted = weights > 0
         if self.splits == "binary" and self.partitioner is None:
             self.partitioner_ = self.partition_ = None
             self.columns_ = learn_columns(frame, self.categorical_features)
@@ -106,11 +107,13 @@ class FuzzyTreeModel(TableClassifier):
         given = default_partitioner() if self.partitioner is None else self.partitioner
         rows = slice(None) if counted.all() else counted
         self.partitioner_, partition = obtain_partition(
-            given, self.categorical_features, frame.iloc[rows], labels[rows], rng
+            given, self.categorical_features, frame.iloc[rows], labels[rows], rng, weights[rows]
         )
         self.partition_, self.columns_ = partition, partition.columns
-        self._reader = (BoundaryReader if self.splits == "binary" else SetReader)(partition)
-        return read_table(frame, self.columns_)
+        table, is_binary = read_table(frame, self.columns_), self.splits == "binary"
+        has_gaps = np.isnan(table.values[:, rows].max(axis=1))
+        self._reader = BoundaryReader(partition, has_gaps) if is_binary else SetReader(partition)
+        return table
 
     def _limits(self, deepest: int) -> Limits:
         n_usable = len(self._reader.usable)
@@ -128,7 +131,6 @@ class FuzzyTreeModel(TableClassifier):
             min_degree=MIN_DEGREE if alone or self.partition_ is not None else 1.0,
             is_sharp=is_sharp,
             sharp=np.flatnonzero(is_sharp),
-            class_factors=self._class_factors,
         )
 
     def _probabilities(
@@ -158,6 +160,20 @@ class FuzzyTreeModel(TableClassifier):
         spread = np.zeros(len(self.columns_))
         spread[self._reader.usable] = gains
         return spread / (spread.sum() or 1)
+
+
+def _within_classes(given: Floats, weights: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """Split `weights` into numbers of rows and a factor for each class.
+
+    The factor holds the class's `class_weight`, and the mean of its `given` weights if those are
+    relative. Whole numbers are rows already.
+    """
+    rows = np.where(weights > 0, given, 0.0)
+    if (rows % 1).any():
+        totals, sizes = np.bincount(labels, rows)[labels], np.bincount(labels, rows > 0)[labels]
+        rows = read_weights(rows * sizes / np.where(totals > 0, totals, 1), len(rows))
+    totals = np.bincount(labels, rows)
+    return rows, np.bincount(labels, weights) / np.where(totals > 0, totals, 1)
 
 
 def _n_draws(max_features: object, n_columns: int, n_usable: int) -> int:

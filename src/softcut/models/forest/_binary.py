@@ -7,7 +7,6 @@ from softcut._types import Floats, Ints
 from softcut.models.forest._arrays import (
     BinaryTrees,
     Cells,
-    Classes,
     Random,
     Records,
     Rows,
@@ -39,66 +38,59 @@ from softcut.models.forest._threads import Watch, count_reads
 
 # A node is a leaf if no more weight than this is outside its top class.
 _MIN_MINORITY = 0.5
-# A random search scores a large node's splits on about this many of its rows.
+# A random search scores a heavier node's thresholds on about this many of its rows.
 _SAMPLE = 256
 
 
 @inner_kernel()
-def _weigh(
-    rows: Rows, degrees: Floats, labels: Ints, row_weights: Floats, room: Classes
-) -> Classes:
-    present, starts, totals = room
-    k, label, total, starts[0] = 0, labels[rows[0]], 0.0, 0
-    for i in range(len(rows)):
+def _weigh(rows: Rows, degrees: Floats, labels: Ints, row_weights: Floats, room: Sample) -> Sample:
+    _, weights, ks, values, present, starts, totals, left, absent = room
+    k, label, total, starts[0], size = 0, labels[rows[0]], 0.0, 0, len(rows)
+    for i in range(size):
         if labels[rows[i]] != label:
             present[k], totals[k], starts[k + 1] = label, total, i
             k, label, total = k + 1, labels[rows[i]], 0.0
-        total += row_weights[rows[i]] * degrees[i]
-    present[k], totals[k], starts[k + 1] = label, total, len(rows)
-    return Classes(present, starts, totals[: k + 1])
+        weight = row_weights[rows[i]] * degrees[i]
+        weights[i], ks[i], total = weight, k, total + weight
+    present[k], totals[k], starts[k + 1] = label, total, size
+    return Sample(
+        rows, weights[:size], ks, values[:size], present, starts, totals[: k + 1], left, absent
+    )
 
 
 @inner_kernel()
-def _must_stop(classes: Classes, depth: int, search: Search) -> tuple[bool, float]:
+def _must_stop(totals: Floats, depth: int, search: Search) -> tuple[bool, float]:
     """Whether a node is a leaf, and its weight."""
     total = largest = 0.0
-    for k in range(len(classes.totals)):
-        count = classes.totals[k] * search.class_factors[classes.labels[k]]
+    for count in totals:
         total, largest = total + count, count if count > largest else largest
     is_pure = total - largest <= _MIN_MINORITY + TIE * total
     return is_pure or total < search.min_weight * (1 - TIE) or depth == search.max_depth, total
 
 
 @inner_kernel()
-def _take_sample(
-    rows: Rows,
-    degrees: Floats,
-    row_weights: Floats,
-    classes: Classes,
-    quota: int,
-    room: Sample,
-    random: Random,
-) -> Sample:
-    """At most `quota` evenly spaced rows of each class, with its whole weight."""
-    taken, weights, ks, values, taken_starts, _, left, absent = room
-    _, starts, totals = classes
-    end = taken_starts[0] = ZERO
+def _take_sample(whole: Sample, room: Sample, random: Random) -> Sample:
+    """The rows at evenly spaced points along each class's weight, which the points share.
+
+    So a row of weight 3 is met as often as three rows in its place would be.
+    """
+    rows, weights, _, values, labels, starts, totals, left, absent = whole
+    taken, shares, ks, taken_starts = room.rows, room.weights, room.classes, room.starts
+    quota, end, taken_starts[0] = max(_SAMPLE // len(totals), ZERO + 16), np.uint64(0), 0
     for k in range(len(totals)):
-        size = starts[k + 1] - starts[k]
-        start, n_taken = end, min(size, quota)
-        end = taken_starts[k + 1] = start + n_taken
-        step, total = size / n_taken, 0.0
-        shift = uniform(random) if step > 1 else 0.0
-        for j in range(start, end):
-            i = starts[k] + min(int((j - start + shift) * step), size - 1)
-            weight = degrees[i] * row_weights[rows[i]]
-            taken[j], weights[j], ks[j] = rows[i], weight, k
-            total += weight
-        if step > 1:
-            factor = totals[k] / total
-            for j in range(start, end):
-                weights[j] *= factor
-    return Sample(taken[:end], weights[:end], ks, values[:end], taken_starts, totals, left, absent)
+        n_points = np.ceil(totals[k]) if totals[k] < quota else quota
+        step, density, shift = totals[k] / n_points, n_points / totals[k], uniform(random)
+        passed, n_met = 0.0, 0.0
+        for i in range(np.uint64(starts[k]), np.uint64(starts[k + 1])):
+            passed += weights[i]
+            n_now = np.floor(passed * density + shift)
+            # Each row is written, and kept if it has a point, since a branch would be slow.
+            taken[end], shares[end], ks[end] = rows[i], (n_now - n_met) * step, k
+            end, n_met = end + np.uint64(n_now > n_met), n_now
+        taken_starts[k + 1] = end
+    return Sample(
+        taken[:end], shares[:end], ks, values[:end], labels, taken_starts, totals, left, absent
+    )
 
 
 @inner_kernel()
@@ -130,6 +122,7 @@ def _find_split(
     trees: BinaryTrees,
     node: int,
     n_spent: int,
+    whole: Sample,
     sample: Sample,
     search: Search,
     space: Space,
@@ -141,7 +134,7 @@ def _find_split(
     It tries the drawn columns, then a sum of the best, then a sharp column. The first `n_spent` of
     `space.columns` cannot split this node or any below it.
     """
-    random, columns, parents, _, terms, _, sums = space
+    random, columns, parents, terms, _, _, sums = space
     rows, split, first_term = sample.rows, trees.nodes[node], trees.starts[node]
     best, tie, slot, n_tried, n_ranked = -1.0, 0.0, n_spent, ZERO, ZERO
     for weight in sample.totals:
@@ -181,11 +174,15 @@ def _find_split(
             bounds, half_width, is_group = (-1.0, np.inf), 0.0, kind == GROUP
             if kind == BOUNDARY:
                 bounds = _open_boundaries(trees.nodes, parents, node, column)
-            reached = terms[: tally_sets(cells, column, is_group, sample, sorts.sets)]
+            # A sample would miss categories, and could not tell which side they belong on.
+            counted = whole if is_group else sample
+            reached = terms[: tally_sets(cells, column, is_group, counted, sorts.sets)]
             gain, cut, missing = try_sets(
                 reached, is_group, bounds, n_thresholds, is_sharp, sample, sorts, random
             )
-            n_terms = len(reached) * is_group
+            # An infinite threshold parts the known categories from the missing ones.
+            kind = NUMBER if is_group and cut == np.inf else kind
+            n_terms = len(reached) * (kind == GROUP)
 
         if gain > best + tie:
             best, split.kind, split.column = gain, kind, column
@@ -197,7 +194,7 @@ def _find_split(
             if gain == -1:
                 columns[slot], columns[n_spent] = columns[n_spent], column
                 n_spent += 1
-            elif kind == NUMBER:
+            elif cells.kinds[column] == NUMBER:
                 _rank(sums, n_ranked, column, gain, tie)
                 n_ranked = min(n_ranked + 1, search.n_terms)
             slot, n_tried = slot + 1, n_tried + (gain != -1)
@@ -205,8 +202,8 @@ def _find_split(
 
 
 @inner_kernel()
-def _make_leaf(trees: BinaryTrees, node: int, classes: Classes) -> None:
-    (present, _, totals), first_term, total = classes, trees.starts[node], 0.0
+def _make_leaf(trees: BinaryTrees, node: int, whole: Sample) -> None:
+    present, totals, first_term, total = whole.labels, whole.totals, trees.starts[node], 0.0
     for weight in totals:
         total += weight
     for k in range(len(totals)):
@@ -235,7 +232,7 @@ def grow_trees(
     is a sum over a slice. If `sorts` is None, Numba does not compile the searches that need it.
     """
     (roots, nodes, starts, terms), waiting = trees, stack.waiting
-    n_nodes = len(search.class_factors)
+    n_nodes = len(space.whole.totals)
     most_terms = n_nodes + len(space.terms)
     for tree in range(len(roots)):
         row_weights, task, size, n_waiting = weights[tree], waiting[0], ZERO, ZERO + 1
@@ -251,9 +248,9 @@ def grow_trees(
             task, next_task = waiting[n_waiting], waiting[n_waiting + 1]
             size, n_spent = task.size, task.n_spent
             rows, degrees = stack.rows[task.start : task.start + size], stack.degrees[task.start :]
-            classes = _weigh(rows, degrees, labels, row_weights, space.classes)
-            n_classes = len(classes.totals)
-            node = classes.labels[0] if n_classes == 1 else n_nodes
+            whole = _weigh(rows, degrees, labels, row_weights, space.whole)
+            n_classes = len(whole.totals)
+            node = whole.labels[0] if n_classes == 1 else n_nodes
             if task.parent < 0:
                 roots[tree] = node
             elif task.start:  # only a right child's rows are at the bottom
@@ -265,20 +262,16 @@ def grow_trees(
                 continue
             n_nodes, space.parents[node] = n_nodes + 1, task.parent
 
-            is_done, total = _must_stop(classes, task.depth, search)
-            gain, quota = -1.0, size
-            if search.n_thresholds and size > _SAMPLE:
-                quota = max(_SAMPLE // n_classes, ZERO + 16)
+            is_done, total = _must_stop(whole.totals, task.depth, search)
+            gain, is_sampled = -1.0, search.n_thresholds > 0 and total > _SAMPLE
             while not is_done:
-                sample = _take_sample(
-                    rows, degrees, row_weights, classes, quota, space.sample, space.random
-                )
+                sample = _take_sample(whole, space.sample, space.random) if is_sampled else whole
                 gain, now_spent = _find_split(
-                    cells, trees, node, n_spent, sample, search, space, sorts, watch
+                    cells, trees, node, n_spent, whole, sample, search, space, sorts, watch
                 )
-                n_spent = now_spent if len(sample.rows) == size else n_spent
+                n_spent = n_spent if is_sampled else now_spent
                 # A sample may have missed the few rows that differ.
-                is_done, quota = gain > -1 or len(sample.rows) == size, size
+                is_done, is_sampled = gain > -1 or not is_sampled, False
 
             if gain > -1:
                 split, split_terms = nodes[node], terms[starts[node] : starts[node + 1]]
@@ -295,5 +288,5 @@ def grow_trees(
                     elif gain > TIE * total:
                         gains[split.column] += gain
                     continue
-            _make_leaf(trees, node, classes)
+            _make_leaf(trees, node, whole)
     return n_nodes

@@ -61,7 +61,8 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         Each tree's accuracy on the rows that its sample left out. None without bootstrap samples.
     oob_score_ : float
     oob_decision_function_ : ndarray of shape (n_rows, n_classes)
-        Both only if `oob_score`. A row that no tree left out is NaN, and is not scored.
+        Both only if `oob_score`. A row that no tree left out is NaN, and is not scored. A row that
+        stands for many is seldom left out.
 
     References
     ----------
@@ -161,8 +162,7 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         self.tree_accuracies_ = _fill_in(np.concatenate(scores)) if bootstrap else None
         self.feature_importances_ = self._importances(gains)
         for stale in "oob_score_", "oob_decision_function_":
-            if hasattr(self, stale):
-                delattr(self, stale)
+            self.__dict__.pop(stale, None)
         if self.oob_score:
             self._score_out_of_bag(grower, left_out)
         return self
@@ -209,6 +209,8 @@ class FuzzyForestClassifier(FuzzyTreeModel):
         self.oob_decision_function_ = shares = self._shares(votes)
         row_weights = grower.weights * self._class_factors[labels] * votes.any(axis=1)
         hits, total = shares.argmax(axis=1) == labels, row_weights.sum()
+        if not total:
+            warnings.warn("oob_score_ is NaN, because every tree drew every row.", stacklevel=3)
         self.oob_score_ = float(row_weights[hits].sum() / total) if total else np.nan
 
 

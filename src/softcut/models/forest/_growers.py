@@ -33,8 +33,15 @@ class Batch(NamedTuple):
     gains: Floats
 
 
-def _flag() -> Bools:
-    return np.zeros(1, np.bool_)
+def _tree_weights(
+    weights: Floats, n_trees: int, bootstrap: bool, rng: np.random.Generator
+) -> Floats:
+    """A bootstrap sample draws as many rows as the weights stand for, at a cost for each row."""
+    samples, rows, total = np.tile(weights, (n_trees, 1)), np.flatnonzero(weights), weights.sum()
+    if bootstrap:
+        n_draws = round(np.clip(total, 1, 2**62))
+        samples[:, rows] = rng.multinomial(n_draws, weights[rows] / total, n_trees)
+    return samples
 
 
 @dataclass
@@ -44,13 +51,16 @@ class MultiwayGrower:
     weights: Floats
     n_classes: int
     limits: Limits
-    stop: Bools = field(default_factory=_flag)
+    stop: Bools = field(default_factory=lambda: np.zeros(1, np.bool_))
     batch_size = 10
 
     def grow(self, n_trees: int, bootstrap: bool, rng: np.random.Generator) -> Batch:
         left_out = np.empty((n_trees, len(self.labels)), np.bool_)
         gains = np.zeros((n_trees, len(self.cells.n_sets)))
-        data = self.cells, self.labels, self.weights, bootstrap, self.limits, rng
+        # The kernel draws unweighted rows itself, which is quicker.
+        in_kernel = bootstrap and np.array_equal(self.weights, self.weights > 0)
+        weights = _tree_weights(self.weights, n_trees, bootstrap and not in_kernel, rng)
+        data = self.cells, self.labels, weights, in_kernel, self.limits, rng
         space = new_tally(self.cells, self.n_classes), Watch(np.zeros(1, np.int64), self.stop)
         return Batch(_multiway.grow_trees(*data, *space, left_out, gains), left_out, gains)
 
@@ -62,20 +72,16 @@ class BinaryGrower:
     weights: Floats
     n_classes: int
     search: Search
-    stop: Bools = field(default_factory=_flag)
+    stop: Bools = field(default_factory=lambda: np.zeros(1, np.bool_))
 
     @property
     def batch_size(self) -> int:
         """Enough trees for the kernel to outweigh the Python around it, which holds the lock."""
-        return int(np.clip(20_000 // np.count_nonzero(self.weights), 1, 25))
+        return int(np.clip(20_000 // np.ceil(self.weights).sum(), 1, 25))
 
     def grow(self, n_trees: int, bootstrap: bool, rng: np.random.Generator) -> Batch:
         n_rows, n_columns = len(self.labels), len(self.cells.kinds)
-        weights = np.tile(self.weights, (n_trees, 1))
-        if bootstrap:
-            rows = np.flatnonzero(self.weights)
-            for sample in weights:
-                sample *= np.bincount(rng.choice(rows, len(rows)), minlength=n_rows)
+        weights = _tree_weights(self.weights, n_trees, bootstrap, rng)
         data = self.cells, self.labels, self._by_class, weights, self.search
         seed, room = rng.integers(2**64, dtype=np.uint64), 4 * n_rows * n_trees
         watch, n_nodes = Watch(np.zeros(1, np.int64), self.stop), 0
@@ -104,7 +110,11 @@ class BinaryGrower:
 
     @cached_property
     def _by_class(self) -> Ints:
-        return np.argsort(self.labels, kind="stable")
+        """Within a class the rows are sorted too, so that no draw depends on their order in X."""
+        keys = np.vstack([self.labels, self.cells.values / 2])
+        # From 0 up, big-endian floats sort as their bytes do, which is quicker than a lexsort.
+        keys = (keys - np.fmin.reduce(keys, axis=1, keepdims=True)).T.astype(">f8", order="C")
+        return np.argsort(keys.view(f"S{keys[0].nbytes}").ravel(), kind="stable")
 
     @cached_property
     def _most_sets(self) -> int:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from softcut._kernels import ZERO, check_signals, inner_kernel, kernel
 from softcut._types import Bools, Floats, Ints
+from softcut.models.forest._splits import TIE
 from softcut.models.forest._threads import Watch, count_reads
 from softcut.partition import Memberships
 
@@ -15,8 +16,6 @@ from softcut.partition import Memberships
 NODE = np.dtype([(field, np.int32) for field in ("column", "branch", "first_child", "n_children")])
 # The fields of a node that waits to be split: its rows are a slice of the row stack.
 _NODE, _START, _END, _DEPTH = range(4)
-# Gains that differ by less than this share of the node's weight are a tie.
-_TIE = 1e-10
 
 _inner = inner_kernel(forceinline=True)
 
@@ -137,7 +136,7 @@ def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
     for count in counts:
         weight += count
         n_present += count > 0
-    return n_present > 1 and weight >= limits.min_weight * (1 - _TIE) and depth < limits.max_depth
+    return n_present > 1 and weight >= limits.min_weight * (1 - TIE) and depth < limits.max_depth
 
 
 @_inner
@@ -163,7 +162,7 @@ def _share_out(
 def grow_trees(
     cells: Memberships,
     labels: Ints,
-    row_weights: Floats,
+    tree_weights: Floats,
     bootstrap: bool,
     limits: Limits,
     rng: np.random.Generator,
@@ -172,24 +171,22 @@ def grow_trees(
     left_out: Bools,
     gains: Floats,
 ) -> MultiwayTrees:
-    """Grow a tree, depth first, for each row of `left_out` and of `gains`, and fill those in.
+    """Grow a tree, depth first, for each row of `tree_weights`, and fill in `left_out` and `gains`.
 
     `limits.max_depth` must not exceed the number of columns, since each is used once on a path.
     """
     (n_trees, n_columns), n_classes = gains.shape, len(tally.known)
-    counted, sample = np.flatnonzero(row_weights), np.zeros(len(labels))
+    sample = np.zeros(len(labels))
     rows, weights = np.zeros(len(labels), np.int64), np.zeros(len(labels))
-    roots, nodes, counts = (
-        np.zeros(n_trees, np.int64),
-        np.zeros(16, NODE),
-        np.zeros((16, n_classes)),
-    )
+    roots = np.zeros(n_trees, np.int64)
+    nodes, counts = np.zeros(16, NODE), np.zeros((16, n_classes))
     # The columns used on the path to a node of depth d are columns[:d].
     columns, waiting, n_nodes = np.zeros(n_columns, np.int64), np.zeros((16, 4), np.int64), ZERO
     for tree in range(n_trees):
+        counted = np.flatnonzero(tree_weights[tree])
         for row in counted:
             drawn = counted[int(rng.random() * len(counted))] if bootstrap else row
-            sample[drawn] += row_weights[drawn]
+            sample[drawn] += tree_weights[tree, drawn]
         if n_nodes == len(nodes):
             nodes, counts = _with_room(nodes, n_nodes), _with_room(counts, n_nodes)
         end = ZERO
@@ -207,7 +204,7 @@ def grow_trees(
             n_waiting -= 1
             node, start, end, depth = waiting[n_waiting]
             node_rows, node_weights = rows[start:end], weights[start:end]
-            best, best_gain, tie = -1, -np.inf, _TIE * counts[node].sum()
+            best, best_gain, tie = -1, -np.inf, TIE * counts[node].sum()
             # Columns come in random order, so keeping the first of equals breaks ties at random.
             for slot in range(depth, min(depth + limits.n_draws, n_columns)):
                 drawn = slot + int(rng.random() * (n_columns - slot))

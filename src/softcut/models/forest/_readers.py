@@ -27,9 +27,10 @@ class SetReader:
 class BoundaryReader:
     """For binary splits at the boundaries of a partition."""
 
-    def __init__(self, partition: Partition) -> None:
+    def __init__(self, partition: Partition, has_gaps: Bools) -> None:
         self.partition = partition
-        self.usable: Ints = np.flatnonzero(partition.n_sets > 1)
+        # Even a single set tells the rows that have a value from those that have none.
+        self.usable: Ints = np.flatnonzero(partition.n_sets + has_gaps > 1)
 
     def read(self, table: Table) -> Cells:
         kinds = np.where(~table.columns.is_numeric[self.usable], GROUP, BOUNDARY)

@@ -124,12 +124,13 @@ def _left_weight(values: Floats, weights: Floats, cut: float) -> float:
 @inner_kernel()
 def _draw_class(totals: Floats, other: int, random: Random) -> int:
     """A class but `other`, with a chance in proportion to its weight."""
-    seen, drawn = 0.0, 0
+    rest, drawn = 0.0, 0
     for k in range(len(totals)):
-        if k != other:
-            seen += totals[k]
-            if uniform(random) * seen < totals[k]:
-                drawn = k
+        rest += totals[k] * (k != other)
+    rest *= uniform(random)
+    for k in range(len(totals)):
+        if k != other and rest >= 0:
+            drawn, rest = k, rest - totals[k]
     return drawn
 
 
@@ -156,7 +157,7 @@ def _may_gain(floor: float, sample: Sample, low: float, high: float, histogram: 
     The values are dealt into equal ranges. Within one, a class's part of the gain is largest if
     its own rows alone go left, or if all the others do.
     """
-    _, weights, classes, values, _, totals, left, absent = sample
+    _, weights, classes, values, _, _, totals, left, absent = sample
     n_classes, total, n_absent, lightest = len(totals), 0.0, 0.0, 1.0
     last = min(len(values) // _RANGE, len(histogram) // n_classes - 1)
     for i in range((last + 1) * n_classes):
@@ -203,7 +204,7 @@ def try_thresholds(
 
     A gain of at most `floor` may be given as 0, without its threshold.
     """
-    _, weights, classes, values, starts, totals, left, absent = sample
+    _, weights, classes, values, _, starts, totals, left, absent = sample
     low, high, known, moment, total, n_classes = np.inf, -np.inf, 0.0, 0.0, 0.0, len(totals)
     for k in range(n_classes):
         unknown = 0.0
@@ -217,22 +218,22 @@ def try_thresholds(
         absent[k], left[k] = unknown, totals[k] - unknown
         known += left[k]
         total += totals[k]
+    # The first cut to be tried is above every value, and parts only the rows that have none.
+    best, best_missing = _gain(left, absent, totals) if known < total else (-1.0, 0.0)
+    best_cut = np.inf
     if not low < high:
-        # Only having a value or not can tell these rows apart.
-        gain, missing = _gain(left, absent, totals)
-        return gain, np.inf, 0.0, missing
+        return best, best_cut, 0.0, best_missing
     half_width = softness * _deviation(values, weights, moment / known) / known
-    best, best_cut, best_missing = -1.0, 0.0, 0.0
     if sorts is None or n_thresholds:
-        for _draw in range(n_thresholds):
+        for draw in range(n_thresholds):
             one, other = low, high
-            if is_sharp:
-                # An edge of a class lies between a row of it and a row of another.
+            if is_sharp or draw % 2:
+                # An edge of a class lies between a row of it and a row of another, however skewed
+                # the column is.
                 first = _draw_class(totals, n_classes, random)
                 second = _draw_class(totals, first, random)
                 a, b = _draw_value(sample, first, random), _draw_value(sample, second, random)
-                if abs(b - a) > 0:
-                    one, other = a, b
+                one, other = (a, b) if abs(b - a) > 0 else (low, high)
             cut = one + (other - one) * uniform(random)
             cut = cut if cut < high else low
             for k in range(n_classes):
@@ -358,6 +359,29 @@ def tally_sets(cells: Cells, column: int, is_group: bool, sample: Sample, tally:
 
 
 @inner_kernel()
+def _share_beyond_chance(size: int, sample: Sample, tally: SetSpace) -> float:
+    """The share of the impurity between the `size` categories that chance does not explain.
+
+    By chance each category explains as much impurity as one row holds. The allowance is that,
+    plus two standard deviations, for the categories beyond the two that any split has.
+    """
+    total = squares = n_absent = absent_squares = between = 0.0
+    for k, weight in enumerate(sample.totals):
+        total, squares = total + weight, squares + weight * weight
+        n_absent += sample.absent[k]
+        absent_squares += sample.absent[k] * sample.absent[k]
+    for key in tally.keys[:size]:
+        own = 0.0
+        for k in range(len(sample.totals)):
+            own += tally.histogram[int(key), k] * tally.histogram[int(key), k]
+        between += own / tally.weights[int(key)]
+    between += (absent_squares / n_absent if n_absent else 0.0) - squares / total
+    n_extra = size + (n_absent > 0) - 2
+    by_chance = (n_extra + np.sqrt(8 * n_extra)) * (total - squares / total) / total
+    return 1 - by_chance / between if between > by_chance else 0.0
+
+
+@inner_kernel()
 def try_sets(
     terms: Records,
     is_group: bool,
@@ -378,20 +402,26 @@ def try_sets(
     for k in range(len(totals)):
         total += totals[k]
         label = k if totals[k] > totals[label] else label
+    # Sorted by their classes, many categories always gain much, so the gain is discounted. Where
+    # chance explains it all, a random search groups them blindly, as it draws its thresholds.
+    trust = _share_beyond_chance(size, sample, sorts.sets) if is_group and size > 2 else 1.0
+    is_blind = n_thresholds > 0 and trust == 0
+    trust = 1.0 if is_blind else max(trust, 1 / max(size - 1, 1))
     if n_thresholds and is_group:
         label = _draw_class(totals, len(totals), random)
     _sort(keys[:size], sorts)
     for place in range(size):
         index = terms[place].index = int(sorts.keys[place])
         # Categories are put in order of their share of one class, which is optimal for two classes.
-        keys[place] = np.rint(1e9 * histogram[index, label] / set_weights[index])
+        share = uniform(random) if is_blind else histogram[index, label] / set_weights[index]
+        keys[place] = np.rint(1e9 * share)
         order[place] = place
         n_open += place < size - 1 and low < index < high
     if is_group:
         _sort(keys[:size], sorts)
 
     best, best_missing, last_left = -1.0, 0.0, 0
-    n_wanted = n_open if is_sharp else n_thresholds or n_open
+    n_wanted = n_open if is_sharp and not is_blind else n_thresholds or n_open
     for place in range(size):
         index = terms[order[place]].index
         set_weights[index] = 0.0
@@ -404,6 +434,10 @@ def try_sets(
                 if gain > best + TIE * total:
                     best, last_left, best_missing = gain, place, missing
             n_open -= 1
+    best = best * trust if best > 0 else best
+    gain, missing = _gain(left, sample.absent, totals)
+    if gain > best + TIE * total:
+        return gain, np.inf, missing
     for place in range(size):
         terms[order[place]].weight = place <= last_left
     # Of the boundaries between two sets that are reached, the middle one.

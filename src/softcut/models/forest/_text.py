@@ -79,6 +79,8 @@ def _binary_branches(
     terms, children = tree.terms_of(node), (int(split["left"]), int(split["right"]))
     column = int(reader.usable[split["column"]])
     name, cut, half_width = columns.name(column), split["cut"], split["half_width"]
+    if np.isinf(cut):
+        return [(children[0], f"{name} is known"), (children[1], f"{name} is missing")]
     if split["kind"] == GROUP:
         categories = columns.categories[column] or ()
         if isinstance(reader, BoundaryReader):
@@ -92,8 +94,6 @@ def _binary_branches(
         lower, upper = reader.partition.sets(column)[int(cut) : int(cut) + 2]
         start, end = min(lower[2], upper[0]), max(lower[3], upper[1])
         tests = _threshold(name, start / 2 + end / 2, end / 2 - start / 2)
-    elif np.isinf(cut):
-        return [(children[0], f"{name} is known"), (children[1], f"{name} is missing")]
     else:
         assert isinstance(reader, NumberReader)
         exponents = reader.exponents.ravel()

@@ -107,8 +107,7 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
 
-        A row of `sample_weight` 2 counts as two rows. Weights whose positive ones average less
-        than 1 are scaled up to average 1. A partitioner sees the rows of positive weight alike.
+        A whole-number `sample_weight` counts as that many rows. Other weights are relative.
         """
         grower, rng = self._prepare(X, y, sample_weight, alone=True)
         batch = grower.grow(1, False, rng)

@@ -259,10 +259,8 @@ def _vote_on_row(
                     n_leaves, share = n_leaves + 1, share + cells.degrees[entry]
         if n_leaves:
             count_reads(poll.watch, ZERO + 64)
-            shares, weight = (
-                trees.shares[index],
-                degree * share if poll.voting.by_degree else n_leaves,
-            )
+            shares = trees.shares[index]
+            weight = degree * share if poll.voting.by_degree else n_leaves
             top, n_top = _top(shares) if poll.voting.top_class else (0.0, ZERO)
             for k in range(len(votes)):
                 votes[k] += weight / n_top * (shares[k] >= top) if n_top else weight * shares[k]
