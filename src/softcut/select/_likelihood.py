@@ -3,15 +3,16 @@
 It is mean_x Σ_A μ_A(x) log Σ_F μ_F(x) share(F, A, x). The share is class A's part of term F's
 weight, once row x is replaced by one that divides among the classes as the whole table does, by
 `prior`. So a row never vouches for itself, and is smoothed less the thinner it is spread.
+If rows come in groups, every row of x's group is replaced, so none vouches for another.
 Both kernels give the score of each order of the candidates' rows, and each candidate.
 """
 
 import numpy as np
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.partition import Memberships
-from softcut.select._terms import LONG_PASS, Terms
+from softcut.select._terms import Terms
 
 # So many probabilities are multiplied for one logarithm, and cannot underflow.
 _FACTORS = 12
@@ -21,7 +22,7 @@ _EMPTY = 1e-300
 
 
 @kernel()
-def _side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
+def side_by_side(cells: Memberships, columns: Ints) -> tuple[Floats, Ints]:
     """By row, the degrees in all first sets, then all second sets, and so on; and their starts."""
     starts = np.zeros(cells.n_sets[columns[0]] + 1, np.int64)
     for column in columns:
@@ -81,15 +82,12 @@ def dense_scores(
     prior: Floats,
 ) -> Floats:
     """For columns of few sets, those with most first. The loops run across all their sets."""
-    degrees, starts = _side_by_side(cells, columns)
-    scores, shares = (
-        np.zeros((len(orders), len(columns))),
-        np.zeros((len(classes.sets), starts[-1])),
-    )
+    degrees, starts = side_by_side(cells, columns)
+    scores = np.zeros((len(orders), len(columns)))
+    shares = np.zeros((len(classes.sets), starts[-1]))
     expected, products = np.empty(len(columns)), np.ones(len(columns))
     for turn in range(len(orders)):
-        if len(terms.rows) > LONG_PASS:
-            check_signals()
+        check_signals_at(turn, len(terms.rows))
         _add_shares(terms, degrees, orders[turn], classes, prior, shares)
         for c, belonging in enumerate(classes.degrees):
             expected[:] = _LEAST
@@ -114,37 +112,58 @@ def dense_scores(
 
 @kernel(nogil=True, error_model="numpy")
 def sparse_scores(
-    terms: Terms, cells: Memberships, column: int, orders: Ints, classes: Memberships, prior: Floats
+    terms: Terms,
+    cells: Memberships,
+    column: int,
+    orders: Ints,
+    classes: Memberships,
+    prior: Floats,
+    groups: Ints,
 ) -> Floats:
-    """For one column of many sets. The loops visit only the sets that hold a row."""
+    """For one column of many sets, or for rows in groups.
+
+    The loops visit only the sets that hold a row. A term must list its rows group by group.
+    """
     (starts, rows, strengths), labels, belongings = terms, classes.sets, classes.degrees
     sets, degrees = cells.sets, cells.degrees
     own, at, n_sets = classes.starts[0], cells.starts[column], cells.n_sets[column]
-    weights, totals = np.empty((n_sets, len(prior))), np.empty(n_sets)
+    # Tally 0 is of a whole term, and tally 1 of one group's rows in it. One row needs no tally.
+    weights, totals = np.empty((2, n_sets, len(prior))), np.empty((2, n_sets))
     scores = np.zeros(len(orders))
     for turn, order in enumerate(orders):
-        if len(rows) > LONG_PASS:
-            check_signals()
-        last_term, expected = np.full(n_sets, -1), np.full(len(labels), _LEAST)
+        check_signals_at(turn, len(rows))
+        tallied_from, expected = np.full((2, n_sets), -1), np.full(len(labels), _LEAST)
         for term in range(len(starts) - 1):
-            for i in range(starts[term], starts[term + 1]):
-                row = rows[i]
-                for entry in range(at[order[row]], at[order[row] + 1]):
-                    s, degree = sets[entry], strengths[i] * degrees[entry]
-                    if last_term[s] != term:
-                        last_term[s], totals[s] = term, _EMPTY
-                        for label in range(len(prior)):
-                            weights[s, label] = 0.0
-                    totals[s] += degree
-                    for c in range(own[row], own[row + 1]):
-                        weights[s, labels[c]] += degree * belongings[c]
-            for i in range(starts[term], starts[term + 1]):
-                row = rows[i]
-                for entry in range(at[order[row]], at[order[row] + 1]):
-                    s, degree = sets[entry], strengths[i] * degrees[entry]
-                    for c in range(own[row], own[row + 1]):
-                        excess = degree * (belongings[c] - prior[labels[c]])
-                        expected[c] += degree / totals[s] * (weights[s, labels[c]] - excess)
+            tally, first, end = 0, starts[term], starts[term + 1]
+            while first < starts[term + 1]:
+                is_alone = tally == 1 and end == first + 1
+                for i in range(first + is_alone, end):
+                    row = rows[i]
+                    for entry in range(at[order[row]], at[order[row] + 1]):
+                        s, degree = sets[entry], strengths[i] * degrees[entry]
+                        if tallied_from[tally, s] != first:
+                            tallied_from[tally, s], totals[tally, s] = first, _EMPTY
+                            for label in range(len(prior)):
+                                weights[tally, s, label] = 0.0
+                        totals[tally, s] += degree
+                        for c in range(own[row], own[row + 1]):
+                            weights[tally, s, labels[c]] += degree * belongings[c]
+                for i in range(first, end if tally else first):
+                    row = rows[i]
+                    for entry in range(at[order[row]], at[order[row] + 1]):
+                        s, degree = sets[entry], strengths[i] * degrees[entry]
+                        for c in range(own[row], own[row + 1]):
+                            if is_alone:
+                                excess = degree * (belongings[c] - prior[labels[c]])
+                            else:
+                                excess = weights[1, s, labels[c]] - totals[1, s] * prior[labels[c]]
+                            expected[c] += (
+                                degree / totals[0, s] * (weights[0, s, labels[c]] - excess)
+                            )
+                first = end = end if tally else first
+                while end < starts[term + 1] and groups[rows[end]] == groups[rows[first]]:
+                    end += 1
+                tally = 1
         for c, belonging in enumerate(belongings):
             scores[turn] += belonging * np.log(expected[c])
     return scores / orders.shape[1]

@@ -8,7 +8,6 @@ import numpy as np
 
 from softcut._types import Floats, Ints
 from softcut.partition import Memberships
-from softcut.select._group_likelihood import group_scores
 from softcut.select._groups import Groups
 from softcut.select._likelihood import dense_scores, sparse_scores
 from softcut.select._memberships import as_dense
@@ -160,15 +159,11 @@ class AveragedLikelihood(CompactDependency):
         self._pay(node, columns, len(orders))
         terms, cells, target = node.terms, self.cells, (self.classes, self._prior)
         scores, n_sets = np.empty((len(orders), len(columns))), cells.n_sets[columns]
-        if self.groups:
-            for j, column in enumerate(columns):
-                scores[:, j] = group_scores(
-                    terms, cells, column, orders, *target, self.groups.codes
-                )
-            return scores
-        for k in np.flatnonzero(n_sets > self._FEW_SETS):
-            scores[:, k] = sparse_scores(terms, cells, columns[k], orders, *target)
-        few = np.flatnonzero(n_sets <= self._FEW_SETS)
+        is_few = (n_sets <= self._FEW_SETS) & (self.groups is None)
+        units = self.groups.codes if self.groups else self._in_order[0]
+        for k in np.flatnonzero(~is_few):
+            scores[:, k] = sparse_scores(terms, cells, columns[k], orders, *target, units)
+        few = np.flatnonzero(is_few)
         few = few[np.argsort(-n_sets[few], kind="stable")]
         width = max(1, min(self._BLOCK_SETS, self._BLOCK_CELLS // orders.shape[1]))
         ends = np.flatnonzero(np.diff((n_sets[few].cumsum() - 1) // width)) + 1

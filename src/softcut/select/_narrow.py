@@ -4,15 +4,14 @@ import math
 
 import numpy as np
 
+from softcut._sharpness import sharpness
 from softcut._types import Floats
 from softcut.inputs import Table
 from softcut.partition import Memberships, Partition
 from softcut.select._groups import Groups
 from softcut.select._measures import AveragedLikelihood, Budget
-from softcut.select._memberships import column_memberships
-from softcut.select._singles import Singles
+from softcut.select._memberships import as_dense, column_memberships
 
-_FEWEST_SETS, _MOST_SETS, _ROWS_PER_SET = 8, 32, 20
 # Narrow sets thin out every term that they join, so they must gain so many times as much.
 _TIMES = 3
 
@@ -20,25 +19,22 @@ _TIMES = 3
 def narrow_where_needed(
     wide: Partition, table: Table, classes: Memberships, groups: Groups | None
 ) -> Partition:
-    """Triangles at quantiles replace a column's sets where they tell far more of the target."""
-    n_sets = min(table.n_rows // _ROWS_PER_SET, _MOST_SETS)
-    if n_sets < _FEWEST_SETS:
+    """A sharp column gets √n triangles at its quantiles, if they tell far more of the target."""
+    columns = np.flatnonzero(wide.columns.is_numeric & (wide.n_sets > 1))
+    labels, ones = as_dense(classes).argmax(axis=0), np.ones(table.n_rows)
+    sharp = columns[sharpness(table.values[columns], columns >= 0, labels, ones, saving=0.0) > 0]
+    if len(sharp) == 0:
         return wide
-    can_narrow = wide.columns.is_numeric & (wide.n_sets > 1)
-    narrow = _replaced(
-        wide, {j: _triangles(table.values[j], n_sets) for j in np.flatnonzero(can_narrow).tolist()}
-    )
+    narrow = {j: _triangles(table.values[j], math.isqrt(table.n_rows)) for j in sharp.tolist()}
 
-    def measure(partition: Partition) -> AveragedLikelihood:
+    def gains(partition: Partition) -> Floats:
         cells = column_memberships(partition, table, shares=True)
-        return AveragedLikelihood(cells, classes, Budget(math.inf), groups)
+        measure = AveragedLikelihood(cells, classes, Budget(math.inf), groups)
+        return (measure.scores(measure.root, sharp) - measure.empty_score()) * measure.n_independent
 
-    usual = measure(wide)
-    # A gain that one table of noise in a hundred would reach, in any column.
-    by_chance = math.log(100 * len(can_narrow)) / usual.n_independent
-    needed = _TIMES * _gains(usual).clip(0) + by_chance
-    sharp = np.flatnonzero(_gains(measure(narrow)) > needed).tolist()
-    return _replaced(wide, {j: narrow.sets(j) for j in sharp}) if sharp else wide
+    # Rows of one group make a column look sharp, so wide sets are taken to gain 2 nats at least.
+    needed = sharp[gains(_replaced(wide, narrow)) > _TIMES * gains(wide).clip(2)]
+    return _replaced(wide, {j: narrow[j] for j in needed.tolist()})
 
 
 def _triangles(values: Floats, n_sets: int) -> Floats:
@@ -57,8 +53,3 @@ def _replaced(partition: Partition, changes: dict[int, Floats]) -> Partition:
         for j, is_numeric in enumerate(columns.is_numeric)
     ]
     return Partition(sets, names=columns.names, categories=columns.categories)
-
-
-def _gains(measure: AveragedLikelihood) -> Floats:
-    singles = Singles(measure)
-    return singles.scores - singles.empty_score

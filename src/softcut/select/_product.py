@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
-
-# Visits of a row between two chances to interrupt.
-_VISITS_UNHEARD = 20_000_000
 
 
 @kernel(nogil=True)
@@ -27,7 +24,7 @@ def full_dependencies(
     outside, greatest = np.empty(n_rows), np.empty(1)
     outside_bits, class_bits = outside.view(np.int64), classes.view(np.int64)
     greatest_bits, one = greatest.view(np.int64), np.ones(1).view(np.int64)[0]
-    digits, changed, unheard = np.zeros(depth, np.int64), 0, 0
+    digits, changed, n_terms = np.zeros(depth, np.int64), 0, 0
     while changed >= 0:
         for level in range(changed, depth):
             s = offsets[chosen[level]] + digits[level]
@@ -35,10 +32,8 @@ def full_dependencies(
                 minima[level + 1, row] = min(minima[level, row], degrees[s, row])
         for k, column in enumerate(columns):
             for s in range(offsets[column], offsets[column + 1]):
-                unheard += classes.size
-                if unheard > _VISITS_UNHEARD:
-                    check_signals()
-                    unheard = 0
+                check_signals_at(n_terms, classes.size // 64)
+                n_terms += 1
                 for row in range(n_rows):
                     outside[row] = 1 - min(minima[depth, row], degrees[s, row])
                 best = 0

@@ -60,8 +60,8 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
     By default a first round finds a small set that decides the target, and later rounds add other
     columns that carry signal. For a few columns only, set `max_features`.
 
-    The search is greedy, so it misses columns that tell nothing until they are taken together.
-    A missing value is a set of its own.
+    The default search also finds two columns that tell nothing until they are taken together, as
+    in an exclusive or. A missing value is a set of its own.
 
     Parameters
     ----------
@@ -230,7 +230,7 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
         if self.algorithm == "averaged":
             averaged = AveragedLikelihood(cells, classes, budget, groups)
             rounds = RoundSearch(averaged, self.n_shuffles, rng)
-            search = rounds.levels(self.min_features, self.max_rounds)
+            search = rounds.levels(self.min_features, self.max_rounds == 1)
         else:
             kind = FullDependency if self.domain == "full" else CompactDependency
             measure = kind(cells, classes, budget)
@@ -240,11 +240,12 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
 
     def _follow(self, search: Search) -> tuple[list[Level], str]:
         """The levels of the search, and why it ended."""
-        levels, n_chosen = [], 0
+        levels: list[Level] = []
         with progress_bar(self, None, "level") as bar:
+            n_chosen = 0
             while n_chosen != self.max_features:
                 try:
-                    levels.append(next(search))
+                    level = next(search)
                 except StopIteration as end:
                     self.status_, reason = end.value
                     return levels, reason
@@ -252,7 +253,11 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
                     self.status_ = "budget"
                     warnings.warn(f"Stopped early: {error}.", ConvergenceWarning, stacklevel=3)
                     return levels, str(error)
-                n_chosen += levels[-1].column is not None
+                if level.round > (self.max_rounds or math.inf):
+                    self.status_ = "max_rounds"
+                    return levels, "max_rounds is reached"
+                levels.append(level)
+                n_chosen += level.column is not None
                 bar.update()
         self.status_ = "max_features"
         return levels, "max_features is reached"

@@ -1,6 +1,7 @@
 """Tests of columns against the same columns with their rows shuffled."""
 
 import numpy as np
+from scipy.stats import rankdata
 
 from softcut._types import Ints
 from softcut.select._measures import AveragedLikelihood, Node
@@ -45,17 +46,25 @@ def with_signal(
     columns: Ints,
     n_shuffles: int,
     rng: np.random.Generator,
-) -> Ints:
-    """The columns that tell something by themselves, the best first.
+) -> tuple[Ints, bool]:
+    """The columns that tell something alone, the best first; and whether the rest do together.
 
-    They are the best k, for the largest k at which a shuffle brings few columns as high.
+    They are the best k, for the largest k at which a shuffle brings few columns as high. Each of
+    the rest is ranked among its own shuffles, and the sum of those ranks must stand out.
     """
     ranked = singles.best_first(columns)
     ranked = ranked[singles.scores[ranked] > singles.empty_score + TIE]
     if n_shuffles == 0 or len(ranked) == 0:
-        return ranked
+        return ranked, False
     orders = np.array([measure.shuffled_order(rng) for _ in range(n_shuffles)])
-    shuffled = np.sort(measure.shuffled_scores(measure.root, columns, orders), axis=None)
-    as_high = len(shuffled) - np.searchsorted(shuffled, singles.scores[ranked] - TIE)
+    shuffled = measure.shuffled_scores(measure.root, columns, orders)
+    as_high = shuffled.size - np.sort(shuffled, axis=None).searchsorted(
+        singles.scores[ranked] - TIE
+    )
     passing = np.flatnonzero(as_high <= _FALSE_SHARE * n_shuffles * np.arange(len(ranked)))
-    return ranked[: passing.max(initial=-1) + 1]
+    ranked = ranked[: passing.max(initial=-1) + 1]
+    rest = np.vstack([singles.scores[columns], shuffled])[:, ~np.isin(columns, ranked)]
+    sums = rankdata(rest.round(10), axis=0).sum(axis=1)
+    # So few shuffles may differ less than the sums of independent ranks do.
+    spread = max(sums[1:].std(), np.sqrt(rest.shape[1] * (len(rest) ** 2 - 1) / 12))
+    return ranked, sums[0] > sums[1:].mean() + 3 * spread

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softcut._kernels import check_signals, kernel
+from softcut._kernels import check_signals_at, kernel
 from softcut._types import Floats, Ints
 from softcut.partition import Memberships
 
 # An unsigned index is not checked for counting from the end.
 _index = np.uint64
-# From so many pairs of a term and a row, a pass over them is long enough to listen for Ctrl-C.
-LONG_PASS = 100_000
 
 
 class Terms(NamedTuple):
@@ -113,8 +111,7 @@ def dependencies(terms: Terms, cells: Memberships, columns: Ints, classes: Float
     lower, certainty = np.ones((most_sets, n_classes)), np.empty(most_sets)
     is_reached, reached = np.zeros(most_sets, np.bool_), np.empty(most_sets + 1, np.int64)
     for k, column in enumerate(columns):
-        if k % (1 + LONG_PASS // (len(rows) + 1)) == 0 and k:
-            check_signals()
+        check_signals_at(k, len(rows))
         at = cells.starts[column]
         positive[:] = 0.0
         for term in range(len(starts) - 1):
