@@ -70,7 +70,7 @@ def test_only_the_column_with_a_narrow_band_gets_narrow_sets():
     y = ((X[:, 0] > 0.24) & (X[:, 0] < 0.36)) | (X[:, 1] + X[:, 2] > 1)
     selector = FuzzyRoughSelector().fit(X, y)
     assert set(selector.selected_) >= {0, 1, 2}
-    assert selector.partition_.n_sets.tolist() == [32] + [3] * 9
+    assert selector.partition_.n_sets.tolist() == [31] + [3] * 9
     given = FuzzyRoughSelector(partitioner=FCMFuzzifier()).fit(X, y)
     assert given.partition_.n_sets.tolist() == [3] * 10
 

@@ -43,7 +43,7 @@ def test_trees_match_wekas(table, params, expected):
         X, y = messy_table(table, n_rows=400)
     else:
         X, y = getattr(datasets, f"load_{table}")(return_X_y=True)
-    fitted = C45Classifier(**params).fit(X, y)
+    fitted = C45Classifier(informative_missing=False, **params).fit(X, y)
     assert (fitted.n_nodes_, fitted.n_leaves_, np.sum(fitted.predict(X) == y)) == expected
 
 
@@ -54,7 +54,7 @@ def test_a_flawless_leaf_has_the_exact_binomial_limit():
 
 def test_missing_and_unknown_values_follow_the_branches_by_weight():
     X = pd.DataFrame({"kind": [*"aaaaaabbb", None, None, None]})
-    fitted = C45Classifier().fit(X, [0] * 6 + [1] * 6)
+    fitted = C45Classifier(informative_missing=False).fit(X, [0] * 6 + [1] * 6)
     found = fitted.predict_proba(pd.DataFrame({"kind": ["a", "b", None, "new"]}))
     # Two of the three rows without a value went to "a".
     np.testing.assert_allclose(found, [[6 / 8, 2 / 8], [0, 1], [0.5, 0.5], [0.5, 0.5]])

@@ -229,7 +229,8 @@ def test_a_sample_that_misses_the_rows_that_differ_does_not_end_the_tree():
 def test_a_tree_that_outgrows_its_first_room_is_whole():
     rng = np.random.default_rng(0)
     X, y = rng.random((100, 3)), rng.integers(3, size=100)
-    model = FuzzyTreeClassifier(random_state=0).fit(X, y, sample_weight=np.full(100, 1000))
+    heavy = dict.fromkeys(range(3), 1000)
+    model = FuzzyTreeClassifier(class_weight=heavy, random_state=0).fit(X, y)
     assert len(model.tree_.nodes) > 4 * len(y)
     np.testing.assert_allclose(sum(degrees for _, degrees in leaves(model, model.tree_, X)), 1)
 

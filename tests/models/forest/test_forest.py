@@ -66,9 +66,6 @@ def test_predict_ends_early_with_the_most_probable_class(settings, class_weight)
 def test_a_weight_counts_as_repeated_rows(Model, settings):
     X, y = messy_table(0)
     weights = np.random.default_rng(0).integers(4, size=len(y))
-    if settings is MULTIWAY and Model is not Tree:
-        # There a class's mean weight multiplies its votes, and copies of rows do not.
-        weights = 3 * (weights > 0)
     rows = np.repeat(np.arange(len(y)), weights)
     weighted = Model(**settings).fit(X, y, sample_weight=weights)
     repeated = Model(**settings).fit(X.iloc[rows], y[rows])

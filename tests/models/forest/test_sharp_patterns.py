@@ -7,7 +7,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from softcut import FuzzyForestClassifier, FuzzyTreeClassifier
-from softcut.models.forest._sharpness import close_gains
+from softcut._sharpness import sharpness
 
 Forest = partial(FuzzyForestClassifier, n_estimators=30, random_state=0)
 RNG = np.random.default_rng(0)
@@ -59,26 +59,28 @@ def test_a_sharp_pattern_and_a_gradual_one_are_learned_together():
     assert ours.score(X[1200:], y[1200:]) > theirs.score(X[1200:], y[1200:]) + 0.02
 
 
-@pytest.mark.parametrize(("copies", "weight"), [(1, 1), (3, 1), (1, 1000)])
+@pytest.mark.parametrize("spread", [0, 1])
 @pytest.mark.parametrize("n_rows", [100, 2000])
-def test_gradual_columns_stay_soft(n_rows, copies, weight):
-    rows = np.repeat(np.arange(n_rows), copies)
-    y = NOISE[rows, :2].sum(axis=1) + NORMAL[rows] > 0
-    forest = Forest(n_estimators=1).fit(NOISE[rows], y, np.full(len(rows), weight))
+def test_gradual_columns_stay_soft(n_rows, spread):
+    y = NOISE[:n_rows, :2].sum(axis=1) + NORMAL[:n_rows] > 0
+    weights = 100.5 * np.exp(spread * NORMAL[-n_rows:])
+    forest = Forest(n_estimators=1).fit(NOISE[:n_rows], y, weights)
     assert forest.sharp_features_.tolist() == []
 
 
-def slow_gain(x, numeric, y, counts, priors):
-    x, y, counts, priors = (each[~np.isnan(x)] for each in (x, y, counts, priors))
+def slow_gain(x, numeric, y, weights, own):
+    priors = (np.bincount(y, weights) / weights.sum())[y]
+    counted = ~np.isnan(x) & (weights > 0)
+    x, y, weights, own, priors = (each[counted] for each in (x, y, weights, own, priors))
 
     def shares(places, reach, priors):
-        near = (np.abs(places[:, None] - places) <= reach) * counts - np.diag(np.minimum(counts, 1))
+        near = (np.abs(places[:, None] - places) <= reach) * weights - np.diag(own)
         return ((near * (y[:, None] == y)).sum(axis=1) + priors) / (near.sum(axis=1) + 1)
 
     def loss(found):
-        return -counts @ np.log(found)
+        return -weights @ np.log(found)
 
-    width = 0.75 * np.average(np.abs(x - np.average(x, weights=counts)), weights=counts)
+    width = 0.75 * np.average(np.abs(x - np.average(x, weights=weights)), weights=weights)
     distinct, ranks = np.unique(x, return_inverse=True)
     if not numeric or width < np.diff(distinct).min():
         return loss(priors) / 2 - loss(shares(x, 0, priors))
@@ -87,14 +89,14 @@ def slow_gain(x, numeric, y, counts, priors):
     return 0.9 * min(loss(wide), loss(priors)) - close
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_gains_match_their_definition(seed):
-    rng = np.random.default_rng(seed)
-    y, counts = rng.integers(3, size=80), rng.uniform(0.2, 3, 80)
-    x = rng.normal(size=80) + y
-    cells = np.array([x, x.round(1), x > 1, x.round(), rng.random(80)])
+@pytest.mark.parametrize("kind", ["none", "whole", "relative"])
+def test_sharpness_matches_its_definition(kind):
+    rng, ones = np.random.default_rng(0), np.ones(700)
+    y, counts, relative = *rng.integers(3, size=(2, 700)), rng.uniform(0.2, 3, 700)
+    weights, own = {"none": (ones, ones), "whole": (1.0 * counts, ones)}.get(kind, [relative] * 2)
+    x, numeric = rng.normal(size=700) + y, np.arange(5) != 3
+    cells = np.array([x, x.round(1), x > 1, x.round(), rng.random(700)])
     cells[rng.random(cells.shape) < 0.1] = np.nan
-    numeric, priors = np.arange(5) != 3, np.array([0.2, 0.3, 0.5])[y]
-    found = close_gains(cells, numeric, y, counts, priors, 0.1)
-    expected = [slow_gain(*pair, y, counts, priors) for pair in zip(cells, numeric, strict=True)]
-    np.testing.assert_allclose(found, expected, atol=1e-8)
+    expected = [slow_gain(*pair, y, weights, own) for pair in zip(cells, numeric, strict=True)]
+    found = sharpness(cells, numeric, y, weights, 0.1)
+    np.testing.assert_allclose(found + 3 + np.log(5), expected, atol=1e-8)
