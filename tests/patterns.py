@@ -67,7 +67,8 @@ LIMITS = [
     *(Cell("threshold", rows=300, columns=n) for n in (49, 51, 100, 101, 1000)),
     *(Cell("xor", columns=n) for n in (2, 10, 30)),
     *(Cell("tail", rows=n, columns=3) for n in (1990, 2010, 19_000, 21_000)),
-    *(Cell("band", rows=n, columns=3) for n in (250, 260, 4900, 5100, 60_000)),
+    *(Cell("band", rows=n, columns=3) for n in (150, 170, 250, 260, 4900, 5100, 60_000)),
+    *(Cell("look-up", "nominal", levels=n) for n in (2, 3, 16, 17)),
 ]
 GRID = BASIC + LIMITS
 
@@ -106,6 +107,9 @@ def is_meant_for(kind, cell):
         return False
     if kind in _RULE_LISTS and cell.pattern == "look-up" and cell.levels > 101:
         return False  # they warn that they cannot name so many categories
+    # C4.5 has a leaf for each category, and its pruning will not keep 200 for one rare category.
+    if kind is softcut.C45Classifier and cell[:2] == ("tail", "nominal"):
+        return False
     return cell.pattern in ESTIMATORS[kind]
 
 
