@@ -1,11 +1,12 @@
 """What the default search keeps, and the bounds on the number of columns."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from softcut import FCMFuzzifier, FuzzyRoughSelector
 from softcut.inputs._table import as_frame, read_table
-from softcut.select import _rounds, _shuffles
+from softcut.select import _pairs, _rounds, _shuffles
 from softcut.select._measures import AveragedLikelihood, Budget
 from softcut.select._memberships import as_dense, column_memberships, quantity_memberships
 from softcut.select._pool import left_out_shares
@@ -43,6 +44,44 @@ def test_many_weak_columns_are_kept_for_a_quantity():
     assert len(kept) <= 18
 
 
+@pytest.mark.parametrize("n_columns", [100, 300])
+def test_columns_too_weak_to_pass_alone_are_kept_together(n_columns):
+    X = np.random.default_rng(0).normal(size=(500, n_columns))
+    assert len(picks(X, X.sum(axis=1) > 0)) == n_columns
+    assert len(picks(X, X[:, :3].sum(axis=1) > 0)) < 6
+
+
+def exclusive_or(n_rows, n_columns, main=1.5):
+    """Column 0 has a main effect, and the last two act together."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n_rows, n_columns))
+    return X, main * X[:, 0] + 2.5 * np.sign(X[:, -1] * X[:, -2]) + rng.logistic(size=n_rows) > 0
+
+
+@pytest.mark.parametrize("shape", [(300, 10), (2000, 10), (600, 200)])
+def test_an_exclusive_or_is_kept_beside_a_main_effect(shape):
+    X, y = exclusive_or(*shape)
+    pair = {shape[1] - 2, shape[1] - 1}
+    assert set(picks(X, y, max_features=3)) == {0, *pair}
+    assert len(picks(X, y)) <= 4
+    assert set(picks(*exclusive_or(*shape, main=0))) == pair
+
+
+def test_pairs_are_found_for_categories_quantities_and_groups():
+    X, y = exclusive_or(600, 8, main=0)
+    codes = np.digitize(X, [-0.7, 0, 0.7])
+    assert picks(pd.DataFrame(codes, dtype="category"), codes[:, 2:4].sum(axis=1) % 2) == [2, 3]
+    assert set(picks(X, X[:, 0] * X[:, 1] + X[:, 4] * X[:, 5])) == {0, 1, 4, 5}
+    assert FuzzyRoughSelector().fit(X, y, np.arange(600) // 6).selected_.tolist() == [6, 7]
+
+
+def test_a_table_too_wide_for_every_pair_says_so(monkeypatch):
+    monkeypatch.setattr(_pairs, "_EFFORT", 0)
+    X, y = exclusive_or(300, 33)
+    assert "among 32 columns only" in FuzzyRoughSelector().fit(X, y).stop_reason_
+    assert "columns only" not in FuzzyRoughSelector().fit(X[:, 1:], y).stop_reason_
+
+
 def test_near_copies_fill_no_more_than_half_and_do_not_crowd_out_weak_columns():
     X, y = shifted(6, 40)
     X[:, 6:] = 0.05 * X[:, 6:] + X[:, [39]] + 1.5 * y[:, None]
@@ -63,6 +102,13 @@ def test_a_few_hours_of_the_day_are_found(hours):
     X, _ = shifted(0, 10, n_rows=1000)
     X[:, 4] = np.arange(1000) % 24
     assert picks(X, np.isin(X[:, 4], hours), min_features=0, max_features=1) == [4]
+
+
+@pytest.mark.parametrize("n_rows", [120, 159, 161])
+def test_narrow_sets_need_no_long_table(n_rows):
+    X, _ = shifted(0, 5, n_rows=n_rows)
+    X[:, 4] = np.arange(n_rows) % 24
+    assert picks(X, np.isin(X[:, 4], [8, 17]), min_features=0, max_features=1) == [4]
 
 
 def test_only_the_column_with_a_narrow_band_gets_narrow_sets():

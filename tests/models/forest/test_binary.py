@@ -9,8 +9,8 @@ import reference
 from reference import messy_partition, messy_table
 
 from softcut import FuzzyForestClassifier, FuzzyNumber, FuzzyTreeClassifier, Partition
-from softcut.models.forest import _base, _growers, _splits
-from softcut.models.forest._arrays import new_sort_space
+from softcut.models.forest import _base, _binary, _growers, _splits
+from softcut.models.forest._arrays import new_sort_space, new_space
 from softcut.models.forest._routing import BOUNDARY, GROUP, LEAF, MIN_DEGREE, SUM
 from softcut.models.forest._voting import COMBINERS
 
@@ -32,7 +32,7 @@ def left_shares(model, tree, node, X):
         return np.array([sides.get(code, split["missing"]) for code in x])
     if split["kind"] == BOUNDARY:
         sets = reference.by_column(model.partition_, X)[split["column"]]
-        shares = sets[:, : int(split["cut"]) + 1].sum(axis=1) / sets.sum(axis=1)
+        shares = sets[:, np.arange(sets.shape[1]) <= split["cut"]].sum(axis=1) / sets.sum(axis=1)
         return np.nan_to_num(shares, nan=split["missing"])
     if split["kind"] == SUM:
         terms = tree.terms_of(node)[["index", "weight", "centre"]].tolist()
@@ -217,6 +217,20 @@ def test_combiners_match_their_definitions(partitioner, monkeypatch):
             total += weight * (top(votes) if name.endswith("1") else votes)
         expected = total / total.sum(axis=1, keepdims=True)
         np.testing.assert_allclose(forest.predict_proba(X), expected, atol=1e-9)
+
+
+def test_a_sample_gives_each_row_its_weight_to_within_a_step(monkeypatch):
+    rng = np.random.default_rng(0)
+    y, weights = np.repeat([0, 1, 2], [900, 90, 10]), np.exp(2 * rng.normal(size=1000))
+    cells = _growers.Cells(None, np.empty((1, 1000)), None, None)
+    space, rows = new_space(cells, 3, 1, 1, 1, np.uint64(0)), np.arange(1000, dtype=np.uint32)
+    whole = _binary._weigh.py_func(rows, np.ones(1000), y, weights, space.whole)
+    monkeypatch.setattr(_binary, "uniform", lambda _: rng.random())
+    sample = _binary._take_sample.py_func(whole, space.sample, space.random)
+    totals, found = np.bincount(y, weights), np.bincount(sample.rows, sample.weights, 1000)
+    np.testing.assert_allclose(np.bincount(y, found), totals)
+    assert (np.abs(found - weights) <= np.maximum(totals / 85, 1)[y]).all()
+    assert len(sample.rows) <= 256
 
 
 def test_a_sample_that_misses_the_rows_that_differ_does_not_end_the_tree():

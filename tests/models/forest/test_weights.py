@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from softcut import (
+    C45Classifier,
     EqualFrequencyDiscretizer,
     FuzzyForestClassifier,
     FuzzyTreeClassifier,
     MDLPDiscretizer,
+    OptimalDiscretizer,
 )
 
 Forest = partial(FuzzyForestClassifier, n_estimators=30, random_state=0)
@@ -53,8 +55,8 @@ def test_weights_act_on_a_table_of_categories():
 @every_model
 def test_class_weight_is_a_relative_weight_of_its_rows(Model):
     own = np.arange(600) % 3 + 0.5
-    by_class = Model(class_weight={"rare": 4}).fit(X, Y, own).predict_proba(NEW)
-    by_row = Model().fit(X, Y, 0.3 * own * np.where(Y == "rare", 4, 1)).predict_proba(NEW)
+    by_class = Model(class_weight={"rare": 3.5}).fit(X, Y, own).predict_proba(NEW)
+    by_row = Model().fit(X, Y, 0.3 * own * np.where(Y == "rare", 3.5, 1)).predict_proba(NEW)
     assert np.abs(by_class - by_row).mean() < 0.02
 
 
@@ -99,6 +101,39 @@ def test_one_much_repeated_row_does_not_favour_its_class_elsewhere():
     table, classes = np.vstack([X, np.full((3000, 5), -4)]), np.append(Y, ["usual"] * 3000)
     found = Forest().fit(table, classes).predict_proba(NEW)[:, 0].mean()
     assert found == pytest.approx(Forest().fit(X, Y).predict_proba(NEW)[:, 0].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("Model", [Tree, Forest])
+def test_counts_are_repeated_rows_in_any_order_and_above_the_size_of_a_sample(Model):
+    counts = np.arange(600) % 5 * np.where(Y == "rare", 3, 1)
+    rows = np.random.default_rng(0).permutation(np.repeat(np.arange(600), counts))
+    table = np.c_[X, np.arange(600) % 7]
+    weighted, repeated = (
+        Model(categorical_features=[5]).fit(*data).predict_proba(np.c_[NEW, table[:, 5]])
+        for data in [(table, Y, counts), (table[rows], Y[rows])]
+    )
+    np.testing.assert_allclose(weighted, repeated, atol=1e-9)
+
+
+@pytest.mark.parametrize("scale", [1, 10**12])
+@pytest.mark.parametrize("Model", [*MODELS.values(), C45Classifier], ids=[*MODELS, "C4.5"])
+def test_a_tally_gives_its_rates(Model, scale):
+    levels, events = [[level] for level in "abcd"], np.array([0, 900, 100, 1000])
+    model = Model().fit(levels * 2, [0] * 4 + [1] * 4, scale * np.append(1000 - events, events))
+    expected = events > 500 if getattr(model, "combiner", "") == "SM1" else events / 1000
+    np.testing.assert_allclose(model.predict_proba(levels)[:, 1], expected, atol=0.01)
+
+
+@pytest.mark.parametrize("Model", [Tree, Forest, C45Classifier])
+def test_a_partitioner_gets_the_weights_if_it_takes_them(Model):
+    bins, counts = OptimalDiscretizer(4), np.where(X[:, 0] > 1, 20, 1)
+    found = Model(partitioner=bins, class_weight={"rare": 2}).fit(X, Y, counts).partition_
+    assert found == bins.fit(X, Y, sample_weight=counts).partition_ != bins.fit(X, Y).partition_
+
+
+def test_an_out_of_bag_score_without_rows_warns():
+    with pytest.warns(UserWarning, match="every tree drew every row"):
+        assert np.isnan(Forest(oob_score=True).fit(X, Y, 100).oob_score_)
 
 
 def test_the_out_of_bag_score_follows_the_weights():
