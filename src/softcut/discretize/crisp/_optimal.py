@@ -139,7 +139,7 @@ class OptimalDiscretizer(Partitioner):
         if self.encode == "woe":
             check_two_classes(len(classes))
         frame = frame if weights.all() else frame.iloc[weights > 0]
-        self.columns_ = learn_columns(frame, self.categorical_features)
+        self.columns_ = learn_columns(frame, self.categorical_features, weights[weights > 0])
         table = read_table(frame, self.columns_)
         self._note_training(table)
         found = self._search(table, objective)

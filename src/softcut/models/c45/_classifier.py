@@ -121,7 +121,7 @@ class C45Classifier(TableClassifier):
         present, labels = np.unique(labels, return_inverse=True)
         self.partition_: Partition | None = None
         if self.partitioner is None:
-            self.columns_ = learn_columns(frame, self.categorical_features)
+            self.columns_ = learn_columns(frame, self.categorical_features, counts[counted])
         else:
             given = self.partitioner, self.categorical_features
             _, self.partition_ = obtain_partition(*given, frame, labels, rng, counts[counted])

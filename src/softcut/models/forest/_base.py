@@ -100,7 +100,7 @@ class FuzzyTreeModel(TableClassifier):
         counted = weights > 0
         if self.splits == "binary" and self.partitioner is None:
             self.partitioner_ = self.partition_ = None
-            self.columns_ = learn_columns(frame, self.categorical_features)
+            self.columns_ = learn_columns(frame, self.categorical_features, weights)
             table = read_table(frame, self.columns_)
             self._reader = NumberReader(table, counted)
             return table
