@@ -4,7 +4,6 @@ A cell of the grid is a pattern, a kind of column and a size. `test_patterns.py`
 the cells, and `python -m benchmarks.accuracy patterns` tries them all.
 """
 
-import warnings
 import zlib
 from functools import lru_cache
 from typing import NamedTuple
@@ -194,7 +193,6 @@ def _standard_score(name, cell, is_quantity, seed):
 class Outcome(NamedTuple):
     score: float
     standard: float
-    has_warned: bool
 
     @property
     def passes(self):
@@ -219,7 +217,4 @@ def attempt(kind, cell, seed=0):
             model.set_params(encode="onehot")
         learner = standard_learner(name, is_quantity)
         model = make_pipeline(clone(model).set_output(transform="pandas"), learner)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        score = _score(model, cell, is_quantity, seed)
-    return Outcome(score, standard, bool(caught))
+    return Outcome(_score(model, cell, is_quantity, seed), standard)
