@@ -90,6 +90,7 @@ ESTIMATORS = {
     softcut.MDLPDiscretizer: _ONE_COLUMN,
     softcut.OptimalDiscretizer: _ONE_COLUMN,
     softcut.ChiMergeDiscretizer: _ONE_COLUMN,
+    softcut.FUSINTERDiscretizer: _ONE_COLUMN,
     softcut.CAIMDiscretizer: ("threshold", "look-up", "missing"),
     softcut.ModifiedChi2Discretizer: _ONE_COLUMN,
     softcut.SMDDiscretizer: _ONE_COLUMN,

@@ -24,6 +24,7 @@ SUPERVISED_CRISP = {
     "dsm": softcut.DSMDiscretizer(),
     "forda": softcut.FORDADiscretizer(patience=10, random_state=0),
     "forda_product": softcut.FORDADiscretizer(objective="product", patience=10, random_state=0),
+    "fusinter": softcut.FUSINTERDiscretizer(),
     "mdlp": softcut.MDLPDiscretizer(),
     "modified_chi2": softcut.ModifiedChi2Discretizer(),
     "ofp_crisp": softcut.OFPDiscretizer(crisp=True, random_state=0),
@@ -59,6 +60,7 @@ REGRESSORS = {
 }
 MODELS = CLASSIFIERS | REGRESSORS
 SELECTORS = {
+    "quick_reduct": softcut.QuickReductSelector(),
     "selector": softcut.FuzzyRoughSelector(),
     "selector_bhatt": softcut.FuzzyRoughSelector(algorithm="bhatt"),
 }
@@ -272,6 +274,7 @@ def test_a_weak_column_gets_no_cut_and_the_summary_says_why(name):
         "chimerge": "no neighbouring intervals differ",
         "dsm": "no equal-width bins",
         "forda": "no cut paid for itself",
+        "fusinter": "merging lowered the criterion",
         "mdlp": "no cut paid for itself",
         "modified_chi2": "as consistent",
         "optimal": "no allowed cut paid",
@@ -461,7 +464,7 @@ def test_a_polars_table_is_read_as_a_pandas_one(name):
     np.testing.assert_array_equal(output(fitted, table), output(expected, plain))
 
 
-@each(MODELS | SELECTORS)
+@each(MODELS | SELECTORS, but=["quick_reduct"])
 def test_a_parameter_of_an_absent_partitioner_asks_for_one(name):
     estimator = make(name)
     owners = [key for key in estimator.get_params(deep=False) if key.endswith("partitioner")]

@@ -30,12 +30,14 @@ TRANSFORMERS = [
     softcut.EqualWidthDiscretizer(),
     softcut.FCMFuzzifier(),
     softcut.FORDADiscretizer(n_trees=5, patience=5, random_state=0),
+    softcut.FUSINTERDiscretizer(),
     softcut.FuzzyRoughSelector(),
     softcut.KMeansDiscretizer(),
     softcut.MDLPDiscretizer(),
     softcut.ModifiedChi2Discretizer(),
     softcut.OptimalDiscretizer(),
     softcut.PartitionTransformer(),
+    softcut.QuickReductSelector(),
     softcut.SMDDiscretizer(),
     softcut.TSDDiscretizer(),
 ]
@@ -151,7 +153,7 @@ def test_a_transformer_works_in_a_searched_pipeline_of_column_transformers(trans
     pipeline = make_pipeline(columns, DecisionTreeClassifier()).set_output(transform="pandas")
     name, values = "encode", ["ordinal", "onehot"]
     if not hasattr(transformer, name):
-        name, values = "n_shuffles", [9, 19]
+        name, values = ("n_shuffles", [9, 19]) if "rough" in step else ("max_features", [1])
     best = search(pipeline, {f"columntransformer__{step}__{name}": values}, X)
     # Without a partition to apply, PartitionTransformer leaves x whole.
     assert best.score(X, BASE_Y) >= 0.8 or step == "partitiontransformer"

@@ -21,7 +21,12 @@ Fit = Callable[[Any, Any], object]
 # The first rows and numeric columns of each dataset.
 SHAPES = {"wdbc": (569, 30), "adult": (48_842, 6), "prostate": (100, 6_000)}
 # FRFS builds an array of rows × rows × columns, and BAGOFP is meant for small tables.
-LEFT_OUT = {("Selector", "adult"), ("BAGOFP", "adult"), ("BAGOFP", "prostate")}
+LEFT_OUT = {
+    ("Selector", "adult"),
+    ("QuickReduct", "adult"),
+    ("BAGOFP", "adult"),
+    ("BAGOFP", "prostate"),
+}
 
 
 def _rivals() -> dict[str, tuple[Any, dict[str, Fit]]]:
@@ -50,6 +55,10 @@ def _rivals() -> dict[str, tuple[Any, dict[str, Fit]]]:
         "CAIM": (softcut.CAIMDiscretizer(), {"caimcaim": lambda X, y: CAIMD().fit(X, y)}),
         "FCM": (softcut.FCMFuzzifier(), {"scikit-fuzzy": scikit_fuzzy}),
         "Selector": (softcut.FuzzyRoughSelector(), {"fuzzy-rough-learn": FRFS()}),
+        "QuickReduct": (
+            softcut.QuickReductSelector(approximation="averaged"),
+            {"fuzzy-rough-learn": FRFS()},
+        ),
         "Forest, 10 trees": (
             softcut.FuzzyForestClassifier(n_estimators=10, random_state=0),
             {"fuzzydtree": FuzzyDTreeForest(n_estimators=10, random_state=0).fit},

@@ -4,6 +4,7 @@ from .discretize import DSMDiscretizer as DSMDiscretizer
 from .discretize import EqualFrequencyDiscretizer as EqualFrequencyDiscretizer
 from .discretize import EqualWidthDiscretizer as EqualWidthDiscretizer
 from .discretize import FORDADiscretizer as FORDADiscretizer
+from .discretize import FUSINTERDiscretizer as FUSINTERDiscretizer
 from .discretize import KMeansDiscretizer as KMeansDiscretizer
 from .discretize import MDLPDiscretizer as MDLPDiscretizer
 from .discretize import ModifiedChi2Discretizer as ModifiedChi2Discretizer
@@ -27,3 +28,4 @@ from .partition import Partition as Partition
 from .partition import PartitionTransformer as PartitionTransformer
 from .select import FuzzyRoughApproximation as FuzzyRoughApproximation
 from .select import FuzzyRoughSelector as FuzzyRoughSelector
+from .select import QuickReductSelector as QuickReductSelector

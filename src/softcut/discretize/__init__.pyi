@@ -3,6 +3,7 @@ from .crisp._chimerge import ChiMergeDiscretizer
 from .crisp._dsm import DSMDiscretizer
 from .crisp._equal_frequency import EqualFrequencyDiscretizer
 from .crisp._equal_width import EqualWidthDiscretizer
+from .crisp._fusinter import FUSINTERDiscretizer
 from .crisp._kmeans import KMeansDiscretizer
 from .crisp._mdlp import MDLPDiscretizer
 from .crisp._optimal import OptimalDiscretizer
@@ -18,6 +19,7 @@ __all__ = [
     "EqualFrequencyDiscretizer",
     "EqualWidthDiscretizer",
     "FORDADiscretizer",
+    "FUSINTERDiscretizer",
     "KMeansDiscretizer",
     "MDLPDiscretizer",
     "ModifiedChi2Discretizer",

@@ -9,18 +9,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from softcut._progress import progress_bar
-from softcut._types import Bools, Data, Seed
+from softcut._types import Data, Seed
 from softcut.fuzzify import FCMFuzzifier, partition_target
 from softcut.inputs import (
     TASKS,
     Table,
-    TableEstimator,
-    as_frame,
     check_choice,
     check_integer,
     check_real,
@@ -32,6 +27,7 @@ from softcut.inputs import (
     read_table,
 )
 from softcut.partition import Memberships, Partition, check_partitioner, obtain_partition
+from softcut.select._base import TableSelector
 from softcut.select._groups import Groups, read_groups
 from softcut.select._measures import (
     AveragedLikelihood,
@@ -54,7 +50,7 @@ ALGORITHMS = ("averaged", "bhatt", "bhatt_listing", "frsar")
 TRACE = ["round", "column", "score", "nodes", "rejected", "work", "seconds"]
 
 
-class FuzzyRoughSelector(SelectorMixin, TableEstimator):
+class FuzzyRoughSelector(TableSelector):
     """Keep the columns whose fuzzy sets tell the target, adding them one at a time.
 
     By default a first round finds a small set that decides the target, and later rounds add other
@@ -299,22 +295,3 @@ class FuzzyRoughSelector(SelectorMixin, TableEstimator):
             listed = ", ".join(map(repr, forced))
             self.stop_reason_ += f" Kept only to reach min_features, with no sure gain: {listed}."
         self.trace_ = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="level"), TRACE)
-
-    def _get_support_mask(self) -> Bools:
-        check_is_fitted(self, "selected_")
-        return np.isin(np.arange(len(self.columns_)), self.selected_)
-
-    def transform(self, X: Data) -> Data:
-        """The chosen columns, in their order in X. A DataFrame keeps its column types."""
-        self._read_fitted(X)
-        if len(self.selected_) == 0:
-            warnings.warn(f"No column was selected. {self.stop_reason_}", stacklevel=2)
-        kept = as_frame(X).loc[:, self.get_support()]
-        # Labels that the fit never saw are not those of `get_feature_names_out`.
-        is_as_fitted = isinstance(X, pd.DataFrame) and X.columns.equals(self._column_labels)
-        return kept if is_as_fitted else kept.infer_objects().to_numpy(copy=True)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

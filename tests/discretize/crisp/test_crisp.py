@@ -1,5 +1,5 @@
 import json
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +14,25 @@ from softcut import (
     CAIMDiscretizer,
     ChiMergeDiscretizer,
     DSMDiscretizer,
+    FUSINTERDiscretizer,
     KMeansDiscretizer,
     MDLPDiscretizer,
 )
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_cuts.json").read_bytes())
 BASELINES = {"mdlp": MDLPDiscretizer, "caim": CAIMDiscretizer, "chimerge": ChiMergeDiscretizer}
-NAMES = ["MDLP", "CAIM", "ChiMerge", "DSM", "ModifiedChi2", "SMD", "TSD", "FORDA", "KMeans"]
+NAMES = [
+    "MDLP",
+    "CAIM",
+    "ChiMerge",
+    "FUSINTER",
+    "DSM",
+    "ModifiedChi2",
+    "SMD",
+    "TSD",
+    "FORDA",
+    "KMeans",
+]
 SEEDS = range(20)
 
 
@@ -33,6 +45,36 @@ def make(name):
 def test_reference_cuts(method, dataset):
     found = BASELINES[method]().fit(*getattr(datasets, f"load_{dataset}")(return_X_y=True)).cuts_
     assert as_lists(cuts.round(9) for cuts in found) == REFERENCE[method][dataset]
+
+
+def slow_fusinter(x, y, m, alpha, smoothing):
+    def criterion(cuts):
+        places = np.searchsorted(cuts, x)
+        counts = np.array([np.bincount(y[places == j], minlength=m) for j in range(len(cuts) + 1)])
+        sizes = counts.sum(axis=1)
+        q = (counts + smoothing) / (sizes[:, None] + m * smoothing)
+        impurity = sizes / len(x) @ (q * (1 - q)).sum(axis=1)
+        return alpha * impurity + (1 - alpha) * (m * smoothing / sizes).sum()
+
+    pairs = zip(midpoints(x), pairwise(np.unique(x)), strict=True)
+    cuts = [cut for cut, pair in pairs if len(set(y[np.isin(x, pair)])) > 1]
+    while cuts:
+        shorter = [cuts[:k] + cuts[k + 1 :] for k in range(len(cuts))]
+        changes = [round(criterion(each) - criterion(cuts), 11) for each in shorter]
+        if min(changes) >= 0:
+            break
+        cuts = shorter[np.argmin(changes)]
+    return cuts
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("alpha", "smoothing"), [(0.975, 1), (0.999, 0.3)])
+def test_fusinter_matches_a_slow_version(seed, alpha, smoothing):
+    X, y = small_table(seed, n_rows=80)
+    known = [(x[~np.isnan(x)], y[~np.isnan(x)]) for x in X.T]
+    expected = [slow_fusinter(*each, y.max() + 1, alpha, smoothing) for each in known]
+    fitted = FUSINTERDiscretizer(alpha=alpha, smoothing=smoothing).fit(X, y)
+    assert as_lists(fitted.cuts_) == expected
 
 
 def slow_mdlp(x, y):

@@ -22,3 +22,14 @@ def test_distinct_values_fill_the_bins_equally_and_a_rare_value_keeps_its_own():
     fitted = EqualFrequencyDiscretizer().fit(X)
     assert np.bincount(fitted.transform(X)[:, 0].astype(int)).tolist() == [20] * 5
     assert as_lists(fitted.cuts_)[1] == [0.5]
+
+
+def test_proportional_bins_follow_each_columns_known_rows():
+    X = np.arange(100.0)[:, None].repeat(3, axis=1)
+    X[35:, 1] = X[:, 2] = np.nan
+    cuts = EqualFrequencyDiscretizer("sqrt").fit(X).cuts_
+    assert [each.tolist() for each in cuts] == [
+        [*np.arange(9.5, 90, 10)],
+        [6.5, 13.5, 20.5, 27.5],
+        [],
+    ]

@@ -60,4 +60,4 @@ class ChiMergeDiscretizer(CrispDiscretizer):
     def _find_cuts(self, problem: Problem) -> list[Floats]:
         alpha = min(0.05, 10 / len(problem.labels)) if self.alpha == "auto" else float(self.alpha)
         critical = np.full(problem.n_classes + 1, chdtri(problem.n_classes - 1, alpha))
-        return problem.cuts_above(problem.cut_each(merge_columns, critical))
+        return problem.cuts_above(problem.cut_each(merge_columns, critical, None))

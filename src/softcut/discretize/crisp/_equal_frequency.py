@@ -35,7 +35,9 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
 
     Parameters
     ----------
-    n_bins : int, default=5
+    n_bins : int or "sqrt", default=5
+        "sqrt" is Yang and Webb's proportional discretization: a column with n known values gets
+        √n bins, rounded down.
     encode : {"auto", "ordinal", "onehot", "memberships", "labels"}, default="auto"
         What `transform` returns; "auto" is ordinal codes.
     categorical_features : list of names or positions, or boolean mask, optional
@@ -53,7 +55,7 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
     [array([19.5, 39.5]), array([0.5])]
     """
 
-    n_bins: int = 5
+    n_bins: int | str = 5
     _: KW_ONLY
     encode: str = "auto"
     categorical_features: Sequence[int | str] | None = None
@@ -62,8 +64,12 @@ class EqualFrequencyDiscretizer(CrispDiscretizer):
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        check_integer("n_bins", self.n_bins, 2)
+        if self.n_bins != "sqrt":
+            check_integer("n_bins, unless it is 'sqrt',", self.n_bins, 2)
 
     def _find_cuts(self, problem: Problem) -> list[Floats]:
-        gaps = [gaps_by_weight(column.counts, int(self.n_bins)) for column in problem.numeric]
+        gaps = []
+        for column in problem.numeric:
+            n_bins = column.counts.sum() ** 0.5 if self.n_bins == "sqrt" else self.n_bins
+            gaps.append(gaps_by_weight(column.counts, max(int(n_bins), 1)))
         return problem.midpoints(gaps)

@@ -71,7 +71,8 @@ class ModifiedChi2Discretizer(RegionDiscretizer):
         consistent = positive_size(table_cells(problem, gaps), labels)
 
         def merged(position: int, step: int) -> Ints:
-            return gaps[position][merge_intervals(below[position], gaps[position], critical[step])]
+            kept = merge_intervals(below[position], gaps[position], critical[step], None)
+            return gaps[position][kept]
 
         first_step = 0
         while first_step < len(LEVELS):
