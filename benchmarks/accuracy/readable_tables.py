@@ -44,9 +44,9 @@ class Task(NamedTuple):
     folds: list[tuple[Any, Any]]
 
 
-def tasks(collection: str, *, regression: bool) -> Iterator[Task]:
+def tasks(collection: str, *, regression: bool, more: str = "") -> Iterator[Task]:
     if collection == "held-out":
-        tables = held_out(regression=regression)
+        tables = held_out(regression=regression, more=more)
     else:
         names = (REGRESSION if regression else CLASSIFICATION)[collection].split()
         tables = [(name, *from_packages(name)) for name in names]
