@@ -99,6 +99,7 @@ ESTIMATORS = {
     softcut.FORDADiscretizer: _ONE_COLUMN,
     softcut.OFPDiscretizer: _ONE_COLUMN,
     softcut.BagOFPDiscretizer: _ONE_COLUMN,
+    softcut.SoftEncoder: PATTERNS,
 }
 
 

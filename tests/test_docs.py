@@ -7,6 +7,7 @@ import runpy
 import pandas as pd
 import pytest
 from project import ROOT, config
+from scipy.stats import wilcoxon
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "data/README.md"]
 PAGES += sorted(ROOT.glob("docs/*.md"))
@@ -90,3 +91,14 @@ def test_the_stated_gains_over_untuned_learners_are_those_of_their_table():
         f"{svm:.2f} for the SVM, and the first two are significant"
     ) in " ".join(prose(ROOT / "docs/ranking.md").split())
     assert set(best.index[best["p_holm"] < 0.05]) == {"naive_bayes", "logistic"}
+
+
+def test_the_encoders_stated_leads_are_those_of_their_table():
+    scores = pd.read_csv(ROOT / "docs/encoder-held-out.csv", index_col=[0, 1, 2])
+    leads = scores.rsub(scores["soft"], axis=0).round(2)
+    page = prose(ROOT / "docs/encoder.md").replace("**", "").replace("R²", "r2").lower()
+    for (score, learner), each in leads.groupby(level=[0, 1]):
+        over, rivals = each["standard"], each[["splines", "ramps"]].mean()
+        cells = [score, learner, f"{over.mean():.1f}", f"{over.median():.1f}"]
+        cells += [f"{wilcoxon(over).pvalue:.3f}", *(f"{x:.1f}".replace("nan", "–") for x in rivals)]
+        assert f"| {' | '.join(cells)} |" in page

@@ -64,7 +64,8 @@ SELECTORS = {
     "selector": softcut.FuzzyRoughSelector(),
     "selector_bhatt": softcut.FuzzyRoughSelector(algorithm="bhatt"),
 }
-ALL = PARTITIONERS | MODELS | SELECTORS | {"transformer": PartitionTransformer()}
+ALL = PARTITIONERS | MODELS | SELECTORS
+ALL |= {"encoder": softcut.SoftEncoder(), "transformer": PartitionTransformer()}
 # These draw rows by their position.
 SAMPLING = ["bagofp", "forest", "forest_multiway", "selector", "tree"]
 X = np.arange(60.0).reshape(-1, 1)

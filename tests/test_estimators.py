@@ -39,6 +39,7 @@ TRANSFORMERS = [
     softcut.PartitionTransformer(),
     softcut.QuickReductSelector(),
     softcut.SMDDiscretizer(),
+    softcut.SoftEncoder(),
     softcut.TSDDiscretizer(),
 ]
 MODELS = [
@@ -153,7 +154,8 @@ def test_a_transformer_works_in_a_searched_pipeline_of_column_transformers(trans
     pipeline = make_pipeline(columns, DecisionTreeClassifier()).set_output(transform="pandas")
     name, values = "encode", ["ordinal", "onehot"]
     if not hasattr(transformer, name):
-        name, values = ("n_shuffles", [9, 19]) if "rough" in step else ("max_features", [1])
+        others = {"softencoder": ("n_ramps", [0, 4]), "quickreductselector": ("max_features", [1])}
+        name, values = others.get(step, ("n_shuffles", [9, 19]))
     best = search(pipeline, {f"columntransformer__{step}__{name}": values}, X)
     # Without a partition to apply, PartitionTransformer leaves x whole.
     assert best.score(X, BASE_Y) >= 0.8 or step == "partitiontransformer"

@@ -10,7 +10,7 @@ import softcut
 
 ROOT = Path(softcut.__file__).parent
 # A package may import those before it.
-ORDER = ["inputs", "partition", "discretize", "fuzzify", "select", "models", "tabular"]
+ORDER = ["inputs", "partition", "discretize", "fuzzify", "select", "models", "encode", "tabular"]
 
 
 @cache

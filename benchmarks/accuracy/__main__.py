@@ -1,4 +1,5 @@
 from benchmarks.accuracy.discretizers import forda, resampling
+from benchmarks.accuracy.encoder import encoder, encoder_development
 from benchmarks.accuracy.forest import forest, forest_development
 from benchmarks.accuracy.patterns import patterns
 from benchmarks.accuracy.readable import readable, readable_development
@@ -9,6 +10,7 @@ from benchmarks.command import run
 run(
     "accuracy",
     *(forest, forest_development, readable, readable_development),
+    *(encoder, encoder_development),
     *(selector, selector_development, signals, groups),
     *(forda, resampling, patterns, verdicts),
 )

@@ -14,7 +14,7 @@ SHAPES = (500, 15), (100, 6000), (50_000, 20)
 TARGETS = {"two classes": 2, "five classes": 5, "a quantity": 0}
 
 
-def _wavy(n_rows: int, n_columns: int, n_classes: int) -> tuple[Any, Any]:
+def wavy(n_rows: int, n_columns: int, n_classes: int) -> tuple[Any, Any]:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n_rows, n_columns))
     y = np.sin(X[:, :20] * (1 + np.arange(min(n_columns, 20)) / 5)).sum(axis=1)
@@ -30,6 +30,6 @@ def readable() -> None:
     for kind in "FuzzyRule", "Scorecard":
         for target, n_classes in TARGETS.items():
             model = getattr(softcut, kind + ("Classifier" if n_classes else "Regressor"))()
-            fits = (partial(model.fit, *_wavy(*shape, n_classes)) for shape in SHAPES)
+            fits = (partial(model.fit, *wavy(*shape, n_classes)) for shape in SHAPES)
             rows[f"{kind}, {target}"] = list(map(str, measure(*fits, budget=0.5)))
     show(pd.DataFrame(rows, index=["{:,}×{:,}".format(*shape) for shape in SHAPES]).T)

@@ -11,6 +11,7 @@ from .discretize import ModifiedChi2Discretizer as ModifiedChi2Discretizer
 from .discretize import OptimalDiscretizer as OptimalDiscretizer
 from .discretize import SMDDiscretizer as SMDDiscretizer
 from .discretize import TSDDiscretizer as TSDDiscretizer
+from .encode import SoftEncoder as SoftEncoder
 from .fuzzify import BagOFPDiscretizer as BagOFPDiscretizer
 from .fuzzify import FCMFuzzifier as FCMFuzzifier
 from .fuzzify import OFPDiscretizer as OFPDiscretizer

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+# What stands in for the characters that XGBoost or LightGBM refuse in a name.
+_ACCEPTED = str.maketrans(dict(zip('[]{},:"\n\r', "()();.'  ", strict=True)) | {"<": "under "})
+
 
 def distinct(names: Sequence[str]) -> list[str]:
     """The names, with ' (2)', ' (3)' and so on after those that repeat an earlier one."""
@@ -17,3 +20,11 @@ def distinct(names: Sequence[str]) -> list[str]:
             result[position] = f"{name} ({seen[name]})"
             taken.add(result[position])
     return result
+
+
+def feature_names(names: Sequence[str]) -> list[str]:
+    """The names made distinct, and such that XGBoost and LightGBM accept them."""
+    names = [name.replace("<=", "up to ").translate(_ACCEPTED) for name in names]
+    # LightGBM reads a space as an underscore, so names must differ in more than that.
+    keys = distinct([name.replace(" ", "_") for name in names])
+    return [name + key[len(name) :] for name, key in zip(names, keys, strict=True)]

@@ -6,15 +6,12 @@ import numpy as np
 import pandas as pd
 
 from softcut._decimals import exact_text
-from softcut._names import distinct
+from softcut._names import feature_names
 from softcut._types import Floats, Ints
 from softcut.inputs import Table, check_output_size
 from softcut.partition._counts import bin_columns, bin_shares
 from softcut.partition._layout import Layout, bin_codes, missing_cells, sparse_memberships
 from softcut.partition._woe import Woe
-
-# What stands in for the characters that XGBoost or LightGBM refuse in a name.
-_ACCEPTED = str.maketrans(dict(zip('[]{},:"\n\r', "()();.'  ", strict=True)) | {"<": "under "})
 
 
 def n_bins(partition: Layout) -> Ints:
@@ -33,12 +30,8 @@ def output_names(partition: Layout, inputs: list[str]) -> list[str]:
         else:
             labels = ["known"]
         labels += ["missing"] * (column in partition.missing_bins)
-        names += [
-            f"{name}_{label}".replace("<=", "up to ").translate(_ACCEPTED) for label in labels
-        ]
-    # LightGBM reads a space as an underscore, so names must differ in more than that.
-    keys = distinct([name.replace(" ", "_") for name in names])
-    return [name + key[len(name) :] for name, key in zip(names, keys, strict=True)]
+        names += [f"{name}_{label}" for label in labels]
+    return feature_names(names)
 
 
 def _zeros(table: Table, widths: Ints) -> tuple[Floats, Ints]:

@@ -1,0 +1,3 @@
+from ._encoder import SoftEncoder
+
+__all__ = ["SoftEncoder"]

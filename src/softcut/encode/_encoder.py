@@ -1,0 +1,203 @@
+"""`SoftEncoder`: scaling, imputation and one-hot encoding in one supervised step."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from softcut._names import feature_names
+from softcut._types import Data, Floats, Ints, Seed
+from softcut.encode._blocks import Block, fit_block
+from softcut.encode._scores import Scores, fit_scores
+from softcut.encode._trees import weigh_columns
+from softcut.inputs import (
+    TASKS,
+    Category,
+    TableEstimator,
+    check_choice,
+    check_integer,
+    check_output_size,
+    is_regression,
+    learn_columns,
+    make_generator,
+    read_classes,
+    read_numbers,
+    read_table,
+    read_weights,
+)
+from softcut.models import Sample, make_sample, varying_columns
+from softcut.partition import Partition
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# The outputs' variances sum to this, which suits a linear model's default penalty.
+TOTAL_VARIANCE = 6.0
+# The trees, and the check of the scorecard, see at most so many distinct rows.
+MOST_ROWS = 10_000
+# Of more classes, the rarest count as one.
+MOST_CLASSES = 30
+
+
+class SoftEncoder(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
+    """Turns a raw table into numbers for nearest neighbours, linear models, SVMs and networks.
+
+    It takes the place of scaling, imputation and one-hot encoding, and learns from the target. A
+    numeric column becomes a line and some ramps, which lie where randomised trees cut it. A nominal
+    one becomes indicators. Each column is scaled by how useful the trees found it, and a
+    scorecard's predictions come last. The method is ours.
+
+    Parameters
+    ----------
+    n_ramps : int, default=6
+        The most ramps for a numeric column. Weak columns of a wide table get fewer, or none.
+    add_scores : bool, default=True
+        Whether to append the scorecard's predictions. Without them, each output depends on one
+        column alone.
+    task : {"auto", "classification", "regression"}, default="auto"
+        Whether y holds classes or a quantity.
+    categorical_features : list of names or positions, or boolean mask, optional
+        Columns to treat as nominal, besides those of text, boolean or category type.
+    random_state : int, RandomState, Generator or None, default=0
+        Seeds the trees and the checks against chance.
+
+    Attributes
+    ----------
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's weight. They sum to 1, and a constant column has 0.
+    partition_ : Partition
+        Triangular sets that peak at the knots. A ramp is the summed membership in the sets above
+        one of the cuts.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": np.arange(20, 80), "town": ["Ayr", "Bath", None] * 20})
+    >>> encoder = SoftEncoder(n_ramps=2).fit(X, X["age"] >= 65)
+    >>> encoder.get_feature_names_out().tolist()  # doctest: +NORMALIZE_WHITESPACE
+    ['age', 'age_rising_23_to_61', 'age_rising_61_to_75', 'town_Ayr', 'town_Bath', 'town_missing',
+     'score_True']
+    """
+
+    def __init__(
+        self,
+        n_ramps: int = 6,
+        *,
+        add_scores: bool = True,
+        task: str = "auto",
+        categorical_features: Sequence[int | str] | None = None,
+        random_state: Seed = 0,
+    ) -> None:
+        self.n_ramps = n_ramps
+        self.add_scores = add_scores
+        self.task = task
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        check_integer("n_ramps", self.n_ramps, 0)
+        check_choice("add_scores", self.add_scores, (True, False))
+        check_choice("task", self.task, TASKS)
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the encoding from X, of shape (n_rows, n_columns), and y."""
+        sample, rng = self._read_sample(X, y, sample_weight), make_generator(self.random_state)
+        part = sample.at_most(MOST_ROWS)
+        weights, credit = weigh_columns(part, np.array(varying_columns(sample), np.int64), rng)
+        self._blocks: list[Block] = [
+            fit_block(sample, j, weights[j], self.n_ramps, part.values[j], credit[j])
+            for j in np.flatnonzero(weights).tolist()
+        ]
+        self._scores: Scores | None = None
+        variance = 0.0
+        if self.add_scores:
+            self._scores, variance = fit_scores(sample, part, rng)
+        self._scale = np.sqrt(TOTAL_VARIANCE / (1 + variance))
+        self.feature_importances_, self.columns_ = weights, sample.columns
+        return self
+
+    def _read_sample(self, X: Data, y: Data, sample_weight: Data) -> Sample:
+        frame = self._start_fit(X, y)
+        weights = read_weights(sample_weight, len(frame))
+        classes: tuple[Category, ...] = ()
+        if is_regression(y, self.task):
+            target = read_numbers(y, len(frame))
+        else:
+            classes, target = _commonest(*read_classes(y, len(frame)), weights)
+        if not (counted := weights > 0).all():
+            frame, target, weights = frame.iloc[counted], target[counted], weights[counted]
+        table = read_table(frame, learn_columns(frame, self.categorical_features, weights))
+        return make_sample(table, target, weights, weights, classes=classes)
+
+    def transform(self, X: Data) -> Floats:
+        """Finite numbers, centred on the training rows. An unseen category counts as missing."""
+        values = self._read_fitted(X).values
+        parts = [(block, values[block.column]) for block in self._blocks]
+        widths = [np.size(block.centres) for block in self._blocks]
+        check_output_size(values.shape[1], n_outputs := sum(widths) + len(self._score_names()))
+        result, start = np.empty((values.shape[1], n_outputs), order="F"), 0
+        for (block, cells), width in zip(parts, widths, strict=True):
+            result[:, start : start + width] = block.encode(cells)
+            start += width
+        if self._scores is not None:
+            result[:, start:] = self._scores.encode(values)
+        result *= self._scale
+        return result
+
+    def _score_names(self) -> list[str]:
+        if self._scores is None:
+            return []
+        card = self._scores.card
+        return [f"score_{each}" for each in card.classes[-len(card.base) :]] or ["score"]
+
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[Any]:
+        """Such as `age`, `age_rising_30_to_45`, `age_missing`, `town_Bath` and `score_yes`."""
+        inputs, categories = super().get_feature_names_out(input_features), self.columns_.categories
+        names = [n for b in self._blocks for n in b.names(inputs[b.column], categories[b.column])]
+        return np.array(feature_names(names + self._score_names()), dtype=object)
+
+    @property
+    def partition_(self) -> Partition:
+        check_is_fitted(self, "columns_")
+        sets: list[Floats | None] = [None] * len(self.columns_)
+        for block in self._blocks:
+            if len(knots := block.knots):
+                ends = np.concatenate([[-np.inf] * 2, knots.repeat(2)[1:-1], [np.inf] * 2])
+                sets[block.column] = np.hstack([ends[:-2].reshape(-1, 2), ends[2:].reshape(-1, 2)])
+        return Partition(
+            sets,
+            names=self.columns_.names,
+            categories=self.columns_.categories,
+            missing_bins=[block.column for block in self._blocks if block.has_flag],
+        )
+
+    def plot(self, columns: Sequence[int | str] | None = None) -> "Figure":
+        """Draw the weights of some columns beside their ramps; by default, of the 12 heaviest.
+
+        pyplot does not hold the figure: call its `savefig`, or let a notebook display it.
+        """
+        from softcut.encode._plot import plot_blocks
+
+        check_is_fitted(self, "columns_")
+        return plot_blocks(self._blocks, self.feature_importances_, self.columns_, columns)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _commonest(
+    classes: NDArray[Any], labels: Ints, weights: Floats
+) -> tuple[tuple[Category, ...], Floats]:
+    """The commonest classes, then "other" if there are more, and the position of each row's."""
+    masses = np.bincount(labels, weights)
+    kept = np.sort(np.argsort(-masses.round(9), kind="stable")[:MOST_CLASSES])
+    names, codes = classes[kept].tolist(), np.full(len(classes), len(kept), float)
+    codes[kept] = np.arange(len(kept))
+    return (*names, *["other"] * (len(kept) < len(classes))), codes[labels]
