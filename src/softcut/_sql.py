@@ -1,42 +1,176 @@
-"""Pieces of standard SQL. Names and categories stay text, and numbers keep every bit."""
+"""Writes queries. Names and categories stay text, and numbers keep every bit.
+
+The arithmetic is the same in every dialect. sqlglot writes what differs, such as names and texts.
+"""
 
 import math
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Integral
 
 import numpy as np
 
 from softcut._types import Floats
+from softcut.inputs import Columns
 
-# SQLite reads an unknown "name" as a text, but refuses an unknown t."name".
-_ALIAS = "t"
-# SQLite refuses an expression over 1,000 levels deep, and each + is a level.
+# SQLite refuses an expression over 1,000 levels deep, and a function of over 127 arguments.
 _LONGEST_SUM = 100
+# How a dialect reads a number. As in Python, NaN is missing, and a float of 4 bytes counts as the
+# decimal that it prints as. SQLite has neither, and MySQL prints only 6 digits of such a float.
+_BY_TEXT = "NULLIF(CAST(CAST({x} AS {text}) AS {double}), CAST('NaN' AS {double}))"
+_NUMBERS = dict.fromkeys(["postgres", "duckdb", "spark", "databricks"], _BY_TEXT) | {
+    "sqlite": "{x}",
+    "mysql": "IF(CAST(CONCAT({x}) AS FLOAT) = {x}, CAST(CONCAT({x}) AS {double}), {x})",
+}
+_OTHER_NUMBERS = "CASE WHEN {x} <= 1.79e308 THEN {x} END"
+# These dialects would take A for a.
+_TEXTS = {
+    "mysql": "CAST(CONVERT({x} USING utf8mb4) AS BINARY)",
+    "tsql": "CAST({x} AS NVARCHAR(4000)) COLLATE Latin1_General_BIN2",
+}
+# The bytes of a name that a dialect keeps.
+_LONGEST_NAMES = {"postgres": 63, "mysql": 64, "redshift": 127, "tsql": 128, "oracle": 128}
 
 
-def _quoted(content: str, mark: str) -> str:
-    if "\0" in content:
-        raise ValueError(f"SQL cannot hold {content!r}, which has a null character.")
-    return mark + content.replace(mark, 2 * mark) + mark
+class Query:
+    """One SELECT from a table that has these `columns`. `keep=None` carries all that it has."""
+
+    def __init__(
+        self,
+        columns: Columns,
+        table: str | Sequence[str],
+        keep: Sequence[str] | None,
+        dialect: str | None,
+    ) -> None:
+        from sqlglot import Dialect, exp
+
+        self.columns, self.dialect = columns, str(dialect or "sqlite").lower()
+        self._exp, self._writer = exp, Dialect.get_or_raise(self.dialect).generator()
+        self._keep = [keep] if isinstance(keep, str) else keep if keep is None else list(keep)
+        if not all(isinstance(name, str) and name for name in self._keep or ()):
+            raise ValueError(f"keep must be a list of column names, got {keep!r}.")
+        parts = table if isinstance(table, list | tuple) else [table]
+        if not parts or not all(isinstance(part, str) and part for part in parts):
+            raise ValueError(
+                f"table must be a name, or a tuple like (schema, name), got {table!r}."
+            )
+        self._table = ".".join(map(self._name, map(str, parts)))
+        types = {name: exp.DataType.build(name) for name in ("double", "text")}
+        self._types = {name: self._write(kind) for name, kind in types.items()}
+        self._read_once: dict[str, str] = {}
+
+    def _write(self, node: object) -> str:
+        if "\0" in (text := self._writer.generate(node, copy=False)):  # type: ignore[arg-type]
+            raise ValueError(f"SQL cannot hold {text!r}, which has a null character.")
+        return text
+
+    def _name(self, name: str) -> str:
+        return self._write(self._exp.to_identifier(name, quoted=True))
+
+    def _alias(self, name: str) -> str:
+        """An output's name. One that the database would cut short ends in a checksum instead."""
+        whole, most = name.encode(), _LONGEST_NAMES.get(self.dialect)
+        if most and len(whole) > most:
+            name = f"{whole[: most - 9].decode(errors='ignore')}~{zlib.crc32(whole):08x}"
+        return self._name(name)
+
+    def literal(self, value: object) -> str:
+        """A category, a class or a label, in its own type."""
+        if isinstance(value, bool | np.bool_):
+            # SQLite would take TRUE for a column of that name.
+            return str(int(value)) if self.dialect in ("tsql", "oracle") else f"(1 = {int(value)})"
+        if isinstance(value, Integral):
+            return str(value) if int(value) >= 0 else f"({value})"
+        if isinstance(value, float | np.floating):
+            return number(float(value))
+        return "N" * (self.dialect == "tsql") + self._write(self._exp.Literal.string(str(value)))
+
+    def cell(self, column: int) -> str:
+        """A column's value, or NULL if it is missing."""
+        # SQLite reads an unknown "name" as a text, but refuses an unknown t."name".
+        x, categories = (
+            f"t.{self._name(self.columns.name(column))}",
+            self.columns.categories[column],
+        )
+        if any(isinstance(category, str) for category in categories or ()):
+            x = _TEXTS.get(self.dialect, "{x}").format(x=x)
+        elif categories is None or any(isinstance(category, float) for category in categories):
+            x = _NUMBERS.get(self.dialect, _OTHER_NUMBERS).format(x=x, **self._types)
+            if self.dialect == "postgres":  # it would convert the value at every mention
+                x = "v." + self._read_once.setdefault(x, f"x{column}")
+        if categories is not None and all(isinstance(each, bool) for each in categories):
+            return x
+        return self._without(x, self.columns.missing_codes(column))
+
+    def amount(self, column: int) -> str:
+        """The same, but NULL for a special code too."""
+        return self._without(self.cell(column), self.columns.special_codes(column))
+
+    def _without(self, x: str, codes: Iterable[object]) -> str:
+        for code in codes:
+            x = f"NULLIF({x}, {self.literal(code)})"
+        return x
+
+    def is_among(self, x: str, categories: Iterable[object]) -> str:
+        """The condition that `x` is one of some categories. It is unknown if `x` is NULL."""
+        first, *others = map(self.literal, categories)
+        return f"{x} IN ({', '.join([first, *others])})" if others else f"{x} = {first}"
+
+    def as_float(self, x: str) -> str:
+        """PostgreSQL would add up numbers that are written out as decimals."""
+        return f"CAST({x} AS {self._types['double']})" if self.dialect == "postgres" else x
+
+    def least(self, terms: Sequence[str]) -> str:
+        if len(terms) > _LONGEST_SUM:
+            terms = [self.least(terms[: len(terms) // 2]), self.least(terms[len(terms) // 2 :])]
+        name = "MIN" if self.dialect == "sqlite" else "LEAST"
+        return f"{name}({', '.join(terms)})" if terms[1:] else terms[0]
+
+    def rows(self, rows: Sequence[Sequence[str]]) -> str:
+        """A table `r` of these rows. Its columns are column1, column2 and so on, as in SQLite."""
+        names = [f"column{k + 1}" for k in range(len(rows[0])) if self.dialect != "sqlite"]
+        values = self._exp.values([tuple(map(self._exp.var, row)) for row in rows], "r", names)
+        return self._write(self._exp.From(this=values)).strip().removeprefix("FROM ")
+
+    def earlier(self, name: str) -> str:
+        """One of the `outputs` of `select`, for use in its `later` ones."""
+        return f"s.{self._alias(name)}"
+
+    def select(
+        self,
+        outputs: Mapping[str, str],
+        later: Mapping[str, str] | None = None,
+        hidden: Sequence[str] = (),
+    ) -> str:
+        """The query, from expressions by name. Those in `hidden` show only among all columns."""
+        if taken := sorted({*outputs, *(later or ())}.intersection(self._keep or ())):
+            raise ValueError(f"keep names {taken[0]!r}, which is also the name of an output.")
+
+        def kept(table: str) -> list[str]:
+            names = ["*"] if self._keep is None else map(self._name, self._keep)
+            return [f"{table}.{name}" for name in names]
+
+        def named(expressions: Mapping[str, str]) -> list[str]:
+            return [f"{x} AS {self._alias(name)}" for name, x in expressions.items()]
+
+        source = f"{self._table} t"
+        if self._read_once:
+            read = [f"{x} AS {name}" for x, name in self._read_once.items()]
+            source += f" CROSS JOIN LATERAL (\n{_select(read)}\nOFFSET 0) v"
+        if not later:
+            return f"{_select(kept('t') + named(outputs))}\nFROM {source}"
+        # The outputs come first, since some databases take the first of two columns of one name.
+        inner = f"{_select(named(outputs) + kept('t'))}\nFROM {source}"
+        if len(hidden) > 1 and self.dialect in ("sqlite", "postgres", "mysql"):
+            # Or the database would copy each output into every place that names it.
+            inner += f"\nLIMIT {2**63 - 1} OFFSET 0"
+        shown = [self.earlier(n) for n in outputs if n not in hidden and self._keep is not None]
+        return f"{_select(kept('s') + named(later) + shown)}\nFROM (\n{inner}\n) s"
 
 
-def identifier(name: str) -> str:
-    return _quoted(name, '"')
-
-
-def column(name: str) -> str:
-    """A column of the table in `select`."""
-    return f"{_ALIAS}.{identifier(name)}"
-
-
-def select(outputs: Iterable[tuple[str, str]], table: str | Sequence[str]) -> str:
-    """A SELECT of (name, expression) pairs. `table` is one name, or parts like (schema, name)."""
-    parts = table if isinstance(table, list | tuple) else [table]
-    if not parts or not all(isinstance(part, str) and part for part in parts):
-        raise ValueError(f"table must be a name, or a tuple like (schema, name), got {table!r}.")
-    lines = ",\n".join(f"  {expression} AS {identifier(name)}" for name, expression in outputs)
-    return f"SELECT\n{lines}\nFROM {'.'.join(map(identifier, map(str, parts)))} AS {_ALIAS}"
+def _select(items: list[str]) -> str:
+    return "SELECT\n  " + ",\n  ".join(items)
 
 
 def number(value: float) -> str:
@@ -51,24 +185,6 @@ def number(value: float) -> str:
     return f"({text})" if value < 0 else text
 
 
-def literal(value: object) -> str:
-    """A category, a class or a label, in its own type."""
-    if isinstance(value, bool | np.bool_):
-        # SQLite would take TRUE for a column of that name.
-        return "(1 = 1)" if value else "(1 = 0)"
-    if isinstance(value, Integral):
-        return str(value) if int(value) >= 0 else f"({value})"
-    if isinstance(value, float | np.floating):
-        return number(float(value))
-    return _quoted(str(value), "'")
-
-
-def is_among(x: str, categories: Iterable[object]) -> str:
-    """The condition that `x` is one of some categories. It is unknown if `x` is NULL."""
-    first, *others = map(literal, categories)
-    return f"{x} IN ({', '.join([first, *others])})" if others else f"{x} = {first}"
-
-
 def case(branches: Iterable[tuple[str, str]], otherwise: str = "NULL") -> str:
     """The result of the first (condition, result) pair that holds."""
     tests = " ".join(f"WHEN {condition} THEN {result}" for condition, result in branches)
@@ -81,6 +197,18 @@ def total(terms: Sequence[str]) -> str:
     if len(terms) > _LONGEST_SUM:
         terms = [total(terms[: len(terms) // 2]), total(terms[len(terms) // 2 :])]
     return f"({' + '.join(terms) or number(0)})"
+
+
+def broken_line(x: str, cores: Floats, heights: Sequence[float]) -> list[tuple[str, str]]:
+    """Branches for a line that is level over each core, and straight between, up to the last."""
+    branches = []
+    for k, (end, start) in enumerate(zip(cores[:-1, 1], cores[1:, 0], strict=True)):
+        branches.append((f"{x} <= {number(end)}", number(heights[k])))
+        if end < start:
+            along = f"({x} - {number(end)}) / {number(start - end)}"
+            line = f"{number(heights[k])} + {number(heights[k + 1] - heights[k])} * ({along})"
+            branches.append((f"{x} < {number(start)}", line))
+    return branches
 
 
 def membership(

@@ -3,7 +3,7 @@ from ._imprecise import FuzzyNumber
 from ._limits import check_output_size, check_training_size
 from ._parameters import check_choice, check_integer, check_real, check_verbose, make_generator
 from ._spelling import slips
-from ._table import Category, Columns, Table, as_frame, learn_columns, read_table
+from ._table import Category, Columns, Table, as_frame, is_ordered, learn_columns, read_table
 from ._target import TASKS, is_regression, read_numbers
 from ._weights import ClassWeight, check_class_weight, read_weights, weigh_classes
 from ._wild import find_bulk, is_wild, quantile
@@ -27,6 +27,7 @@ __all__ = [
     "check_verbose",
     "code_classes",
     "find_bulk",
+    "is_ordered",
     "is_regression",
     "is_wild",
     "learn_columns",

@@ -68,9 +68,11 @@ class TableEstimator(BaseEstimator):
 
 
 class TableClassifier(ClassifierMixin, TableEstimator):
+    _thresholds: tuple[float, ...] = ()
+
     def predict(self, X: Data) -> NDArray[Any]:
-        """The most probable class of each row."""
-        probabilities = self.predict_proba(X)
+        """The most probable class of each row, unless the model was given a threshold."""
+        probabilities = self.predict_proba(X) / (self._thresholds or 1)
         return self.classes_[probabilities.argmax(axis=1)]
 
 

@@ -1,7 +1,7 @@
 """Turns a DataFrame or an array into the columns of numbers that the kernels read."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
-from softcut._decimals import widened
+from softcut._decimals import exact_text, widened
 from softcut._types import Bools, Data, Floats, Ints
 from softcut.inputs._imprecise import FuzzyNumber, centroids
 from softcut.inputs._spelling import slips
@@ -24,6 +24,10 @@ class Columns:
 
     names: tuple[str, ...] | None
     categories: tuple[tuple[Category, ...] | None, ...]
+    # By column, the numbers that are codes and no amounts. It is empty if no column has any.
+    special: tuple[tuple[float, ...], ...] = ()
+    # The numbers and texts that stand for a missing value, in any column.
+    missing: tuple[Category, ...] = ()
 
     def __len__(self) -> int:
         return len(self.categories)
@@ -43,6 +47,56 @@ class Columns:
             return (self.names or ()).index(column)
         raise ValueError(f"There is no column {column!r} among the {len(self)} columns.")
 
+    def each(self, name: str, given: Any, default: Any = None, allowed: Any = True) -> list[Any]:
+        """A parameter's value for each column, from one value for all or a dict by column.
+
+        Only the `allowed` columns take it. Those that are not are nominal.
+        """
+        allowed = np.broadcast_to(allowed, len(self))
+        if not isinstance(given, Mapping | pd.Series):
+            return [given if takes_it else default for takes_it in allowed]
+        values = [default] * len(self)
+        for key, value in given.items():
+            try:
+                values[self.position(key)] = value
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+            if not (allowed[self.position(key)] or (isinstance(value, int | None) and not value)):
+                raise ValueError(f"{name} names column {key!r}, which is nominal.")
+        return values
+
+    def with_codes(self, special: Any = None, missing: Any = None) -> "Columns":
+        """A copy with these codes. `special` is a list for all numeric columns, or a dict."""
+        found = self.special
+        if special is not None:
+            found = tuple(map(read_codes, self.each("special", special, (), self.is_numeric)))
+        missing = self.missing if missing is None else np.ravel(np.array(missing, object))
+        codes = tuple(dict.fromkeys(map(_category, missing)))
+        return Columns(self.names, self.categories, found if any(found) else (), codes)
+
+    def special_codes(self, column: int) -> tuple[float, ...]:
+        return self.special[column] if self.special else ()
+
+    def missing_codes(self, column: int) -> list[Category]:
+        """In the column's own type. A code that is special, or a known category, is not missing."""
+        known = self.categories[column] or self.special_codes(column)
+        if any(isinstance(category, str) for category in known):
+            codes = [c if isinstance(c, str) else exact_text(c) for c in self.missing]
+        else:
+            numbers = pd.to_numeric(np.array(self.missing, object), errors="coerce")
+            codes = numbers[np.isfinite(numbers)].astype(float).tolist()
+        return [code for code in codes if code not in known]
+
+
+def read_codes(given: Any) -> tuple[float, ...]:
+    """One column's special codes, in ascending order."""
+    codes = np.ravel(np.array(() if given is None else given, object)).tolist()
+    if not all(isinstance(code, Real) and np.isfinite(float(code)) for code in codes):
+        raise ValueError(
+            f"special must be a list of numbers, or a dict from columns to lists, got {given!r}."
+        )
+    return tuple(sorted({float(code) + 0.0 for code in codes}))
+
 
 @dataclass(frozen=True)
 class Table:
@@ -50,16 +104,25 @@ class Table:
 
     `values[column, row]` is a number, a category's code, or NaN where the value is missing.
     For a column with interval or fuzzy values it is their centroid, and `shapes[column][row]`
-    holds the four corners.
+    holds the four corners. A special code is NaN too, and `special[column][row]` is its position
+    among the column's codes, or -1.
     """
 
     columns: Columns
     values: Floats
     shapes: dict[int, Floats]
+    special: dict[int, Ints] = field(default_factory=dict)
 
     @property
     def n_rows(self) -> int:
         return self.values.shape[1]
+
+    def with_special_codes(self) -> Floats:
+        """`values` with the special codes in their places, for a model that tells them apart."""
+        values = self.values.copy() if self.special else self.values
+        for column, places in self.special.items():
+            values[column, places >= 0] = np.take(self.columns.special[column], places[places >= 0])
+        return values
 
 
 def as_frame(X: Data) -> pd.DataFrame:
@@ -101,10 +164,18 @@ def learn_columns(
             seen = set(values)
             if column not in listed:
                 _refuse_identifier(untyped.name(column), len(seen), int(counts @ (positions >= 0)))
-            categories.append(tuple(sorted(seen, key=lambda v: (isinstance(v, str), v))))
+            if is_ordered(dtype):
+                known = [value for value in map(_category, dtype.categories) if value in seen]
+            else:
+                known = sorted(seen, key=lambda v: (isinstance(v, str), v))
+            categories.append(tuple(known))
         else:
             categories.append(None)
     return Columns(untyped.names, tuple(categories))
+
+
+def is_ordered(dtype: object) -> bool:
+    return isinstance(dtype, pd.CategoricalDtype) and bool(dtype.ordered)
 
 
 def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
@@ -134,7 +205,18 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
             values[column] = corners[:, 0]
     if (infinite := np.isinf(values).any(axis=1)).any():
         raise _infinite(columns.name(int(infinite.argmax())))
-    return Table(columns, values, shapes)
+    special = {}
+    for column in np.flatnonzero(
+        columns.is_numeric & bool(columns.special or columns.missing)
+    ).tolist():
+        is_code = np.isin(values[column], columns.missing_codes(column))
+        if codes := columns.special_codes(column):
+            special[column] = pd.Index(codes).get_indexer(values[column])
+            is_code |= special[column] >= 0
+        values[column, is_code] = np.nan
+        if column in shapes:
+            shapes[column][is_code] = np.nan
+    return Table(columns, values, shapes, special)
 
 
 def check_names(frame: pd.DataFrame, columns: Columns) -> None:

@@ -1,6 +1,6 @@
 """The `partitioner` parameter of models: an estimator to fit, or a ready `Partition`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,18 +26,24 @@ def obtain_partition(
     labels: Ints,
     rng: np.random.Generator,
     sample_weight: Floats | None = None,
+    classes: Collection[Any] = (),
+    **settings: Any,
 ) -> tuple[Any, Partition]:
     """A fitted clone of `given`, or None if it is a ready partition; and the partition.
 
-    A partitioner that takes weights gets `sample_weight`. Class weights are the model's own.
+    A partitioner that takes weights gets `sample_weight`. Class weights are the model's own. One
+    that takes an event sees the two `classes` that `labels` stand for. It also gets those of the
+    model's `settings` that it takes and has not set itself.
     """
     # Drawn even if unused, so that a ready partition leaves `rng` as its estimator would.
     seed = int(rng.integers(2**32))
     if isinstance(given, Partition):
         return None, given
     partitioner = clone(given)
-    if partitioner.get_params(deep=False).get("random_state", 0) is None:
-        partitioner.set_params(random_state=seed)
+    own, settings = partitioner.get_params(deep=False), settings | {"random_state": seed}
+    partitioner.set_params(**{k: value for k, value in settings.items() if own.get(k, 0) is None})
+    if "event" in own and len(classes) == 2:
+        labels = pd.Categorical.from_codes(labels, classes)
     if categorical_features is not None:
         partitioner.set_params(categorical_features=categorical_features)
     is_weighted = sample_weight is not None and has_fit_parameter(partitioner, "sample_weight")

@@ -1,6 +1,7 @@
 """Shares out a table's rows among the bins of a partition.
 
-The bins are all sets, then each column's missing values, then each column's values in no set.
+The bins are all sets, then each column's missing values, then each column's values in no set, and
+last all special codes.
 """
 
 import copy
@@ -33,7 +34,8 @@ AnyLayout = TypeVar("AnyLayout", bound=Layout)
 def bin_columns(partition: Layout) -> Ints:
     """The column of each bin."""
     columns = np.arange(len(partition.columns))
-    return np.concatenate([np.repeat(columns, partition.n_sets), columns, columns])
+    sets, special = (np.repeat(columns, n) for n in (partition.n_sets, partition.n_special))
+    return np.concatenate([sets, columns, columns, special])
 
 
 def are_intervals(partition: Layout) -> bool:
@@ -51,6 +53,7 @@ def bin_shares(
     """(bins, rows, shares) that broadcast together, for some rows at a time."""
     n_columns, is_missing = len(table.values), missing_cells(frame, table)
     is_crisp = not table.shapes and are_intervals(partition)
+    starts = 2 * n_columns + partition.n_special.cumsum() - partition.n_special
     step = max(_BLOCK_CELLS // n_columns, 16)
     for first in range(0, table.n_rows, step):
         block = slice(first, first + step)
@@ -68,8 +71,11 @@ def bin_shares(
             (columns, rows), is_left = cells.places(), np.diff(cells.starts) == 0
             yield partition.offsets[columns] + cells.sets, first + rows, cells.degrees
         columns, rows = np.nonzero(is_left)
-        is_outside = ~is_missing[columns, first + rows]
-        yield len(partition.corners) + columns + n_columns * is_outside, first + rows, 1.0
+        rest = columns + n_columns * ~is_missing[columns, first + rows]
+        for column, places in table.special.items():
+            is_special = (columns == column) & (places[first + rows] >= 0)
+            rest[is_special] = starts[column] + places[first + rows[is_special]]
+        yield len(partition.corners) + rest, first + rows, 1.0
 
 
 @kernel(nogil=True)
@@ -95,10 +101,11 @@ def count_bins(
     partition: Layout, frame: pd.DataFrame, table: Table, labels: Ints, weights: Floats
 ) -> Floats:
     """The weight of each class in each bin, of shape (n_classes, n_bins)."""
-    n_bins = len(partition.corners) + 2 * len(partition.columns)
+    n_bins = len(bin_columns(partition))
     counts = np.zeros((labels.max() + 1) * n_bins)
     # Every two-class fit comes here, and the general way would add half to MDLP's time.
-    if not table.shapes and partition.columns.is_numeric.all() and are_intervals(partition):
+    is_plain = not table.shapes and not table.special and partition.columns.is_numeric.all()
+    if is_plain and are_intervals(partition):
         values, ends = np.ascontiguousarray(table.values), partition.corners[:, 3].copy()
         by_class = counts.reshape(-1, n_bins)
         _count_intervals(values, ends, partition.offsets, labels, weights, by_class)
@@ -133,7 +140,8 @@ def weigh_bins(
     columns = bin_columns(partition)
     totals = counts[:, columns == 0].sum(axis=1)
     woe = observed_woe(counts, totals) * np.minimum(credibility(counts, columns, totals), most)
-    for column in np.flatnonzero(partition.columns.is_numeric & (partition.n_sets > 1)):
+    has_order = partition.columns.is_numeric | np.array(partition.trends or 0, bool)
+    for column in np.flatnonzero(has_order & (partition.n_sets > 1)):
         sets = slice(*partition.offsets[column : column + 2])
         keep_trend(woe[sets], counts[:, sets])
     return woe + 0.0, information_values(woe, counts, totals) + 0.0  # never -0
@@ -141,14 +149,16 @@ def weigh_bins(
 
 def _learn_woe(partition: Layout, event: str, counts: Floats, most: Floats | float) -> Woe:
     woe, iv = weigh_bins(partition, counts, most)
-    sets, missing, _ = np.split(woe, [len(partition.corners), -len(partition.columns)])
-    return Woe(event, sets, missing, np.bincount(bin_columns(partition), iv).astype(float))
+    sets, missing, _, special = np.split(
+        woe, len(partition.corners) + len(partition.columns) * np.arange(3)
+    )
+    return Woe(event, sets, missing, np.bincount(bin_columns(partition), iv).astype(float), special)
 
 
 def with_woe(
     partition: AnyLayout, classes: NDArray[Any], counts: Floats, most: Floats | float = 1
 ) -> AnyLayout:
-    """A copy with the weight of evidence of these `count_bins`."""
+    """A copy with the weight of evidence of these `count_bins`. The second class is the event."""
     check_two_classes(int(counts.any(axis=1).sum()) if len(classes) == 2 else len(classes))
     result = copy.copy(partition)
     result.learn_woe = partial(_learn_woe, partition, str(classes[1]), counts, most)

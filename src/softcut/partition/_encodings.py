@@ -10,13 +10,20 @@ from softcut._names import feature_names
 from softcut._types import Floats, Ints
 from softcut.inputs import Table, check_output_size
 from softcut.partition._counts import bin_columns, bin_shares
-from softcut.partition._layout import Layout, bin_codes, missing_cells, sparse_memberships
-from softcut.partition._woe import Woe
+from softcut.partition._layout import (
+    Layout,
+    bin_codes,
+    learned_woe,
+    missing_cells,
+    sparse_memberships,
+    special_labels,
+)
 
 
 def n_bins(partition: Layout) -> Ints:
     """How many one-hot or membership columns each input has."""
-    return partition.n_sets + np.isin(np.arange(len(partition.columns)), partition.missing_bins)
+    has_missing_bin = np.isin(np.arange(len(partition.columns)), partition.missing_bins)
+    return partition.n_sets + partition.n_special + has_missing_bin
 
 
 def output_names(partition: Layout, inputs: list[str]) -> list[str]:
@@ -29,6 +36,7 @@ def output_names(partition: Layout, inputs: list[str]) -> list[str]:
             labels = [f"up_to_{ends[0]}", *map("_to_".join, pairwise(ends)), f"over_{ends[-1]}"]
         else:
             labels = ["known"]
+        labels += [label.replace(" ", "_") for label in special_labels(partition.columns, column)]
         labels += ["missing"] * (column in partition.missing_bins)
         names += [f"{name}_{label}" for label in labels]
     return feature_names(names)
@@ -57,6 +65,9 @@ def _degrees(partition: Layout, table: Table, widths: Ints) -> Floats:
 
 def encode_memberships(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
     result = _degrees(partition, table, widths := n_bins(partition))
+    for column, places in table.special.items():
+        rows = np.flatnonzero(places >= 0)
+        result[rows, widths[:column].sum() + partition.n_sets[column] + places[rows]] = 1
     if binned := list(partition.missing_bins):
         result[:, widths.cumsum()[binned] - 1] = missing_cells(frame, table)[binned].T
     return result
@@ -70,18 +81,9 @@ def dense_memberships(partition: Layout, table: Table) -> Floats:
     return result
 
 
-def learned_woe(partition: Layout) -> Woe:
-    if partition.woe is None:
-        raise ValueError(
-            "This partition has no weight of evidence, which a supervised partitioner learns from "
-            "two classes. Partition.with_woe(X, y) adds it to any partition."
-        )
-    return partition.woe
-
-
 def encode_woe(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
     woe, columns = learned_woe(partition), bin_columns(partition)
-    values = np.concatenate([woe.sets, woe.missing, np.zeros(len(woe.missing))])
+    values = np.concatenate([woe.sets, woe.missing, np.zeros(len(woe.missing)), woe.special])
     result = np.zeros(table.values.shape[::-1])
     for bins, rows, shares in bin_shares(partition, frame, table):
         np.add.at(result, (rows, columns[bins]), values[bins] * shares)

@@ -1,6 +1,6 @@
 """The sets of a table's columns, and where a value lies among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from softcut._decimals import exact_text
 from softcut._names import distinct
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Category, Columns, Table
@@ -25,6 +26,8 @@ class Layout:
 
     units: tuple[str, ...] | None = None
     missing_bins: tuple[int, ...] = ()
+    event: str | None = None
+    trends: tuple[int, ...] = ()
     learn_woe: Callable[[], Woe] | None = None
 
     def __init__(
@@ -35,6 +38,10 @@ class Layout:
         categories: Sequence[Categories | None] | None = None,
         units: Sequence[str] | None = None,
         missing_bins: Sequence[int | str] = (),
+        special: Sequence[float] | Mapping[int | str, Sequence[float]] | None = None,
+        missing_codes: Sequence[Category] = (),
+        event: Category | None = None,
+        trends: Sequence[int] = (),
         woe: Woe | None = None,
     ) -> None:
         if units is not None:
@@ -48,7 +55,11 @@ class Layout:
         flat = [(None, []) if given is None else _sets.flattened(given) for given in categories]
         self.columns = Columns(
             None if names is None else tuple(map(str, names)), tuple(values for values, _ in flat)
-        )
+        ).with_codes(special, missing_codes)
+        if any(trends) and (len(trends) != len(sets) or not set(trends) <= {-1, 0, 1}):
+            raise ValueError("trends needs 1, -1 or 0 for each column.")
+        self.trends = tuple(map(int, trends)) if any(trends) else ()
+        self.event = None if event is None else str(event)
         blocks = [
             _sets.as_corners(given, self.columns, j, flat[j][1]) for j, given in enumerate(sets)
         ]
@@ -58,7 +69,7 @@ class Layout:
         self.corners.flags.writeable = self.offsets.flags.writeable = False
         self.missing_bins = tuple(sorted(set(map(self.columns.position, missing_bins))))
         if woe is not None:
-            shapes = [(len(self.corners),), (len(sets),), (len(sets),)]
+            shapes = [(len(self.corners),), (len(sets),), (len(sets),), (self.n_special.sum(),)]
             if [each.shape for each in woe[1:]] != shapes or not np.isfinite(
                 np.hstack(woe[1:])
             ).all():
@@ -81,6 +92,11 @@ class Layout:
     def n_sets(self) -> Ints:
         """The number of sets in each column."""
         return np.diff(self.offsets)
+
+    @property
+    def n_special(self) -> Ints:
+        """The number of special codes in each column."""
+        return np.zeros(len(self.columns), np.int64) + (list(map(len, self.columns.special)) or 0)
 
     @property
     def cuts(self) -> list[Floats]:
@@ -109,14 +125,22 @@ class Layout:
     def select(self, columns: Sequence[int | str]) -> Self:
         """The partition of these columns alone."""
         chosen = [self.columns.position(column) for column in columns]
-        return type(self)(
-            [self.sets(j) if self.columns.categories[j] is None else None for j in chosen],
-            names=self.columns.names and [self.columns.names[column] for column in chosen],
-            categories=[self.groups(column) for column in chosen],
-            units=self.units and [self.units[column] for column in chosen],
-            missing_bins=np.flatnonzero(np.isin(chosen, self.missing_bins)).tolist(),
-            woe=self.woe.select(chosen, self.offsets) if self.woe and chosen else None,
-        )
+        woe = Woe.joined(woe_by_column(self, chosen)) if self.woe and chosen else None
+        return type(self)(**self._arguments(chosen), woe=woe)
+
+    def _arguments(self, columns: Sequence[int] | None = None) -> dict[str, Any]:
+        """Those that make the partition of these columns, or of all, without its weights."""
+        chosen = range(len(self.columns)) if columns is None else columns
+        special = enumerate(map(self.columns.special_codes, chosen))
+        each = {"names": self.columns.names, "units": self.units, "trends": self.trends}
+        return {key: values and [values[j] for j in chosen] for key, values in each.items()} | {
+            "sets": [self.sets(j) if self.columns.categories[j] is None else None for j in chosen],
+            "categories": list(map(self.groups, chosen)),
+            "missing_bins": np.flatnonzero(np.isin(chosen, self.missing_bins)).tolist(),
+            "special": {place: codes for place, codes in special if codes},
+            "missing_codes": self.columns.missing,
+            "event": self.event,
+        }
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -133,6 +157,25 @@ class Layout:
 
     def __repr__(self) -> str:
         return f"Partition({len(self.columns)} columns, {len(self.corners)} sets)"
+
+
+def learned_woe(partition: Layout) -> Woe:
+    if partition.woe is None:
+        raise ValueError(
+            "This partition has no weight of evidence, which a supervised partitioner learns from "
+            "two classes, and which is dropped when the bins are edited. Partition.with_woe(X, y) "
+            "learns it for any partition."
+        )
+    return partition.woe
+
+
+def woe_by_column(partition: Layout, columns: Iterable[int]) -> list[Woe]:
+    event, sets, missing, values, special = learned_woe(partition)
+    a, b = partition.offsets, np.append(0, partition.n_special.cumsum())
+    return [
+        Woe(event, sets[a[j] : a[j + 1]], missing[[j]], values[[j]], special[b[j] : b[j + 1]])
+        for j in columns
+    ]
 
 
 def _flat_cuts(partition: Layout) -> tuple[Floats, Ints]:
@@ -177,25 +220,39 @@ def set_codes(partition: Layout, table: Table) -> Floats:
 
 
 def missing_cells(frame: pd.DataFrame, table: Table) -> Bools:
-    """Which of the table's NaN stand for a missing value, and not for an unseen category."""
-    is_missing = np.isnan(table.values)
-    if (in_doubt := is_missing.any(axis=1) & ~table.columns.is_numeric).any():
-        is_missing[in_doubt] = frame.iloc[:, in_doubt].isna().to_numpy().T
+    """Which of the table's NaN are missing values, and no unseen categories or special codes."""
+    is_missing, columns = np.isnan(table.values), table.columns
+    for column in np.flatnonzero(is_missing.any(axis=1) & ~columns.is_numeric).tolist():
+        cells = frame.iloc[:, column]
+        is_missing[column] = cells.isna()
+        if columns.missing:
+            is_missing[column] |= cells.astype(object).isin(columns.missing_codes(column))
+    for column, places in table.special.items():
+        is_missing[column] &= places < 0
     return is_missing
 
 
 def bin_codes(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
-    """`set_codes`, with the bins for missing values."""
-    codes = set_codes(partition, table)
+    """`set_codes`, with the bins for special codes and then for missing values."""
+    codes, n_sets = set_codes(partition, table), partition.n_sets
+    for column, places in table.special.items():
+        codes[places >= 0, column] = n_sets[column] + places[places >= 0]
     if binned := list(partition.missing_bins):
         is_missing = missing_cells(frame, table)[binned].T
-        codes[:, binned] = np.where(is_missing, partition.n_sets[binned], codes[:, binned])
+        codes[:, binned] = np.where(
+            is_missing, (n_sets + partition.n_special)[binned], codes[:, binned]
+        )
     return codes
+
+
+def special_labels(columns: Columns, column: int) -> list[str]:
+    return [f"special {exact_text(code)}" for code in columns.special_codes(column)]
 
 
 def bin_names(partition: Layout, column: int) -> Sequence[Category]:
     """Each bin's label, or the categories in their own type if each is a bin."""
     labels, categories = partition.labels(column), partition.columns.categories[column] or ()
+    labels += special_labels(partition.columns, column)
     if column in partition.missing_bins:
         return distinct([*labels, "missing"])
     return categories if len(categories) == len(labels) else labels

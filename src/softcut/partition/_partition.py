@@ -10,12 +10,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from softcut._types import Data, Floats
-from softcut.inputs import as_frame, read_classes, read_table, read_weights
+from softcut.inputs import Category, as_frame, read_classes, read_table, read_weights
 from softcut.partition import _json, _sets
 from softcut.partition._counts import count_bins, with_woe
 from softcut.partition._encodings import dense_memberships
-from softcut.partition._layout import Categories, Layout, bin_codes
+from softcut.partition._event import event_position
+from softcut.partition._layout import Categories, Layout, bin_codes, woe_by_column
 from softcut.partition._summary import describe_sets
+from softcut.partition._woe import Woe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,6 +45,15 @@ class Partition(Layout):
         Each column's unit, or "" for none. `softcut discretize` refuses a file in other units.
     missing_bins : sequence of names or positions, optional
         The columns whose missing values have a bin, which follows their sets in an encoding.
+    special : list of numbers, or a dict of lists by column, optional
+        Codes such as -7 that are no amounts. Each has a bin, which follows the column's sets.
+    missing_codes : list of numbers and texts, optional
+        Values such as -999 that stand for a missing value, in any column.
+    event : optional
+        The class that event rates are about. By default it is the second in sorted order.
+    trends : list of 1, -1 and 0, optional
+        For each column, whether the event rate or mean was made to rise or fall over its sets. A
+        scorecard on these sets keeps the trends. `==` ignores them, and the event.
     woe : optional
         The weight of evidence that `with_woe` learned for the same sets. `==` ignores it.
 
@@ -70,26 +81,80 @@ class Partition(Layout):
         half_widths: Sequence[ArrayLike] | None = None,
         names: Sequence[str] | None = None,
         categories: Sequence[Categories | None] | None = None,
-        missing_bins: Sequence[int | str] = (),
+        **more: Any,
     ) -> Self:
         """Cover the whole line with sets that meet at each column's ascending `cuts`.
 
         A cut p with half-width d is a linear crossover from p − d to p + d. Without
-        `half_widths` the sets are intervals. A nominal column has no cuts.
+        `half_widths` the sets are intervals. A nominal column has no cuts. The class explains
+        the other parameters.
         """
         if half_widths is None:
             sets = _sets.intervals(cuts)
         else:
             sets = [_sets.around_cuts(*pair) for pair in zip(cuts, half_widths, strict=True)]
-        return cls(sets, names=names, categories=categories, missing_bins=missing_bins)
+        return cls(sets, names=names, categories=categories, **more)
 
-    def with_woe(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """A copy that has learned each set's weight of evidence from rows of two classes."""
-        frame = as_frame(X)
+    def with_woe(
+        self, X: Data, y: Data, sample_weight: Data = None, *, event: Category | None = None
+    ) -> Self:
+        """A copy that has learned each bin's weight of evidence from rows of two classes."""
+        frame, result = as_frame(X), self
         classes, labels = read_classes(y, len(frame))
+        position = event_position(self.event if event is None else event, classes)
+        if event is not None:
+            turn = 1 if not self.trends or position == event_position(self.event, classes) else -1
+            changes = {"event": classes[position], "trends": [turn * each for each in self.trends]}
+            result = type(self)(**self._arguments() | changes)
+        if position == 0:
+            classes, labels = classes[::-1], 1 - labels
         weights = read_weights(sample_weight, len(frame))
         counts = count_bins(self, frame, read_table(frame, self.columns), labels, weights)
-        return with_woe(self, classes, counts)
+        return with_woe(result, classes, counts)
+
+    def with_cuts(
+        self,
+        cuts: Mapping[int | str, Any],
+        X: Data = None,
+        y: Data = None,
+        sample_weight: Data = None,
+    ) -> Self:
+        """A copy in which some columns have other bins, to move, add or remove a cut.
+
+        Parameters
+        ----------
+        cuts : dict by column
+            All of a numeric column's cuts, which become crisp; or a nominal column's groups.
+        X, y, sample_weight : optional
+            Rows of two classes, from which these columns learn their weights of evidence again.
+            Without them, the copy has none.
+
+        Examples
+        --------
+        >>> Partition.from_cuts([[18, 65]], names=["age"]).with_cuts({"age": [21, 40, 65]}).cuts
+        [array([21., 40., 65.])]
+        """
+        _check_pair(X, y)
+        given, edited = self._arguments(), list(map(self.columns.position, cuts))
+        for column, bins in zip(edited, cuts.values(), strict=True):
+            if self.columns.categories[column] is None:
+                given["sets"][column] = _sets.around_cuts(bins, 0.0)
+            else:
+                given["categories"][column] = bins
+        result = type(self)(**given)
+        if X is None:
+            return result
+        learned, every = result.with_woe(X, y, sample_weight), range(len(self.columns))
+        parts = woe_by_column(learned, every)
+        if self.woe and self.woe.event == parts[0].event:
+            before = woe_by_column(self, every)
+            parts = [parts[j] if j in edited else before[j] for j in every]
+        return type(self)(**given, woe=Woe.joined(parts))
+
+    def with_missing_codes(self, codes: Sequence[Category]) -> Self:
+        """A copy that reads these values, such as -999, as missing."""
+        given: dict[str, Any] = self._arguments() | {"missing_codes": codes}
+        return type(self)(**given, woe=self.woe)
 
     def memberships(self, X: Data) -> Floats:
         """The degree of each row in each set, of shape (n_rows, total number of sets).
@@ -102,7 +167,8 @@ class Partition(Layout):
     def codes(self, X: Data) -> Floats:
         """The position of each value's set between the `cuts`, or NaN, in the shape of X.
 
-        An interval or fuzzy value is placed by its centroid. A bin for missing values comes last.
+        An interval or fuzzy value is placed by its centroid. The bins for special codes follow the
+        sets, and one for missing values comes last.
         """
         frame = as_frame(X)
         return bin_codes(self, frame, read_table(frame, self.columns))
@@ -158,10 +224,12 @@ class Partition(Layout):
     def plot(
         self, X: Data = None, y: Data = None, columns: Sequence[int | str] | None = None
     ) -> "Figure":
-        """Draw the sets of some columns, over the histograms of X's classes if given.
+        """Draw each bin's rows in X, and its event rate or mean in y. Without X, draw the sets.
 
-        By default the columns are the first 12 that are cut or grouped. pyplot does not hold the
-        figure, so it needs no closing: call its `savefig`, or let a notebook display it.
+        Fuzzy sets are drawn over the histograms of the classes. By default the columns are 12 of
+        those with several bins, the strongest first if they have weights of evidence, and the
+        title names those that are left out. pyplot does not hold the figure, so it needs no
+        closing: call its `savefig`, or let a notebook display it.
         """
         from softcut.partition._plot import plot_partition
 

@@ -1,6 +1,7 @@
 """What every discretizer and fuzzifier does once it has its partition."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from softcut import _sql
+from softcut._sql import Query
 from softcut._types import Data, Floats, Ints
 from softcut.inputs import Table, TableEstimator, as_frame, check_choice
 from softcut.partition._counts import count_bins, with_missing_bins, with_woe
@@ -105,21 +106,38 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         result = _ENCODERS[encoding](self.partition_, as_frame(X), table)
         return self._labels(result) if encoding == "labels" else result
 
-    def to_sql(self, table: str | Sequence[str]) -> str:
+    def to_sql(
+        self, table: str | Sequence[str], keep: Sequence[str] = (), dialect: str | None = None
+    ) -> str:
         """One SELECT that gives `transform` of a table, with NULL for NaN.
 
-        `table` is one name, whatever it holds, or a tuple such as (schema, name). Its columns have
-        the fitted names, or else x0, x1 and so on.
+        Parameters
+        ----------
+        table : str, or a tuple such as (schema, name)
+            Its columns have the fitted names, or else x0, x1 and so on.
+        keep : list of str, optional
+            Columns of the table to carry along, such as its key.
+        dialect : str, default="sqlite"
+            The database, as sqlglot names it, such as "postgres", "duckdb" or "mysql".
 
+        Examples
+        --------
         >>> from softcut import MDLPDiscretizer
-        >>> print(MDLPDiscretizer().fit([[1], [2]] * 9, ["no", "yes"] * 9).to_sql("loans"))
+        >>> print(MDLPDiscretizer().fit([[1], [2]] * 9, ["no", "yes"] * 9).to_sql("loans", ["id"]))
         SELECT
+          t."id",
           CASE WHEN t."x0" <= 1.5e0 THEN 0 WHEN t."x0" > 1.5e0 THEN 1 END AS "x0"
-        FROM "loans" AS t
+        FROM "loans" t
         """
-        names = super().get_feature_names_out().tolist()
-        outputs = sql_outputs(self.partition_, self._encoding(), names)
-        return _sql.select(zip(self.get_feature_names_out(), outputs, strict=True), table)
+        names = tuple(super().get_feature_names_out().tolist())
+        sql = Query(
+            replace(self.partition_.columns, names=names),
+            table,
+            () if keep is None else keep,
+            dialect,
+        )
+        outputs = sql_outputs(self.partition_, self._encoding(), sql)
+        return sql.select(dict(zip(self.get_feature_names_out(), outputs, strict=True)))
 
     def _labels(self, codes: Floats) -> Any:
         names = [bin_names(self.partition_, column) for column in range(codes.shape[1])]
@@ -172,6 +190,6 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     def plot(
         self, X: Data = None, y: Data = None, columns: Sequence[int | str] | None = None
     ) -> "Figure":
-        """Draw the sets over the class histograms of X, as `Partition.plot` does."""
+        """Draw the bins, with their rows and event rates in X and y, as `Partition.plot` does."""
         check_is_fitted(self, "partition_")
         return self.partition_.plot(X, y, columns)

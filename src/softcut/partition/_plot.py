@@ -1,112 +1,141 @@
-"""Draws the sets of a partition over the histograms of the classes."""
+"""Draws a partition: crisp bins side by side, and fuzzy sets over the classes' histograms."""
 
-import io
 import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
 
 from softcut._types import Data, Floats, Ints
 from softcut.inputs import as_frame, code_classes, is_regression, read_table
-from softcut.partition._layout import Layout, is_grouped, set_codes
+from softcut.partition._counts import are_intervals
+from softcut.partition._drawing import (
+    COLOURS,
+    GREY,
+    INK,
+    NotebookFigure,
+    add_legend,
+    fit_axis,
+    name_ticks,
+    plain_text,
+    shortened,
+)
+from softcut.partition._encodings import n_bins
+from softcut.partition._layout import Layout
+from softcut.partition._summary import describe_sets
 
 DEFAULT_PANELS = 12
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#7B4FA3"]
-GREY, INK = "#AAAAAA", "#222222"
 BARS = 40
-BAR_STYLE: dict[str, Any] = {"alpha": 0.7, "linewidth": 0}
-WIDE_FONTS = (
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
-    *("Hiragino Sans", "PingFang SC", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic"),
-)
-
-
-def wide_fonts() -> list[str]:
-    """Installed fonts for Chinese, Japanese and Korean, which Matplotlib's own font lacks."""
-    installed = set(fontManager.get_font_names())
-    return [name for name in WIDE_FONTS if name in installed]
-
-
-class NotebookFigure(Figure):
-    """A figure that a notebook displays even if pyplot was never loaded."""
-
-    def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
+BAR_STYLE: dict[str, Any] = {"alpha": 0.55, "linewidth": 0}
+_RATE_STYLE: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 4}
 
 
 def plot_partition(
     partition: Layout, X: Data, y: Data, columns: Sequence[int | str] | None
 ) -> Figure:
-    chosen, n_available = _choose(partition, columns)
-    values = np.empty((len(partition.columns), 0))
+    chosen, title = _choose(partition, columns)
+    values, bins = np.empty((len(partition.columns), 0)), describe_sets(partition, X, y, None)
     if X is not None:
-        table = read_table(as_frame(X), partition.columns)
-        values = np.where(
-            partition.columns.is_numeric, table.values.T, set_codes(partition, table)
-        ).T
+        values = read_table(as_frame(X), partition.columns).values
     labels, legend = np.zeros(values.shape[1], np.int64), dict[str, str]()
     if y is not None and not is_regression(y):
         labels, legend = _colour_classes(y, len(labels))
+    colours, rate_name = list(legend.values()) or [GREY], "Mean"
+    if "event rate" in bins:
+        rate_name = f"Rate of {shortened(partition.event or list(legend)[1], 14)}"
 
     across = min(len(chosen), 2)
     down, per_line = math.ceil(len(chosen) / across), 3 * across
-    height = 1.8 * down + 0.3 + 0.25 * math.ceil(len(legend) / per_line)
-    figure, text = (
-        NotebookFigure(figsize=(4.8 * across, height), layout="constrained"),
-        plain_text(),
-    )
+    height = 2.4 * down + 0.6 + 0.25 * math.ceil(len(legend) / per_line)
+    figure = NotebookFigure(figsize=(5.2 * across, height), layout="constrained")
     for panel, column in enumerate(chosen):
-        axes, sets = figure.add_subplot(down, across, panel + 1), partition.sets(column)
-        known = values[column, ~np.isnan(values[column])]
-        if partition.columns.categories[column] is None:
-            low, high = _limits(sets, known)
-            edges = _bar_edges(np.unique(known), (high - low) / BARS)
+        axes, name = figure.add_subplot(down, across, panel + 1), partition.columns.name(column)
+        own, sets = bins[bins.index.get_level_values(0) == name], partition.sets(column)
+        if partition.columns.is_numeric[column] and (
+            X is None or not are_intervals(partition.select([column]))
+        ):
+            known = values[column, ~np.isnan(values[column])]
+            low, high = fit_axis(axes, sets, known)
             _draw_sets(axes, sets, low, high, is_filled=X is None)
+            if X is not None:
+                _draw_rows(axes, values[column], labels, colours)
+            if "event rate" in own:
+                middles = sets[:, 1:3].clip(low, high).mean(axis=1)
+                axes.plot(middles, own["event rate"][: len(sets)], linewidth=0, **_RATE_STYLE)
+                axes.set_ylabel(f"Membership\n● {rate_name}", **plain_text())
+        elif X is None:
+            axes.set(yticks=[], xlim=(-0.6, max(len(own), 1) - 0.4))
+            axes.bar(range(len(own)), 1, color=COLOURS[:5], alpha=0.3)
+            name_ticks(axes, own["label"].tolist(), 60)
         else:
-            edges = np.arange(len(sets) + 1, dtype=np.float64) - 0.5
-            low, high, sets = -0.55, edges[-1] + 0.05, np.add.outer(edges[:-1], [0, 0, 1, 1])
-            _draw_sets(axes, sets, low, high, is_filled=X is None)
-            _name_sets(axes, partition.labels(column), text)
-        if X is not None:
-            _draw_rows(axes, values[column], labels, list(legend.values()) or [GREY], edges)
-        axes.set_xlabel(partition.columns.name(column), **text)
-        if panel % across == 0:
-            axes.set_ylabel("Membership")
+            _draw_bins(
+                axes, own, legend, len(sets) * partition.columns.is_numeric[column], rate_name
+            )
+        strength = f" (IV {own['iv'].sum():.2f})" if "iv" in own else ""
+        axes.set_title(shortened(name, 40) + strength, fontsize=11, **plain_text())
+        axes.spines["top"].set_visible(False)
     if legend:
-        patches = [Patch(color=colour, alpha=0.7) for colour in legend.values()]
-        # The names are set afterwards, since a legend hides those that start with "_".
-        box = figure.legend(
-            patches, [""] * len(legend), loc="outside lower center", ncols=per_line, frameon=False
+        add_legend(
+            figure, [Patch(color=colour, **BAR_STYLE) for colour in colours], list(legend), per_line
         )
-        for entry, name in zip(box.get_texts(), legend, strict=True):
-            entry.set(text=name, **text)
-    if n_available > len(chosen):
-        figure.suptitle(f"The first {len(chosen)} of {n_available} columns")
+    figure.suptitle(textwrap.fill(title, 62 * across), fontsize=10, **plain_text())
     return figure
 
 
-def _choose(partition: Layout, columns: Sequence[int | str] | None) -> tuple[list[int], int]:
-    numeric = np.flatnonzero(partition.columns.is_numeric).tolist()
-    if columns is None:
-        n_sets = partition.n_sets
-        is_divided = partition.columns.is_numeric & (n_sets > 1) | is_grouped(partition)
-        available = np.flatnonzero(is_divided).tolist() or numeric or list(range(len(n_sets)))
-        chosen = available[:DEFAULT_PANELS]
-    else:
+def _choose(partition: Layout, columns: Sequence[int | str] | None) -> tuple[list[int], str]:
+    """The columns to draw, and a title that names any that the user did not leave out."""
+    if columns is not None:
         listed = [columns] if isinstance(columns, str | int) else columns
-        available = chosen = [partition.columns.position(column) for column in listed]
-    if not chosen:
-        raise ValueError("Choose at least one column to draw.")
-    return chosen, len(available)
+        if not len(listed):
+            raise ValueError("Choose at least one column to draw.")
+        return list(map(partition.columns.position, listed)), ""
+    strengths = partition.woe.information_values if partition.woe else 0 * partition.n_sets
+    order, is_divided = np.argsort(-strengths, kind="stable"), n_bins(partition) > 1
+    is_divided |= not is_divided.any()
+    chosen, spare = np.split(order[is_divided[order]], [DEFAULT_PANELS])
+    notes = []
+    for why, left in ("for lack of room", spare), ("with only one bin", order[~is_divided[order]]):
+        names = [shortened(partition.columns.name(column), 20) for column in left[:6]]
+        more = f" and {len(left) - len(names)} more" * (len(left) > len(names))
+        notes += [f"Not drawn, {why}: {', '.join(names)}{more}."] * bool(names)
+    return chosen.tolist(), " ".join(notes)
+
+
+def _draw_bins(
+    axes: Axes, bins: pd.DataFrame, legend: dict[str, str], n_joined: int, rate_name: str
+) -> None:
+    """A bar of rows for each bin, and its rate. A line joins those of the first `n_joined`."""
+    places, behind, bottom = np.arange(len(bins)), axes, np.zeros(len(bins))
+    if (rates := bins.get("event rate", bins.get("mean"))) is not None:
+        behind = _rows_axis(axes)
+        axes.plot(places[:n_joined], rates[:n_joined], **_RATE_STYLE)
+        axes.plot(places[n_joined:], rates[n_joined:], linewidth=0, **_RATE_STYLE)
+        axes.set_ylabel(f"● {rate_name}", **plain_text())
+        if "event rate" in bins:
+            axes.set_ylim(0, 1.1 * rates.max())
+    for name, colour in (legend or {"": GREY}).items():
+        # The classes that have no colour of their own share the last bar.
+        heights = bins.get(f"class {name}", bins["rows"] - bottom).to_numpy()
+        behind.bar(places, heights, 0.8, bottom, color=colour, **BAR_STYLE)
+        bottom = bottom + heights
+    behind.set_ylabel("Rows")
+    name_ticks(axes, bins["label"].tolist(), 56)
+
+
+def _rows_axis(axes: Axes) -> Axes:
+    """A scale on the right, for counts that are drawn behind the rest."""
+    behind = axes.twinx()
+    behind.set_ylabel("Rows")
+    behind.locator_params(axis="y", nbins=3, integer=True)
+    behind.spines["top"].set_visible(False)
+    axes.set_zorder(behind.get_zorder() + 1)
+    axes.patch.set_visible(False)
+    return behind
 
 
 def _colour_classes(y: Data, n_rows: int) -> tuple[Ints, dict[str, str]]:
@@ -121,44 +150,27 @@ def _colour_classes(y: Data, n_rows: int) -> tuple[Ints, dict[str, str]]:
     return places[labels], legend
 
 
-def plain_text() -> dict[str, Any]:
-    """Text properties that show a user's name as it is."""
-    families = [*mpl.rcParams["font.family"], *wide_fonts()]
-    return {"parse_math": False, "usetex": False, "fontfamily": families}
-
-
-def _limits(sets: Floats, known: Floats) -> tuple[float, float]:
-    points = np.append(sets[np.isfinite(sets)], known)
-    low, high = (points.min(), points.max()) if points.size else (0.0, 0.0)
-    margin = (0.04 if len(known) else 0.15) * (high - low or abs(low) or 1.0)
-    return low - margin, high + margin
-
-
 def _draw_sets(axes: Axes, sets: Floats, low: float, high: float, *, is_filled: bool) -> None:
     """Colours tell the sets apart, unless the classes need them."""
     for position, corners in enumerate(sets):
         x = np.clip(corners, 2 * low - high, 2 * high - low)
+        # A straight slope is a curve on a logarithmic axis.
+        x, degrees = (np.interp(np.arange(91) / 30, range(4), each) for each in (x, [0, 1, 1, 0]))
         colour = COLOURS[position % 5] if is_filled else INK
-        axes.plot(x, [0, 1, 1, 0], color=colour, linewidth=1.2)
+        axes.plot(x, degrees, color=colour, linewidth=1.2)
         if is_filled:
-            axes.fill_between(x, [0, 1, 1, 0], color=colour, alpha=0.15, linewidth=0)
-    axes.set(xlim=(low, high), ylim=(0, 1.08), yticks=[0, 0.5, 1])
-    axes.locator_params(axis="x", nbins=5)
-    axes.spines[["top", "right"]].set_visible(False)
+            axes.fill_between(x, degrees, color=colour, alpha=0.15, linewidth=0)
+    axes.set(xlim=(low, high), ylim=(0, 1.08), yticks=[0, 0.5, 1], ylabel="Membership")
 
 
-def _name_sets(axes: Axes, names: list[str], text: dict[str, Any]) -> None:
-    """The categories below their sets, as far as there is room."""
-    step = 1 + len(names) // 12
-    width = max(52 * step // max(len(names), 1), 4)
-    shown = [textwrap.fill(name, width, max_lines=3, placeholder="…") for name in names[::step]]
-    axes.set_xticks(range(0, len(names), step), shown, fontsize=7, **text)
-
-
-def _draw_rows(axes: Axes, cells: Floats, labels: Ints, colours: list[str], edges: Floats) -> None:
-    """Stacked histograms behind the sets, with their own scale on the right."""
-    limits = axes.get_xlim()
-    behind, is_known, tallest = axes.twinx(), ~np.isnan(cells), 0.0
+def _draw_rows(axes: Axes, cells: Floats, labels: Ints, colours: list[str]) -> None:
+    """Stacked histograms behind the sets."""
+    limits, scale = axes.get_xlim(), axes.xaxis.get_transform()
+    behind, is_known, tallest = _rows_axis(axes), ~np.isnan(cells), 0.0
+    width = np.ptp(scale.transform(np.array(limits))) / BARS
+    edges = scale.inverted().transform(
+        _bar_edges(scale.transform(np.unique(cells[is_known])), width)
+    )
     if is_known.any():
         bottom = np.zeros(len(edges) - 1)
         for label, colour in enumerate(colours):
@@ -168,11 +180,7 @@ def _draw_rows(axes: Axes, cells: Floats, labels: Ints, colours: list[str], edge
         tallest = bottom.max()
     if n_missing := int(np.count_nonzero(~is_known)):
         _draw_missing(behind, labels[~is_known], colours)
-    behind.set(xlim=limits, ylim=(0, 1.15 * max(tallest, n_missing)), ylabel="Rows")
-    behind.locator_params(axis="y", nbins=3, integer=True)
-    behind.spines["top"].set_visible(False)
-    axes.set_zorder(behind.get_zorder() + 1)
-    axes.patch.set_visible(False)
+    behind.set(xlim=limits, ylim=(0, 1.15 * max(tallest, n_missing)))
 
 
 def _draw_missing(behind: Axes, labels: Ints, colours: list[str]) -> None:

@@ -17,7 +17,7 @@ from softcut.inputs import (
     read_weights,
 )
 from softcut.partition._counts import bin_columns, count_bins, weigh_bins
-from softcut.partition._layout import Layout
+from softcut.partition._layout import Layout, special_labels
 
 CORNERS = list("abcd")
 # The `set` of the rows that count missing values, and values that lie in no set.
@@ -63,9 +63,14 @@ def describe_columns(partition: Layout) -> pd.DataFrame:
 def describe_sets(partition: Layout, X: Data, y: Data, sample_weight: Data) -> pd.DataFrame:
     columns, owners = partition.columns, bin_columns(partition)
     sets = np.arange(len(owners)) - partition.offsets[owners]
-    sets[len(partition.corners) :] = np.repeat([MISSING, OUTSIDE], len(columns))
+    special = [
+        n + k
+        for n, more in zip(partition.n_sets, partition.n_special, strict=True)
+        for k in range(more)
+    ]
+    sets[len(partition.corners) :] = [*np.repeat([MISSING, OUTSIDE], len(columns)), *special]
     corners = np.full((len(sets), 4), np.nan)
-    corners[sets >= 0] = partition.corners
+    corners[: len(partition.corners)] = partition.corners
     corners[~columns.is_numeric[owners]] = np.nan
     counts = {} if X is None else _count_rows(partition, X, y, sample_weight)
     is_bin = (sets >= 0) | ((sets == MISSING) & np.isin(owners, partition.missing_bins))
@@ -73,8 +78,9 @@ def describe_sets(partition: Layout, X: Data, y: Data, sample_weight: Data) -> p
     labels = []
     for column, categories in enumerate(columns.categories):
         outside = "in no set" if categories is None else "unseen category"
-        labels += distinct([*partition.labels(column), "missing", outside])
-    order = owners.argsort(kind="stable")
+        own = partition.labels(column) + special_labels(columns, column)
+        labels += distinct([*own, "missing", outside])
+    order = np.lexsort((sets < 0, owners))
     summary = Summary(
         {**dict(zip(CORNERS, corners.T, strict=True)), **counts},
         index=pd.MultiIndex.from_arrays(
@@ -101,6 +107,7 @@ def _count_rows(partition: Layout, X: Data, y: Data, sample_weight: Data) -> dic
         amounts = weights * read_numbers(y, len(frame))
         found["mean"] = count_bins(partition, frame, table, labels, amounts)[0] / divisors
     if len(classes) == 2 and counts.any(axis=1).all():
+        counts = counts[::-1] if str(classes[0]) == partition.event else counts
         woe, iv = weigh_bins(partition, counts)
         found |= {"event rate": counts[1] / divisors, "woe": woe, "iv": iv}
     return found

@@ -1,6 +1,5 @@
-"""Weight of evidence: how much a bin raises the log odds of the event, the second class."""
+"""Weight of evidence: how much a bin raises the log odds of the event."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +15,13 @@ class Woe(NamedTuple):
     sets: Floats
     missing: Floats
     information_values: Floats
+    # That of each special code, column after column.
+    special: Floats = np.empty(0)
 
-    def select(self, columns: Sequence[int], offsets: Ints) -> "Woe":
-        sets = np.concatenate([self.sets[offsets[j] : offsets[j + 1]] for j in columns])
-        return Woe(self.event, sets, self.missing[columns], self.information_values[columns])
+    @staticmethod
+    def joined(columns: list["Woe"]) -> "Woe":
+        events, *numbers = zip(*columns, strict=True)
+        return Woe(events[0], *map(np.concatenate, numbers))
 
 
 def observed_woe(counts: Floats, totals: Floats) -> Floats:

@@ -196,15 +196,16 @@ class FuzzyRoughSelector(TableSelector):
         shares, self.target_partition_ = self.algorithm == "averaged", None
         if is_regression(y, self.task):
             target: Any = read_numbers(y, len(frame))
+            labels = np.empty(0)
             self.target_partition_ = partition_target(
                 self.target_partitioner or FCMFuzzifier(), target
             )
         else:
-            target = read_classes(y, len(frame))[1]
+            labels, target = read_classes(y, len(frame))
         classes = self._classes(target, shares=shares)
         given = self.partitioner or FCMFuzzifier()
         self.partitioner_, self.partition_ = obtain_partition(
-            given, self.categorical_features, frame, target, rng
+            given, self.categorical_features, frame, target, rng, classes=labels
         )
         self.columns_ = self.partition_.columns
         table = read_table(frame, self.columns_)

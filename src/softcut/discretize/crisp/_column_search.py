@@ -31,7 +31,7 @@ class Binning(NamedTuple):
     groups: list[Ints]
     # Of each bin, and then of the missing values.
     sums: Floats
-    # Of each category, and then of the missing values.
+    # Of each category that the target placed, and then of the missing values.
     category_sums: Floats | None = None
 
 
@@ -90,25 +90,29 @@ class ColumnSearch:
         return Binning(cuts, candidates, [], by_bin)
 
     def group(self, codes: Floats, n_categories: int) -> Binning:
-        """The categories stand in the order of their levels, and are cut like numbers."""
+        """Categories are cut like numbers, in their own order or else in that of their levels."""
         sums = self.objective.sums(np.fmin(codes, n_categories).astype(np.int64), n_categories + 1)
         poolings = [np.arange(n_categories)] if n_categories else []
         is_rare = sums[0, :-1] < sums[0].sum() / _FIRST_CELLS
-        if not self.max_bins and 1 < is_rare.sum() < n_categories:
+        if self.is_nominal and not self.max_bins and 1 < is_rare.sum() < n_categories:
             # Dealing out many rare categories costs so much that it can hide what the others tell.
             poolings.append(np.where(is_rare, 0, (~is_rare).cumsum()))
         found = (self._group_pools(sums[:, :-1], pools) for pools in poolings)
         groups = max(found, key=lambda each: each[0], default=(0, []))[1]
         by_group = np.column_stack([*(sums[:, group].sum(axis=1) for group in groups), sums[:, -1]])
-        return Binning(np.empty(0), np.empty(0), groups, by_group, sums)
+        return Binning(
+            np.empty(0), np.empty(0), groups, by_group, sums if self.is_nominal else None
+        )
 
     def _group_pools(self, by_category: Floats, pools: Ints) -> tuple[float, list[Ints]]:
         """The profit and the groups, if the categories of each pool stay together."""
         sums = np.array([np.bincount(pools, each) for each in by_category], float)
-        order = self.objective.levels(sums).round(12).argsort(kind="stable")
+        levels = self.objective.levels(sums) if self.is_nominal else np.arange(sums.shape[1])
+        order = levels.round(12).argsort(kind="stable")
         edges, places = self._search(sums[:, order], self.n_cells)[0], order.argsort()[pools]
         groups = [np.flatnonzero((a <= places) & (places < b)) for a, b in pairwise(edges)]
-        return self._profit(np.add.reduceat(sums[:, order], edges[:-1], axis=1), edges, 0), groups
+        by_group = np.add.reduceat(sums[:, order], edges[:-1], axis=1)
+        return self._profit(by_group, edges, len(order) - 1), groups
 
     def _search(self, sums: Floats, n_cells: int | None) -> tuple[Ints, Ints]:
         """The edges of the bins among the ordered values of these sums, and all edges tried."""

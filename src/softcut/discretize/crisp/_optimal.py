@@ -8,15 +8,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut._types import Data, Floats
+from softcut._types import Bools, Data, Floats
 from softcut.discretize.crisp._column_search import Binning, ColumnSearch
 from softcut.discretize.crisp._objectives import Classes, Objective, Quantity
 from softcut.inputs import (
     TASKS,
+    Category,
     Table,
     check_choice,
     check_integer,
     check_real,
+    is_ordered,
     is_regression,
     learn_columns,
     read_classes,
@@ -24,7 +26,17 @@ from softcut.inputs import (
     read_table,
     read_weights,
 )
-from softcut.partition import Partition, Partitioner, check_two_classes, credibility, with_woe
+from softcut.partition import (
+    Partition,
+    Partitioner,
+    ask_for_event,
+    check_two_classes,
+    count_bins,
+    credibility,
+    event_position,
+    missing_cells,
+    with_woe,
+)
 
 
 def _directions(monotone: object) -> tuple[int, ...]:
@@ -60,21 +72,28 @@ class OptimalDiscretizer(Partitioner):
     """The best bins of each column under constraints, exactly, among candidate cuts.
 
     The method is ours. It maximises information value for two classes, mutual information for
-    more, and explained variance for a quantity. Categories are grouped, and a column that has
-    missing values gets a bin for them, which the constraints do not count.
+    more, and explained variance for a quantity. Categories are grouped; those of an ordered
+    `Categorical` only with their neighbours. Missing values and special codes get bins of their
+    own, which the constraints do not count.
 
     Parameters
     ----------
-    max_bins : int or "auto", default="auto"
+    max_bins : int, "auto" or dict, default="auto"
         A number gives the best bins of at most so many, even in a column of noise. "auto" finds
         the best for each number, and keeps those that the rows support. It goes past 10 bins, or
         the number of classes, only if joining them in pairs would lose a quarter of their gain.
+        A dict sets single columns, by name or position.
     min_bin_share : float, default=0.0
         The least share of all rows, by weight, in a bin.
     monotone : {"increasing", "decreasing", "auto"} or dict, optional
-        The trend of the event rate, or of the mean, over a numeric column's bins. The event is the
-        second class in sorted order. "auto" or True takes the better direction, and 1, -1 and 0
-        mean what they do in scikit-learn. A dict sets single columns, by name or position.
+        The trend of the event rate, or of the mean, over the bins of a numeric or ordered column.
+        "auto" or True takes the better direction, and 1, -1 and 0 mean what they do in
+        scikit-learn. A dict sets single columns.
+    event : optional
+        Of two classes, the one that trends and weights of evidence are about. By default it is the
+        second in sorted order, but a trend that suits the first better is then an error.
+    special : list of numbers, or a dict of lists by column, optional
+        Codes such as -7 that are no amounts. Each gets a bin, outside the trend.
     candidates : int, list of cuts, or dict, optional
         The cuts to choose from. By default these are all midpoints of up to 100 values. In a longer
         column they are 100 quantiles that lie closer in the tails, and then every midpoint near a
@@ -106,10 +125,12 @@ class OptimalDiscretizer(Partitioner):
     array([16.395, 19.47 ])
     """
 
-    max_bins: int | str = "auto"
+    max_bins: int | str | Mapping[int | str, int | str] = "auto"
     _: KW_ONLY
     min_bin_share: float = 0.0
     monotone: str | int | Mapping[int | str, str | int | None] | None = None
+    event: Category | None = None
+    special: Sequence[float] | Mapping[int | str, Sequence[float]] | None = None
     candidates: int | Sequence[float] | Mapping[int | str, Sequence[float]] | None = None
     task: str = "auto"
     encode: str = "auto"
@@ -119,8 +140,9 @@ class OptimalDiscretizer(Partitioner):
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        if self.max_bins != "auto":
-            check_integer("max_bins, unless it is 'auto',", self.max_bins, 1)
+        for each in _entries(self.max_bins):
+            if each != "auto":
+                check_integer("max_bins, unless it is 'auto',", each, 1)
         check_real("min_bin_share", self.min_bin_share, 0, 1)
         check_choice("task", self.task, TASKS)
         for each in _entries(self.monotone):
@@ -139,50 +161,64 @@ class OptimalDiscretizer(Partitioner):
         if self.encode == "woe":
             check_two_classes(len(classes))
         frame = frame if weights.all() else frame.iloc[weights > 0]
-        self.columns_ = learn_columns(frame, self.categorical_features, weights[weights > 0])
+        columns = learn_columns(frame, self.categorical_features, weights[weights > 0])
+        self.columns_ = columns.with_codes(self.special)
         table = read_table(frame, self.columns_)
         self._note_training(table)
-        found = self._search(table, objective)
+        has_order = self.columns_.is_numeric | list(map(is_ordered, frame.dtypes))
+        trends = list(map(_directions, self.columns_.each("monotone", self.monotone, 0, has_order)))
+        if self.event is None and isinstance(objective, Classes):
+            stated = np.array(list(map(sum, trends)))
+            ask_for_event(
+                classes, stated, table.columns, table.values, objective.labels, objective.weights
+            )
+        found = self._search(table, objective, trends, has_order)
         self.candidate_cuts_ = [binning.candidates for binning in found]
-        self.partition_ = self._as_partition(found)
+        pairs = zip(self.columns_.categories, found, strict=True)
+        self.partition_ = Partition.from_cuts(
+            [binning.cuts for binning in found],
+            names=self.columns_.names,
+            categories=[
+                known and [[known[code] for code in group] for group in binning.groups]
+                for known, binning in pairs
+            ],
+            missing_bins=np.flatnonzero(missing_cells(frame, table).any(axis=1)).tolist(),
+            special=self.special,
+            event=None if self.event is None else classes[1],
+            trends=[_trend(*each, objective) for each in zip(found, trends, strict=True)],
+        )
         # Groups change the order of the categories.
         self.columns_ = self.partition_.columns
-        if len(classes) == 2:
+        if len(classes) == 2 and isinstance(objective, Classes):
             sets, missing = [b.sums[1:, :-1] for b in found], [b.sums[1:, -1:] for b in found]
             counts = np.hstack([*sets, *missing, np.zeros((2, len(found)))])
-            most = np.concatenate([*map(_credibility, found), np.ones(2 * len(found))])
-            self.partition_ = with_woe(self.partition_, classes, counts, most)
+            if table.special:  # the search counted them as missing
+                table = read_table(frame, self.columns_)
+                counts = count_bins(
+                    self.partition_, frame, table, objective.labels, objective.weights
+                )
+            most = np.concatenate([*map(_credibility, found), np.ones(counts.shape[1])])
+            self.partition_ = with_woe(self.partition_, classes, counts, most[: counts.shape[1]])
         return self
 
     def _objective(self, y: Data, weights: Floats) -> tuple[NDArray[Any], Objective]:
-        """The classes, and the objective, of the rows that have a weight."""
+        """The classes, and the objective, of the rows that have a weight. The event is last."""
         counted = weights > 0
         if is_regression(y, self.task):
+            event_position(self.event, np.empty(0))
             numbers = read_numbers(y, len(weights))
             return np.empty(0), Quantity(numbers[counted], weights[counted])
         classes, labels = read_classes(y, len(weights))
         is_present = np.bincount(labels, weights) > 0
         labels = (is_present.cumsum() - 1)[labels[counted]]
-        return classes[is_present], Classes(labels, weights[counted])
+        classes = classes[is_present]
+        if event_position(self.event, classes) == 0:
+            classes, labels = classes[::-1], 1 - labels
+        return classes, Classes(labels, weights[counted])
 
-    def _by_column(self, name: str, default: object) -> list[Any]:
-        """A parameter's value for each column."""
-        given = getattr(self, name)
-        if not isinstance(given, Mapping):
-            return [given] * len(self.columns_)
-        values = [default] * len(self.columns_)
-        for key, value in given.items():
-            try:
-                column = self.columns_.position(key)
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
-            if self.columns_.categories[column] is not None:
-                raise ValueError(f"{name} is for numeric columns, and {key!r} is nominal.")
-            values[column] = value
-        return values
-
-    def _search(self, table: Table, objective: Objective) -> list[Binning]:
-        trends = list(map(_directions, self._by_column("monotone", None)))
+    def _search(
+        self, table: Table, objective: Objective, trends: list[tuple[int, ...]], has_order: Bools
+    ) -> list[Binning]:
         if objective.n_classes > 2 and any(map(any, trends)):
             raise ValueError(
                 f"monotone needs two classes or a quantity, and y has {objective.n_classes} "
@@ -190,31 +226,25 @@ class OptimalDiscretizer(Partitioner):
             )
         # A share such as 0.07 of 100 rows is a hair over 7.
         least = float(self.min_bin_share) * objective.weights.sum() * (1 - 1e-12)
-        most = None if self.max_bins == "auto" else int(self.max_bins)
-        found = []
-        for column, given in enumerate(self._by_column("candidates", None)):
-            x, categories = table.values[column], self.columns_.categories[column]
+        columns, found = self.columns_, []
+        limits = columns.each("max_bins", self.max_bins, "auto")
+        takes_candidates = columns.is_numeric | (not isinstance(self.candidates, Mapping))
+        for column, given in enumerate(
+            columns.each("candidates", self.candidates, None, takes_candidates)
+        ):
+            x, categories = table.values[column], columns.categories[column]
+            most = None if limits[column] == "auto" else int(limits[column])
             n_cells = int(given) if isinstance(given, Integral) else None
+            search = ColumnSearch(
+                objective, most, least, n_cells, trends[column], not has_order[column]
+            )
             if categories is not None:
-                search = ColumnSearch(objective, most, least, n_cells, (0,), is_nominal=True)
                 found.append(search.group(x, len(categories)))
-                continue
-            search = ColumnSearch(objective, most, least, n_cells, trends[column], is_nominal=False)
-            is_listed = given is not None and n_cells is None
-            found.append(search.cut_among(x, _as_cuts(given)) if is_listed else search.cut(x))
+            elif given is not None and n_cells is None:
+                found.append(search.cut_among(x, _as_cuts(given)))
+            else:
+                found.append(search.cut(x))
         return found
-
-    def _as_partition(self, found: list[Binning]) -> Partition:
-        pairs = zip(self.columns_.categories, found, strict=True)
-        return Partition.from_cuts(
-            [binning.cuts for binning in found],
-            names=self.columns_.names,
-            categories=[
-                known and [[known[code] for code in group] for group in binning.groups]
-                for known, binning in pairs
-            ],
-            missing_bins=[column for column, binning in enumerate(found) if binning.sums[0, -1]],
-        )
 
     def _no_cut_reason(self, column: int) -> str:
         if self.max_bins == "auto":
@@ -222,10 +252,18 @@ class OptimalDiscretizer(Partitioner):
         return "no allowed cut tells anything of the target"
 
 
+def _trend(binning: Binning, allowed: tuple[int, ...], objective: Objective) -> int:
+    """The direction that a column's bins were made to follow, or 0."""
+    if len(allowed) == 1:
+        return allowed[0]
+    sums = binning.sums[:, :-1]
+    return int(np.sign(np.diff(objective.levels(sums)).sum())) if sums.shape[1] > 1 else 0
+
+
 def _credibility(binning: Binning) -> list[float]:
     """Groups are formed by the target, so each is believed no more than its categories are."""
     if binning.category_sums is None:
-        return [1.0] * (len(binning.cuts) + 1)
+        return [1.0] * (binning.sums.shape[1] - 1)
     sizes, counts = binning.category_sums[0], binning.category_sums[1:]
     each = credibility(counts, np.zeros(len(sizes), np.int64), counts.sum(axis=1))
     return [sizes[group] @ each[group] / sizes[group].sum() for group in binning.groups]

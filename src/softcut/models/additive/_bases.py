@@ -1,7 +1,8 @@
 """The terms that a scorecard's curves are made of.
 
 A numeric curve is a straight line plus a random walk over its sets, and may have sharp steps. A
-nominal one has a term for each set. Missing values have a term too, if the training rows hold any.
+nominal one has a term for each set. Missing values and each special code have a term too, if the
+training rows hold any.
 """
 
 import warnings
@@ -76,7 +77,7 @@ def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
         warnings.warn(
             f"{n_telling:,} columns are related to the target, but this scorecard has room for "
             f"only the {n_kept:,} strongest. A linear model or a forest can use them all.",
-            stacklevel=4,
+            stacklevel=5,
         )
     return bent[:n_bent] + straight[n_bent:n_kept]
 
@@ -86,7 +87,7 @@ def with_step(basis: Basis, sample: Sample, low: float, high: float) -> Basis:
     curve, ends = basis.curve, [short(each, high - low) for each in (low, high)]
     knots = np.union1d(curve.cores[np.isfinite(curve.cores)], ends)
     kept = basis.kinds != MISSING
-    points = np.vstack([2 * rise(knots, *ends), curve.at(knots)[kept]])
+    points = np.vstack([2 * rise(knots, *ends), replace(curve, special=()).at(knots)[kept]])
     return _centred(sample, curve.column, _cores(knots), points, [STEP, *basis.kinds[kept]])
 
 
@@ -115,6 +116,7 @@ def _basis(sample: Sample, column: int, is_fine: bool) -> Basis:
         cores[0, 0], cores[-1, 1] = -np.inf, np.inf
     else:
         values, masses = distinct_values(sample, column)
+        values = values if len(values) else np.zeros(1)  # it holds nothing but special codes
         knots = quantile_knots(values, masses, _N_FINE_KNOTS if is_fine else N_KNOTS, _TAIL)
         # A long tail gets a knot at its end, or the curve would be level over most of the range.
         ends = values[[0, -1]]
@@ -129,22 +131,26 @@ def _cores(knots: Floats) -> Floats:
 
 
 def _centred(sample: Sample, column: int, cores: Floats, points: Floats, kinds: list[int]) -> Basis:
-    """The terms in `points[term, set]`, each with a mean of 0, and one for missing values."""
-    lower, upper, along = Curve(column, cores, points, np.empty(0)).place(sample.values[column])
+    """The terms in `points[term, set]`, each with a mean of 0, and those for codes and gaps."""
+    special, n_sets = sample.columns.special_codes(column), len(cores)
+    curve, n_entries = Curve(column, cores, points, np.empty(0), special), n_sets + len(special) + 1
+    lower, upper, along = curve.place(sample.values[column])
 
     def spread_over_entries(weights: Floats) -> Floats:
         ends = (lower, 1 - along), (upper, along)
-        totals = np.sum([np.bincount(at, weights * d, len(cores) + 1) for at, d in ends], axis=0)
+        totals = np.sum([np.bincount(at, weights * d, n_entries) for at, d in ends], axis=0)
         return totals / totals.sum()
 
     # A missing value is an average one, but for its own term.
     masses = spread_over_entries(sample.weights)
-    points = np.pad(points - points @ masses[:-1, None] / masses[:-1].sum(), [(0, 0), (0, 1)])
-    if masses[-1] > 0:
-        points = np.vstack([points, (np.arange(len(masses)) == len(cores)) - masses[-1]])
+    means = points @ masses[:n_sets, None] / (masses[:n_sets].sum() or 1)
+    points = np.pad(points - means, [(0, 0), (0, n_entries - n_sets)])
+    for entry in n_sets + np.flatnonzero(masses[n_sets:]):
+        points = np.vstack([points, (np.arange(n_entries) == entry) - masses[entry]])
         kinds.append(MISSING)
+    points[:, n_sets:] *= masses[n_sets:] > 0
     coverages = spread_over_entries(sample.shares).round(9)
-    return Basis(Curve(column, cores, points, coverages), np.array(kinds, np.int64))
+    return Basis(replace(curve, points=points, coverages=coverages), np.array(kinds, np.int64))
 
 
 def _line_and_walk(cores: Floats) -> tuple[Floats, list[int]]:

@@ -47,16 +47,20 @@ def first_conditions(sample: Sample, column: int) -> dict[Condition, float]:
         cost = float(_group_costs(len(sets), 1))
         return {Among(column, codes): cost for codes in sets[:MOST_CATEGORIES]} | costs
     knots = quantile_knots(values, masses, N_KNOTS)
+    # A column may hold nothing but special codes.
+    values = values if len(values) else np.zeros(1)
     median = values[np.searchsorted(masses.cumsum(), masses.sum() * (0.5 - 1e-9))]
     usual = short(median, np.diff(knots).min(initial=np.inf))
+    special = sample.columns.special_codes(column)
     if sample.partition is not None:
         sets = sample.partition.sets(column).tolist()
         for lower, upper in pairwise(sets):
-            costs[Ramp(column, lower[2], upper[1], usual)] = 0.0
+            costs[Ramp(column, lower[2], upper[1], usual, special=special)] = 0.0
     elif len(ends := knots.tolist()) > 1:
         for span, cost in _SPAN_COSTS.items():
             for low, high in zip(ends, ends[min(span, len(ends) - 1) :], strict=False):
-                costs.setdefault(Ramp(column, low, high, usual), cost)
+                costs.setdefault(Ramp(column, low, high, usual, special=special), cost)
+    costs |= {Missing(column, code=c): 0.0 for c in special if c in sample.values[column]}
     return costs | ({Missing(column): 0.0} if has_gaps else {})
 
 
@@ -151,7 +155,7 @@ class Candidates:
     def _moved(self, ramp: Ramp) -> Variants | None:
         cells = self._sample.values[ramp.column]
         if ramp.column not in self._values:
-            self._values[ramp.column] = np.unique(cells[~np.isnan(cells)])
+            self._values[ramp.column] = distinct_values(self._sample, ramp.column)[0]
         values = self._values[ramp.column]
         ends = np.searchsorted(values, [ramp.low, ramp.high])
         steps = np.unique(np.ceil((ends[1] - ends[0]) * _STEPS).astype(np.int64))
@@ -161,7 +165,7 @@ class Candidates:
         lows, highs = values[lows[is_ramp]], values[highs[is_ramp]]
         return Variants(
             lambda i: replace(ramp, low=float(lows[i]), high=float(highs[i])),
-            rise(np.where(np.isnan(cells), ramp.usual, cells), lows[:, None], highs[:, None]),
+            rise(ramp.filled(cells), lows[:, None], highs[:, None]),
             np.full(len(lows), _MOVED_COST),
         )
 

@@ -1,21 +1,24 @@
 """A fitted scorecard: a curve of points for each column."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import ndtri
 
 from softcut import _sql
 from softcut._decimals import exact_text
 from softcut._types import Floats, Ints
-from softcut.inputs import Category
+from softcut.inputs import Category, check_real
 from softcut.models.additive._conditions import rise
 from softcut.models.additive._sum import Sum
 from softcut.models.readable._words import one_of, spelt
+from softcut.partition import special_labels
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A column's sets, each with its points. A last entry is that of missing or unseen values.
+    """A column's points for each entry: its sets, its special codes, and missing or unseen values.
 
     A numeric set has its points over its core, and they change in a straight line up to the next
     core. A value at which two cores touch is in the lower. A nominal core is a range of codes.
@@ -28,16 +31,32 @@ class Curve:
     points: Floats
     # By entry, the share of the training rows.
     coverages: Floats
+    special: tuple[float, ...] = ()
+    # The posterior standard deviation of each of `points`.
+    errors: Floats | None = None
+    # Values that each stand for an equal share of the training rows.
+    quantiles: tuple[float, ...] = ()
+
+    def interval(self, level: float) -> tuple[Floats, Floats]:
+        """The lower and upper ends for `points`, or NaN where they are not known."""
+        check_real("level", level, 0, 1)
+        errors = np.where(
+            self.coverages > 0, np.nan if self.errors is None else self.errors, np.nan
+        )
+        half = ndtri(0.5 + level / 2) * errors
+        return self.points - half, self.points + half
 
     def place(self, cells: Floats) -> tuple[Ints, Ints, Floats]:
         """For each value, the entries that it lies between, and how far toward the second."""
-        is_missing = np.isnan(cells)
         upper = np.searchsorted(self.cores[:-1, 1], cells)
         is_between = (upper > 0) & (cells < self.cores[upper, 0])
         along, reached = np.zeros(len(cells)), upper[is_between]
         ends = self.cores[reached - 1, 1], self.cores[reached, 0]
         along[is_between] = rise(cells[is_between], *ends)
-        upper[is_missing] = len(self.cores)
+        upper[np.isnan(cells)] = len(self.cores) + len(self.special)
+        for entry, code in enumerate(self.special, len(self.cores)):
+            is_code = cells == code
+            upper[is_code], along[is_code], is_between[is_code] = entry, 0, False
         return upper - is_between, upper, along
 
     def at(self, cells: Floats) -> Floats:
@@ -47,10 +66,36 @@ class Curve:
         return (start + (end - start) * along).clip(np.minimum(start, end), np.maximum(start, end))
 
 
+@dataclass(frozen=True)
+class Scale:
+    """`score` points stand for `odds` to 1 against the event, and `pdo` more for twice the odds."""
+
+    score: float
+    odds: float
+    pdo: float
+
+
 @dataclass(frozen=True, eq=False)
 class Card(Sum):
     # From the strongest down. A column without one has no effect.
     curves: tuple[Curve, ...]
+    scale: Scale | None = None
+
+    def shown(self) -> "Card":
+        """The card with its numbers on its scale. It is for reading, and not for predicting."""
+        if self.scale is None:
+            return self
+        factor = self.scale.pdo / math.log(2)
+        curves = tuple(
+            replace(
+                each,
+                points=0.0 - factor * each.points,
+                errors=None if each.errors is None else factor * each.errors,
+            )
+            for each in self.curves
+        )
+        base = self.scale.score - factor * (self.base + math.log(self.scale.odds))
+        return replace(self, base=base, curves=curves)
 
     def scores(self, values: Floats) -> Floats:
         result = np.repeat(self.base[:, None], values.shape[1], axis=1)
@@ -70,7 +115,23 @@ class Card(Sum):
             return [*map(one_of, groups), "missing or other"]
         texts = [list(map(exact_text, core)) for core in curve.cores]
         befores = [None, *(high for _, high in texts)]
-        return [*map(_label, befores, *zip(*texts, strict=True)), "missing"]
+        sets = list(map(_label, befores, *zip(*texts, strict=True)))
+        if (pair := self.two_values(curve.column)) and texts == [
+            ["-inf", pair[0]],
+            [pair[1], "inf"],
+        ]:
+            sets = list(pair)
+        return [*sets, *special_labels(self.columns, curve.column), "missing"]
+
+    def opening(self) -> list[str]:
+        if self.scale is None:
+            return super().opening()
+        score, odds, pdo = map(exact_text, (self.scale.score, self.scale.odds, self.scale.pdo))
+        return [
+            f"{score} points are odds of {odds} to 1 against {spelt(self.classes[self.event])}, "
+            f"and every {pdo} more double the odds.",
+            f"The points start at {self.shown().base[0]:.2f}, and are shown rounded.",
+        ]
 
     def lines(self) -> list[str]:
         if not self.curves:
@@ -79,9 +140,11 @@ class Card(Sum):
         has_slopes = any((cores[:-1, 1] < cores[1:, 0]).any() for cores in numeric)
         how = ", which change in a straight line between listed numbers" * has_slopes
         lines = [*self.opening(), f"Each column adds its points{how}."]
-        for curve in self.curves:
+        for curve in self.shown().curves:
             labels = self.labels(curve)
-            points = [self.changes(each) for each in curve.points.T]
+            points = [
+                self.changes(each.round(2) if self.scale else each) for each in curve.points.T
+            ]
             if len(self.base) == 1:
                 points = _aligned(points)
             width = max(len(label) for label in labels if len(label) < 40)
@@ -89,24 +152,28 @@ class Card(Sum):
             lines += [f"  {a:{width}}  {b}" for a, b in zip(labels, points, strict=True)]
         return lines
 
-    def sql_terms(self, output: int) -> list[str]:
-        return [self._sql_curve(curve, curve.points[output].tolist()) for curve in self.curves]
+    def sql_terms(self, sql: _sql.Query, output: int) -> list[str]:
+        return [self._sql_curve(sql, curve, curve.points[output].tolist()) for curve in self.curves]
 
-    def _sql_curve(self, curve: Curve, points: list[float]) -> str:
-        x, number = _sql.column(self.columns.name(curve.column)), _sql.number
+    def sql_points(self, sql: _sql.Query) -> dict[str, str]:
+        shown, found = self.shown(), {}
+        for output in range(len(self.base)):
+            start = f"points:{self.classes[output]}" if self.base[1:].size else "points"
+            for curve, term in zip(self.curves, shown.sql_terms(sql, output), strict=True):
+                found[f"{start}:{self.columns.name(curve.column)}"] = sql.as_float(term)
+            found[start] = shown.sql_score(sql, output)
+        return found
+
+    def _sql_curve(self, sql: _sql.Query, curve: Curve, points: list[float]) -> str:
+        x, number, n_sets = sql.cell(curve.column), _sql.number, len(curve.cores)
         if (groups := self.groups(curve)) is not None:
-            pairs = zip(groups, points, strict=False)
-            return _sql.case(
-                [(_sql.is_among(x, g), number(p)) for g, p in pairs], number(points[-1])
-            )
-        branches = [(f"{x} IS NULL", number(points[-1]))]
-        for k, (end, start) in enumerate(zip(curve.cores[:-1, 1], curve.cores[1:, 0], strict=True)):
-            branches.append((f"{x} <= {number(end)}", number(points[k])))
-            if end < start:
-                along = f"({x} - {number(end)}) / {number(start - end)}"
-                line = f"{number(points[k])} + {number(points[k + 1] - points[k])} * ({along})"
-                branches.append((f"{x} < {number(start)}", line))
-        return _sql.case(branches, number(points[-2]))
+            tests = [sql.is_among(x, group) for group in groups]
+            return _sql.case(zip(tests, map(number, points), strict=False), number(points[-1]))
+        tests = [*(sql.is_among(x, [code]) for code in curve.special), f"{x} IS NULL"]
+        branches = list(zip(tests, map(number, points[n_sets:]), strict=True))
+        return _sql.case(
+            branches + _sql.broken_line(x, curve.cores, points), number(points[n_sets - 1])
+        )
 
 
 def _aligned(numbers: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 from softcut._types import Floats, Ints
 from softcut.models.additive._bases import choose_bases
 from softcut.models.additive._card import Card, Curve
+from softcut.models.additive._columns import distinct_values
 from softcut.models.additive._core import Target
 from softcut.models.additive._joint_fit import JointFit
 from softcut.models.additive._sample import Sample
@@ -14,6 +15,8 @@ from softcut.models.additive._sum import all_short
 
 # A curve that saves less deviance is left out.
 _LEAST_SAVING = 0.5
+# So many values show in the plot where a column's rows lie.
+_N_QUANTILES = 20
 
 
 def fit_card(sample: Sample, directions: Ints) -> Card:
@@ -33,10 +36,29 @@ def fit_card(sample: Sample, directions: Ints) -> Card:
     for k, curve in enumerate(curves):
         points = spread * curve.points
         if way := directions[curve.column]:  # the solver leaves rounding errors
-            points[:, :-1] = way * np.maximum.accumulate(way * points[:, :-1], axis=1)
-        curves[k] = replace(curve, points=all_short(points, room))
+            sets = slice(len(curve.cores))
+            points[:, sets] = way * np.maximum.accumulate(way * points[:, sets], axis=1)
+        # The points of several classes sum to 0, which leaves each of them less free.
+        errors = spread * np.asarray(curve.errors) * (target.freedom / len(points)) ** 0.5
+        curves[k] = replace(
+            curve,
+            points=all_short(points, room),
+            errors=all_short(errors, room),
+            quantiles=_quantiles(seen, curve.column),
+        )
     kept = tuple(curve for curve in curves if curve.points.any())
-    return Card(sample.columns, sample.classes, all_short(base, room), kept)
+    card = Card(sample.columns, sample.classes, all_short(base, room), kept)
+    if sample.classes:
+        return card
+    return replace(card, ranges=seen.ranges(card.predict(seen.values), fit.n_used))
+
+
+def _quantiles(sample: Sample, column: int) -> tuple[float, ...]:
+    values, masses = distinct_values(sample, column)
+    if sample.columns.categories[column] is not None or not len(values):
+        return ()
+    shares = (np.arange(_N_QUANTILES) + 0.5) / _N_QUANTILES - 1e-9
+    return tuple(values[masses.cumsum().searchsorted(shares * masses.sum())].tolist())
 
 
 def _size(curve: Curve) -> float:

@@ -14,7 +14,7 @@ _SCREENED_ROWS = 20_000
 
 def distinct_values(sample: Sample, column: int) -> tuple[Floats, Floats]:
     """A column's known values in order, and the weight of each."""
-    cells = sample.values[column]
+    cells = sample.amounts(column)
     known = ~np.isnan(cells)
     values, places = np.unique(cells[known], return_inverse=True)
     return values, np.bincount(places, sample.weights[known], len(values)).astype(float)
@@ -68,8 +68,10 @@ class Bins:
         self._slopes = _pulls(self._sample)
 
     def chi_square(self, column: int, edges: Floats) -> tuple[float, int]:
-        """The statistic and its degrees of freedom. Missing values have a bin of their own."""
+        """The statistic and its degrees of freedom. Gaps and codes have their own bins."""
         bins = np.searchsorted(np.append(edges, np.inf), self._sample.values[column])
+        for k, code in enumerate(self._sample.columns.special_codes(column)):
+            bins[self._sample.values[column] == code] = len(edges) + 2 + k
         masses = np.bincount(bins, self._sample.weights)
         filled = masses > 0
         sums = np.array([np.bincount(bins, each)[filled] for each in self._slopes])
@@ -77,7 +79,7 @@ class Bins:
 
     def trend(self, column: int) -> tuple[float, int]:
         """The same for a steady rise or fall with the column's ranks."""
-        cells, weights = self._sample.values[column], self._sample.weights
+        cells, weights = self._sample.amounts(column), self._sample.weights
         ascending = np.sort(cells[~np.isnan(cells)])
         ranks = ascending.searchsorted(cells) + ascending.searchsorted(cells, side="right")
         ranks = np.where(np.isnan(cells), len(ascending), ranks)

@@ -19,16 +19,23 @@ def rise(cells: Floats, low: float | Floats, high: float | Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Ramp:
-    """A number is high, or else low. A missing one counts as `usual`."""
+    """A number is high, or else low. A missing one counts as `usual`, and so do `special` codes."""
 
     column: int
     low: float
     high: float
     usual: float
     negated: bool = False
+    special: tuple[float, ...] = ()
+
+    def filled(self, cells: Floats) -> Floats:
+        is_unknown = (
+            np.isnan(cells) | np.isin(cells, self.special) if self.special else np.isnan(cells)
+        )
+        return np.where(is_unknown, self.usual, cells)
 
     def holds(self, cells: Floats) -> Floats:
-        return rise(np.where(np.isnan(cells), self.usual, cells), self.low, self.high)
+        return rise(self.filled(cells), self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -45,13 +52,14 @@ class Among:
 
 @dataclass(frozen=True)
 class Missing:
-    """A number is missing, or else is known."""
+    """A number is missing, or is this special `code`; or else it is not."""
 
     column: int
     negated: bool = False
+    code: float | None = None
 
     def holds(self, cells: Floats) -> Floats:
-        return np.isnan(cells).astype(float)
+        return (np.isnan(cells) if self.code is None else cells == self.code).astype(float)
 
 
 Condition: TypeAlias = Ramp | Among | Missing

@@ -94,6 +94,8 @@ class Fit(NamedTuple):
     loss: float
     # How much of each term's effects the rows decide rather than the prior, summed over outputs.
     freedoms: Floats
+    # By output, the posterior covariance of its effects, with the other outputs held still.
+    covariances: Floats
 
 
 def information(design: Floats, curvatures: Floats, precisions: Floats) -> Floats:
@@ -160,7 +162,7 @@ def fit_effects(
         if before - loss < tolerance:
             break
     decided = 1 - precisions * np.diagonal(inverses, axis1=1, axis2=2)
-    return Fit(effects, scores, loss, decided.mean(axis=0).clip(0) * target.freedom)
+    return Fit(effects, scores, loss, decided.mean(axis=0).clip(0) * target.freedom, inverses)
 
 
 def _softmax_step(

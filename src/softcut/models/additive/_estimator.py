@@ -1,5 +1,11 @@
-"""How the additive estimators read their training rows."""
+"""What the additive estimators share: how they read their training rows."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Self, TypeAlias
+
+import numpy as np
+import pandas as pd
 from sklearn.base import is_classifier
 
 from softcut._types import Data
@@ -13,15 +19,25 @@ from softcut.inputs import (
     weigh_classes,
 )
 from softcut.models.additive._sample import Sample, make_sample
+from softcut.models.additive._sum import Sum
 from softcut.models.readable._estimator import ReadableEstimator
-from softcut.partition import obtain_partition
+from softcut.models.readable._extents import find_extents
+from softcut.partition import event_position, obtain_partition
 
 MOST_CLASSES = 200
 MOST_SETS = 500
 
+Special: TypeAlias = Sequence[float] | Mapping[int | str, Sequence[float]] | None
+
 
 class AdditiveEstimator(ReadableEstimator):
-    def _read_sample(self, X: Data, y: Data, sample_weight: Data) -> Sample:
+    special: Special
+
+    def _learn(self, sample: Sample, frame: pd.DataFrame) -> Sum:
+        raise NotImplementedError
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn the model from X, of shape (n_rows, n_columns), and y."""
         frame = self._start_fit(X, y)
         classes, counts = [], read_weights(sample_weight, len(frame))
         if is_classifier(self):
@@ -38,18 +54,28 @@ class AdditiveEstimator(ReadableEstimator):
             frame, y = frame.iloc[counted], y[counted]
             counts, weights = counts[counted], weights[counted]
 
+        event = getattr(self, "event", None)
         partition = self.partitioner_ = self.partition_ = None
         if self.partitioner is None:
             columns = learn_columns(frame, self.categorical_features, counts)
         else:
             given = self.partitioner, self.categorical_features
             rng = make_generator(self.random_state)
-            self.partitioner_, partition = obtain_partition(*given, frame, y, rng, counts)
+            self.partitioner_, partition = obtain_partition(
+                *given, frame, y, rng, counts, classes, event=event, special=self.special
+            )
             self.partition_, columns = partition, partition.columns
+            event = partition.event if event is None and len(classes) == 2 else event
             if (n_sets := partition.n_sets * columns.is_numeric).max() > MOST_SETS:
                 raise ValueError(
                     f"Column {columns.name(int(n_sets.argmax()))!r} has {n_sets.max():,} sets, and "
                     f"{type(self).__name__} takes at most {MOST_SETS}. Use a coarser partitioner."
                 )
-        table = read_table(frame, columns)
-        return make_sample(table, y.astype(float), counts, weights, partition, tuple(classes))
+        table = read_table(frame, columns.with_codes(self.special))
+        position = event_position(event, np.array(classes, object))
+        sample = make_sample(
+            table, y.astype(float), counts, weights, partition, tuple(classes), position
+        )
+        model = self._learn(sample, frame)
+        extents = find_extents(table.columns, table.values)
+        return self._keep(replace(model, event=position, extents=extents))

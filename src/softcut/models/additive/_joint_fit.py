@@ -65,14 +65,17 @@ class JointFit:
         if constraints is not None:
             self._effects = self.target.start(len(self._design))  # which meets them
         for _ in range(30 if self._lookups else 1):
-            loss = self._refit(30, constraints=constraints).loss
-            if abs(before - loss) < 0.1:
+            fit = self._refit(30, constraints=constraints)
+            if abs(before - fit.loss) < 0.1:
                 break
-            before = loss
-        curves = [
-            replace(basis.curve, points=self._effects[:, block] @ basis.curve.points)
-            for basis, block in zip(self._bases, self._blocks()[1:], strict=True)
-        ]
+            before = fit.loss
+        self.n_used = fit.freedoms.sum() + sum(each.freedom for each in self._lookups)
+        curves = []
+        for basis, block in zip(self._bases, self._blocks()[1:], strict=True):
+            terms = basis.curve.points
+            variances = (fit.covariances[:, block, block] @ terms * terms).sum(axis=1)
+            points, errors = self._effects[:, block] @ terms, np.sqrt(variances.clip(0))
+            curves.append(replace(basis.curve, points=points, errors=errors))
         constant = self._effects[:, 0] + sum(each.mean for each in self._lookups)
         return constant, curves + [each.curve() for each in self._lookups]
 
@@ -138,7 +141,7 @@ class JointFit:
     def _add_step(self, position: int, least: float) -> bool:
         """Gives a curve its best step, if that is significant and saves at least `least`."""
         basis, block, seen = self._bases[position], self._blocks()[position + 1], self.seen
-        cells, terms = seen.values[basis.curve.column], np.r_[0, block]
+        cells, terms = seen.amounts(basis.curve.column), np.r_[0, block]
         order = np.argsort(cells, kind="stable")
         slopes, curvatures = (each.take(order, 1) for each in self.target.derivatives(self.scores))
         design, scatters = (
@@ -155,7 +158,9 @@ class JointFit:
             return False
         low, high = cells[order[gains.argmax() :][:2]]
         self._bases[position] = basis = with_step(basis, self._sample, low, high)
-        step = replace(basis.curve, points=basis.curve.points[:1]).at(cells)
+        step = replace(basis.curve, points=basis.curve.points[:1]).at(
+            seen.values[basis.curve.column]
+        )
         self._design = np.insert(self._design, block.start, step, axis=0)
         self._effects = np.insert(self._effects, block.start, 0, axis=1)
         self._precisions = np.insert(self._precisions, block.start, 0.1 / self._first)
@@ -166,7 +171,7 @@ class JointFit:
         rows = []
         for basis, block in zip(self._bases, self._blocks()[1:], strict=True):
             if direction := directions[basis.curve.column]:
-                steps = direction * np.diff(basis.curve.points[:, :-1]).T
+                steps = direction * np.diff(basis.curve.points[:, : len(basis.curve.cores)]).T
                 rows += list(np.pad(steps, [(0, 0), (block.start, len(self._design) - block.stop)]))
         return np.array(rows) if rows else None
 
@@ -222,7 +227,7 @@ class _Lookup:
     def curve(self) -> Curve:
         """With 0 for the average row, and so for an entry that holds no row."""
         points = (self.effects - self.mean[:, None]) * (self._curve.coverages > 0)
-        return replace(self._curve, points=points)
+        return replace(self._curve, points=points, errors=self._errors)
 
     def refit(self, target: Target, scores: Floats) -> Floats:
         """Takes one step of Newton's method, and returns the new total scores."""
@@ -240,5 +245,6 @@ class _Lookup:
 
         length = min([1, 0.5, 0.2, 0.05, 0], key=loss)
         self.effects += length * step
+        self._errors = (curvatures + precision) ** -0.5
         self.freedom = (curvatures / (curvatures + precision)).mean(axis=0).sum() * target.freedom
         return scores + length * moves

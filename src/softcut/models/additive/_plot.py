@@ -1,7 +1,9 @@
 """Draws a scorecard's curves."""
 
 import math
+import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from softcut._types import Floats
 from softcut.models.additive._card import Card, Curve
-from softcut.partition import COLOURS, NotebookFigure, plain_text
+from softcut.partition import (
+    COLOURS,
+    GREY,
+    NotebookFigure,
+    add_legend,
+    fit_axis,
+    name_ticks,
+    plain_text,
+    shortened,
+)
 
 DEFAULT_PANELS = 12
 # Of more categories, the commonest are drawn.
@@ -19,7 +29,7 @@ MOST_CATEGORIES = 12
 _DASHES = ["-", "--", ":", "-."]
 
 
-def plot_card(card: Card, columns: Sequence[int | str] | None) -> Figure:
+def plot_card(card: Card, columns: Sequence[int | str] | None, level: float) -> Figure:
     curves = {curve.column: curve for curve in card.curves}
     if columns is None:
         chosen = list(curves)[:DEFAULT_PANELS]
@@ -32,34 +42,45 @@ def plot_card(card: Card, columns: Sequence[int | str] | None) -> Figure:
     across = min(len(chosen), 3)
     down, n_outputs = math.ceil(len(chosen) / across), len(card.base)
     per_line = 2 * across
-    height = 2.4 * down + 0.4 + 0.25 * math.ceil(n_outputs / per_line) * (n_outputs > 1)
+    height = 2.6 * down + 0.7 + 0.25 * math.ceil(n_outputs / per_line) * (n_outputs > 1)
     figure = NotebookFigure(figsize=(3.6 * across + 0.6, height), layout="constrained")
-    panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    panels = figure.subplots(down, across, squeeze=False).ravel()
+    # The panels share a scale, but for any whose points would flatten all the others.
+    reach = {j: np.abs(curves[j].points).max() if j in curves else 0 for j in chosen}
+    most = 3 * np.quantile(list(reach.values()), 0.75, method="lower") or np.inf
+    common = [axes for axes, j in zip(panels, chosen, strict=False) if reach[j] <= most]
+    for axes in common[1:]:
+        axes.sharey(common[0])
     for axes, column in zip(panels, chosen, strict=False):
         axes.axhline(0, color="#BBBBBB", linewidth=0.8)
+        axes.set_ymargin(0.15)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.set_title(_shortened(card.columns.name(column), 36), fontsize=11, **plain_text())
+        axes.set_title(shortened(card.columns.name(column), 36), fontsize=11, **plain_text())
+        if axes not in common:
+            axes.set_ylabel("on its own scale", fontsize=8)
         if column not in curves:
             axes.set(xticks=[], xlabel="no effect")
-        elif card.columns.categories[column] is None:
-            _draw_numbers(axes, curves[column])
+        elif card.columns.categories[column] is None and not card.two_values(column):
+            _draw_numbers(axes, curves[column], card, level)
         else:
-            _draw_categories(axes, curves[column], card)
+            _draw_entries(axes, curves[column], card, level, 0)
     for axes in panels[len(chosen) :]:
         axes.remove()
 
-    unit = f"Log-odds of {_shortened(card.classes[1], 16)}" if len(card.classes) == 2 else "Points"
+    unit = "Points"
+    if len(card.classes) == 2 and not card.scale:
+        unit = f"Log-odds of {shortened(card.classes[card.event], 16)}"
     figure.supylabel(unit, fontsize=11, **plain_text())
     if n_outputs > 1:
         lines = [Line2D([], [], **_style(k)) for k in range(n_outputs)]
-        # The names are set afterwards, since a legend hides those that start with "_".
-        box = figure.legend(
-            lines, [""] * n_outputs, loc="outside lower center", ncols=per_line, frameon=False
+        add_legend(figure, lines, card.classes, per_line)
+    notes = [f"The {len(chosen)} strongest of {len(curves)} columns that have an effect."]
+    notes = notes * (columns is None and len(curves) > len(chosen))
+    if any(curve.errors is not None for curve in card.curves):
+        notes.append(
+            f"Bands are {100 * level:g}% intervals. A grey dot is 5% of a column's numbers."
         )
-        for entry, name in zip(box.get_texts(), card.classes, strict=True):
-            entry.set(text=_shortened(name, 20), **plain_text())
-    if columns is None and len(curves) > len(chosen):
-        figure.suptitle(f"The {len(chosen)} strongest of {len(curves)} columns")
+    figure.suptitle("\n".join(textwrap.wrap(" ".join(notes), 46 * across)), fontsize=10)
     return figure
 
 
@@ -68,49 +89,51 @@ def _style(output: int) -> dict[str, Any]:
     return {"color": COLOURS[colour], "linestyle": _DASHES[turn % len(_DASHES)], "linewidth": 1.6}
 
 
-def _shortened(name: object, width: int) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= width else f"{text[: width - 1]}…"
-
-
-def _draw_numbers(axes: Axes, curve: Curve) -> None:
-    """Missing values get a mark beyond the right end, if the training rows had any."""
-    ends = curve.cores[np.isfinite(curve.cores)]
-    low, high = (ends.min(), ends.max()) if ends.size else (0.0, 0.0)
-    has_steps = (curve.cores[1:, 0] == curve.cores[:-1, 1]).any()
-    margin = (0.25 if has_steps else 0.08) * (high - low or abs(low) or 1.0)
-    x = curve.cores.clip(low - margin, high + margin).ravel()
-    for output, points in enumerate(curve.points):
-        axes.plot(x, points[:-1].repeat(2), **_style(output))
-    axes.locator_params(axis="x", nbins=5)
-    axes.set_xlim(low - margin, high + margin)
-    if curve.coverages[-1] > 0:
-        side = axes.inset_axes((1.04, 0, 0.14, 1), sharey=axes)
+def _draw_numbers(axes: Axes, curve: Curve, card: Card, level: float) -> None:
+    """Special codes and missing values get bars beyond the right end, if training had any."""
+    n_sets, quantiles = len(curve.cores), np.array(curve.quantiles)
+    low, high = fit_axis(
+        axes, np.append(curve.cores, card.extents.get(curve.column, ())[:2]), quantiles
+    )
+    scale, ends = axes.xaxis.get_transform(), curve.cores.clip(low, high).ravel()
+    # The points between the knots make a slope bend on a logarithmic axis.
+    left, right = scale.transform(np.array([low, high]))
+    grid = scale.inverted().transform(np.linspace(left, right, 200))
+    x = np.unique([*grid, *ends, *np.nextafter(ends, np.inf)])
+    drawn = (
+        replace(curve, points=each, special=()).at(x)
+        for each in (curve.points, *curve.interval(level))
+    )
+    for output, (points, below, above) in enumerate(zip(*drawn, strict=True)):
+        axes.fill_between(x, below, above, color=_style(output)["color"], alpha=0.2, linewidth=0)
+        axes.plot(x, points, **_style(output))
+    # Dots that would overlap are stacked, along the foot of the panel.
+    slots = grid.searchsorted(quantiles) // 5
+    heights = 0.02 + 0.025 * (np.arange(len(slots)) - slots.searchsorted(slots))
+    foot = axes.get_xaxis_transform()
+    axes.scatter(grid[2::5][slots], heights, 9, GREY, linewidths=0, transform=foot)
+    if n_others := np.count_nonzero(curve.coverages[n_sets:]):
+        side = axes.inset_axes((1.04, 0, 0.14 * n_others, 1), sharey=axes)
         side.axhline(0, color="#BBBBBB", linewidth=0.8)
-        _draw_marks(side, curve.points[:, -1:])
-        side.set_xticks([0], ["missing"], fontsize=8)
+        _draw_entries(side, curve, card, level, n_sets)
         side.yaxis.set_visible(False)
         side.spines[["left", "top", "right"]].set_visible(False)
 
 
-def _draw_categories(axes: Axes, curve: Curve, card: Card) -> None:
-    names = [", ".join(map(str, group)) for group in card.groups(curve) or ()] + ["missing"]
-    seen = np.flatnonzero(curve.coverages > 0)
+def _draw_entries(axes: Axes, curve: Curve, card: Card, level: float, first: int) -> None:
+    """From the `first` entry on, a bar for each output, above the entry's share of the rows."""
+    seen = first + np.flatnonzero(curve.coverages[first:] > 0)
     shown = np.sort(seen[np.argsort(-curve.coverages[seen], kind="stable")[:MOST_CATEGORIES]])
-    _draw_marks(axes, curve.points[:, shown])
-    labels = [_shortened(names[k], 16) for k in shown]
-    style = plain_text()
-    if max(map(len, labels)) * len(labels) > 32:
-        style |= {"rotation": 40, "ha": "right"}
-    axes.set_xticks(range(len(shown)), labels, **style)
+    width, errors = 0.7 / len(curve.points), curve.interval(level)[1] - curve.points
+    for output, heights in enumerate(curve.points[:, shown]):
+        x = np.arange(len(shown)) + (output - (len(curve.points) - 1) / 2) * width
+        whiskers = {"yerr": errors[output, shown], "error_kw": {"linewidth": 0.8}}
+        axes.bar(x, heights, width, color=_style(output)["color"], alpha=0.7, **whiskers)
+    axes.use_sticky_edges = False
+    names = [each.removeprefix("one of ").removesuffix(" or other") for each in card.labels(curve)]
+    name_ticks(axes, [names[k] for k in shown], 7 if first else 40)
+    for place, share in enumerate(curve.coverages[shown]):
+        style = {"ha": "center", "fontsize": 7, "color": "#666666"}
+        axes.text(place, 0.02, f"{share:.0%}", style, transform=axes.get_xaxis_transform())
     if len(seen) > len(shown):
         axes.set_xlabel(f"the {len(shown)} commonest of {len(seen)}")
-
-
-def _draw_marks(axes: Axes, points: Floats) -> None:
-    """A bar for each output, side by side."""
-    width, places = 0.7 / len(points), np.arange(points.shape[1])
-    for output, heights in enumerate(points):
-        x = places + (output - (len(points) - 1) / 2) * width
-        axes.bar(x, heights, width, color=_style(output)["color"])
-    axes.use_sticky_edges = False

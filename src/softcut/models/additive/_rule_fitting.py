@@ -22,6 +22,8 @@ _SEARCHED_COLUMNS = 100
 # The search sees so many rows × conditions, and these × outputs. The effects come from all rows.
 _SEARCH_CELLS, _SEARCH_WORK = 8_000_000, 20_000_000
 _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS = 1000, 20
+# The search fits a condition to the rows about as closely as so many free effects would.
+_CONDITION_FREEDOM = 2.5
 
 
 def fit_rules(sample: Sample, max_rules: int) -> RuleList:
@@ -43,9 +45,13 @@ def fit_rules(sample: Sample, max_rules: int) -> RuleList:
     sizes = np.abs(fit.effects[:, 1:]).max(axis=0) * design[1:].std(axis=1)
     order = [k for k in np.argsort(-sizes.round(9), kind="stable") if effects[k].any()]
     kept = tuple(rules[k] for k in order)
-    return RuleList(
+    model = RuleList(
         sample.columns, sample.classes, base, kept, effects[order], coverages[order].round(9)
     )
+    if sample.classes:
+        return model
+    n_used = 1 + _CONDITION_FREEDOM * sum(map(len, kept))
+    return replace(model, ranges=sample.ranges(base + effects[:, 0] @ design[1:], n_used))
 
 
 def _search(sample: Sample, max_rules: int) -> tuple[list[Rule], Floats, float | None]:
@@ -79,7 +85,7 @@ def _warn_of_unnamed_categories(sample: Sample, target: Target, scores: Floats) 
                 f"The target depends on more categories of column {sample.columns.name(column)!r} "
                 f"than the rules can hold. It has {len(sets):,}, and they can name "
                 f"{MOST_CATEGORIES}. A scorecard gives points to every category.",
-                stacklevel=4,
+                stacklevel=5,
             )
 
 

@@ -42,7 +42,8 @@ class RuleList(Sum):
         ramps = [each for rule in self.rules for each in rule if isinstance(each, Ramp)]
         if usual := sorted({(each.column, each.usual) for each in ramps}):
             listed = ", ".join(f"{self._name(j)} = {exact_text(value)}" for j, value in usual)
-            lines.append(f"Missing numbers count as: {listed}.")
+            codes = " and special codes" * any(each.special for each in ramps)
+            lines.append(f"Missing numbers{codes} count as: {listed}.")
         for column, (named, other) in rest.items():
             lines.append(f"Any {self._name(column)} other than {named} counts as {other}.")
         return lines
@@ -75,35 +76,44 @@ class RuleList(Sum):
                 case [Ramp(low=a, high=b, negated=False), Ramp(low=c, high=d, negated=True)] if (
                     a < b <= c < d
                 ):
-                    texts = [describe_set(*map(exact_text, (a, b, c, d)))]
+                    texts = [
+                        describe_set(exact_text(a), exact_text(b), exact_text(c), exact_text(d))
+                    ]
                 case _:
                     texts = [self._phrase(each, rest) for each in own]
             phrases += [f"{self._name(column)} is {text}" for text in texts]
         return phrases
 
     def _phrase(self, condition: Condition, rest: dict[int, tuple[str, str]]) -> str:
+        if isinstance(condition, Missing) and condition.code is not None:
+            return "not " * condition.negated + f"special {exact_text(condition.code)}"
         if isinstance(condition, Missing):
             return "known" if condition.negated else "missing"
         if isinstance(condition, Ramp):
-            return describe_set(*map(exact_text, _corners(condition)))
+            a, b, c, d = map(exact_text, _corners(condition))
+            return describe_set(a, b, c, d, self.two_values(condition.column))
         if condition.negated and condition.column in rest:
             return rest[condition.column][1]
         return "not " * condition.negated + one_of(self._categories(condition))
 
-    def sql_terms(self, output: int) -> list[str]:
-        pairs = zip(self.rules, self.effects[:, output], strict=True)
-        return [" * ".join([_sql.number(e), *map(self._sql_degree, rule)]) for rule, e in pairs]
+    def sql_terms(self, sql: _sql.Query, output: int) -> list[str]:
+        return [
+            " * ".join([_sql.number(effect), *(self._sql_degree(sql, each) for each in rule)])
+            for rule, effect in zip(self.rules, self.effects[:, output], strict=True)
+        ]
 
-    def _sql_degree(self, condition: Condition) -> str:
-        x = _sql.column(self.columns.name(condition.column))
+    def _sql_degree(self, sql: _sql.Query, condition: Condition) -> str:
         if isinstance(condition, Ramp):
+            x = sql.amount(condition.column)
             held = float(condition.holds(np.array([np.nan]))[0])
             if condition.negated:
                 return _sql.membership(x, _corners(condition), 1 - held)
             return _sql.membership(x, _corners(condition), held, open_below=True)
-        test = f"{x} IS NULL"
+        x = sql.cell(condition.column)
         if isinstance(condition, Among):
-            test = _sql.is_among(x, self._categories(condition))
+            test = sql.is_among(x, self._categories(condition))
+        else:
+            test = f"{x} IS NULL" if condition.code is None else sql.is_among(x, [condition.code])
         return _sql.case([(test, str(1 - condition.negated))], str(int(condition.negated)))
 
 

@@ -1,14 +1,18 @@
 """Additive fuzzy rules for classes and for a quantity."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from sklearn.base import BaseEstimator, RegressorMixin
+import pandas as pd
+from sklearn.base import BaseEstimator
 
-from softcut._types import Data, Floats, Seed
-from softcut.inputs import ClassWeight, TableClassifier, check_class_weight, check_integer
-from softcut.models.additive._estimator import AdditiveEstimator
+from softcut._types import Seed
+from softcut.inputs import Category, ClassWeight, check_class_weight, check_integer
+from softcut.models.additive._estimator import AdditiveEstimator, Special
 from softcut.models.additive._rule_fitting import MOST_RULES, fit_rules
+from softcut.models.additive._rule_list import RuleList
+from softcut.models.additive._sample import Sample
+from softcut.models.readable._estimator import ReadableClassifier, ReadableRegressor
 from softcut.partition import Partition
 
 
@@ -20,12 +24,11 @@ class AdditiveRules(AdditiveEstimator):
         super().check_parameters()
         check_integer("max_rules", self.max_rules, 1, MOST_RULES)
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Learn the rules from X, of shape (n_rows, n_columns), and y."""
-        return self._keep(fit_rules(self._read_sample(X, y, sample_weight), self.max_rules))
+    def _learn(self, sample: Sample, frame: pd.DataFrame) -> RuleList:
+        return fit_rules(sample, self.max_rules)
 
 
-class FuzzyRuleClassifier(TableClassifier, AdditiveRules):
+class FuzzyRuleClassifier(ReadableClassifier, AdditiveRules):
     """A few fuzzy rules of up to three conditions, whose effects add up to the log-odds.
 
     A condition is a ramp on a number, a group of categories, or that a number is missing. A rule
@@ -39,6 +42,12 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveRules):
     partitioner : estimator or Partition, optional
         The conditions then are the crossovers between its sets. By default the search places its
         own ramps. An estimator is cloned and fitted on the training rows.
+    event : optional
+        Of two classes, the one whose log-odds the model gives. By default it is the partitioner's,
+        or else the second in sorted order.
+    special : list of numbers, or a dict of lists by column, optional
+        Codes such as -7 that are no amounts. A rule can ask for one, and a ramp takes it for
+        a missing value.
     class_weight : dict or "balanced", optional
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -58,7 +67,7 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveRules):
     >>> print(FuzzyRuleClassifier().fit(X, y).to_text())
     The log-odds of low, against high, start at +2.99.
     Each rule adds its effect, times its conditions' degrees.
-    IF x0 is at least 4 (rising from 0) THEN -5.99 (covers 50%)
+    IF x0 is 4 THEN -5.99 (covers 50%)
     Missing numbers count as: x0 = 0.
     """
 
@@ -70,13 +79,17 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveRules):
         *,
         max_rules: int = 12,
         partitioner: BaseEstimator | Partition | None = None,
+        event: Category | None = None,
         class_weight: ClassWeight = None,
+        special: Special = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
         self.max_rules = max_rules
         self.partitioner = partitioner
+        self.event = event
         self.class_weight = class_weight
+        self.special = special
         self.categorical_features = categorical_features
         self.random_state = random_state
 
@@ -84,12 +97,8 @@ class FuzzyRuleClassifier(TableClassifier, AdditiveRules):
         super().check_parameters()
         check_class_weight(self.class_weight)
 
-    def predict_proba(self, X: Data) -> Floats:
-        """Class probabilities, of shape (n_rows, n_classes)."""
-        return self._predict(X)
 
-
-class FuzzyRuleRegressor(RegressorMixin, AdditiveRules):
+class FuzzyRuleRegressor(ReadableRegressor, AdditiveRules):
     """A few fuzzy rules of up to three conditions, whose effects add up to the prediction.
 
     The effects are in the target's units, and fitted by least squares. `to_text()` is the whole
@@ -111,14 +120,12 @@ class FuzzyRuleRegressor(RegressorMixin, AdditiveRules):
         *,
         max_rules: int = 12,
         partitioner: BaseEstimator | Partition | None = None,
+        special: Special = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
         self.max_rules = max_rules
         self.partitioner = partitioner
+        self.special = special
         self.categorical_features = categorical_features
         self.random_state = random_state
-
-    def predict(self, X: Data) -> Floats:
-        """The predicted number for each row."""
-        return self._predict(X)

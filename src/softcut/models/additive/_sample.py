@@ -7,6 +7,7 @@ import numpy as np
 from softcut._types import Floats, Ints
 from softcut.inputs import Category, Columns, Table
 from softcut.models.additive._core import Target
+from softcut.models.readable._ranges import Ranges
 from softcut.partition import Partition
 
 
@@ -25,12 +26,19 @@ class Sample:
     weights: Floats
     # Its share of the user's rows, whatever its class weighs.
     shares: Floats
+    # The position of the event, if there are two classes.
+    event: int = 1
+
+    def amounts(self, column: int) -> Floats:
+        """A column's values, with NaN for its special codes."""
+        cells, codes = self.values[column], self.columns.special_codes(column)
+        return np.where(np.isin(cells, codes), np.nan, cells) if codes else cells
 
     def target(self) -> Target:
         if not self.classes:
             centre, spread = self.units()
             return Target(((self.y - centre) / (spread or 1))[None], self.weights, 1.0)
-        outputs = np.arange(len(self.classes) == 2, len(self.classes))
+        outputs = np.array([self.event]) if len(self.classes) == 2 else np.arange(len(self.classes))
         return Target((self.y == outputs[:, None]).astype(float), self.weights, None)
 
     def units(self) -> tuple[float, float]:
@@ -43,6 +51,14 @@ class Sample:
         deviations = self.y - self.y @ parts
         largest = np.abs(deviations).max()  # or the squares could overflow
         return float(self.y @ parts), float(largest * np.sqrt((deviations / largest) ** 2 @ parts))
+
+    def ranges(self, predicted: Floats, n_used: float) -> Ranges:
+        """From a fit to these rows that has used up so many rows' worth of freedom.
+
+        Errors on new rows are larger, by the factor of generalised cross-validation.
+        """
+        factor = 1 / max(1 - n_used / self.weights.sum(), 0.1)
+        return Ranges.learn(predicted, factor * (self.y - predicted), self.weights)
 
     def room(self, change: float) -> float:
         """A change of score in the target's units, for rounding.
@@ -79,15 +95,17 @@ def make_sample(
     weights: Floats,
     partition: Partition | None = None,
     classes: tuple[Category, ...] = (),
+    event: int = 1,
 ) -> Sample:
     """Equal rows become one with their summed weight, so the order of the rows has no effect.
 
     `counts` are the rows' own weights, and `weights` include those of their classes.
     """
-    first, copy_of = _distinct(np.vstack([y, table.values]))
-    values, shares = table.values.take(first, axis=1), np.bincount(copy_of, counts) / counts.sum()
+    values = table.with_special_codes()
+    first, copy_of = _distinct(np.vstack([y, values]))
+    values, shares = values.take(first, axis=1), np.bincount(copy_of, counts) / counts.sum()
     weights = np.bincount(copy_of, weights).astype(float)
-    return Sample(table.columns, partition, classes, values, y[first], weights, shares)
+    return Sample(table.columns, partition, classes, values, y[first], weights, shares, event)
 
 
 def _distinct(cells: Floats) -> tuple[Ints, Ints]:

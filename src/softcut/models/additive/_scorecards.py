@@ -5,14 +5,24 @@ from typing import TYPE_CHECKING, Self, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 
-from softcut._types import Data, Floats, Ints, Seed
-from softcut.inputs import ClassWeight, Columns, TableClassifier, check_choice, check_class_weight
-from softcut.models.additive._card import Card
+from softcut._types import Bools, Data, Floats, Ints, Seed
+from softcut.inputs import (
+    Category,
+    ClassWeight,
+    Columns,
+    check_choice,
+    check_class_weight,
+    check_real,
+    is_ordered,
+)
+from softcut.models.additive._card import Card, Scale
 from softcut.models.additive._card_fitting import fit_card
-from softcut.models.additive._estimator import AdditiveEstimator
-from softcut.partition import Partition
+from softcut.models.additive._estimator import AdditiveEstimator, Special
+from softcut.models.additive._sample import Sample
+from softcut.models.readable._estimator import ReadableClassifier, ReadableRegressor
+from softcut.partition import Partition, ask_for_event, event_position
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,15 +43,22 @@ class Scorecard(AdditiveEstimator):
         for direction in np.array(listed, object).flat:
             check_choice("monotone", direction, _DIRECTIONS)
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Learn the curves from X, of shape (n_rows, n_columns), and y."""
-        sample = self._read_sample(X, y, sample_weight)
-        directions = _directions(self.monotone, sample.columns)
-        if directions.any() and len(sample.classes) > 2:
+    def _learn(self, sample: Sample, frame: pd.DataFrame) -> Card:
+        columns, partition, classes = sample.columns, sample.partition, np.array(sample.classes)
+        has_order = columns.is_numeric | list(map(is_ordered, frame.dtypes))
+        directions = _directions(self.monotone, columns, has_order)
+        if directions.any() and len(classes) > 2:
             raise ValueError(
-                f"monotone needs two classes or a quantity, not {len(sample.classes)} classes."
+                f"monotone needs two classes or a quantity, not {len(classes)} classes."
             )
-        return self._keep(fit_card(sample, directions))
+        if getattr(self, "event", None) is None and not (partition and partition.event):
+            amounts = map(sample.amounts, range(len(columns)))
+            ask_for_event(classes, directions, columns, amounts, sample.y, sample.weights)
+        if partition and partition.trends and len(classes) <= 2:
+            is_turned = len(classes) and event_position(partition.event, classes) != sample.event
+            kept = np.array(partition.trends) * (-1 if is_turned else 1)
+            directions = np.where(directions, directions, kept)
+        return fit_card(sample, directions)
 
     @property
     def _card(self) -> Card:
@@ -49,25 +66,24 @@ class Scorecard(AdditiveEstimator):
 
     @property
     def base_(self) -> float | Floats:
-        base = self._card.base
+        base = self._card.shown().base
         return float(base[0]) if len(base) == 1 else base.copy()
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self, level: float = 0.9) -> pd.DataFrame:
         """The table of points: a row for each set of each column that has an effect.
 
-        `coverage` is the set's share of the training rows. Three or more classes each have a
-        column of points.
+        `coverage` is the set's share of the training rows. `low` and `high` hold the true points
+        with the posterior probability `level`, and are NaN where no row was seen. Three or more
+        classes each have their columns.
         """
-        card = self._card
-        names = ["points"] if len(card.base) == 1 else [f"points {c}" for c in card.classes]
-        rows = [
-            (card.columns.name(curve.column), label, *points, coverage)
-            for curve in card.curves
-            for label, points, coverage in zip(
-                card.labels(curve), curve.points.T, curve.coverages, strict=True
-            )
-        ]
-        table = pd.DataFrame(rows, columns=["column", "value", *names, "coverage"])
+        card, rows = self._card.shown(), []
+        classes = [""] if len(card.base) == 1 else [f" {label}" for label in card.classes]
+        points, low, high = ([name + c for c in classes] for name in ("points", "low", "high"))
+        for curve in card.curves:
+            numbers = np.vstack([curve.points, curve.coverages, *curve.interval(level)]).T
+            name = card.columns.name(curve.column)
+            rows += [(name, a, *b) for a, b in zip(card.labels(curve), numbers, strict=True)]
+        table = pd.DataFrame(rows, columns=["column", "value", *points, "coverage", *low, *high])
         return table.set_index(["column", "value"])
 
     def contributions(self, X: Data) -> pd.DataFrame:
@@ -76,7 +92,7 @@ class Scorecard(AdditiveEstimator):
         0 is the average over the training rows. With three or more classes, the result's columns
         are pairs of a class and a column.
         """
-        card, values = self._card, self._read_fitted(X).values
+        card, values = self._card.shown(), self._values(X)
         points = np.zeros((len(card.base), *values.shape))
         for curve in card.curves:
             points[:, curve.column] = curve.at(values[curve.column])
@@ -86,37 +102,28 @@ class Scorecard(AdditiveEstimator):
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame(points.reshape(len(names), -1).T, index, names)
 
-    def plot(self, columns: Sequence[int | str] | None = None) -> "Figure":
-        """Draw the curves of some columns on one scale; by default, of the 12 strongest.
+    def plot(self, columns: Sequence[int | str] | None = None, level: float = 0.9) -> "Figure":
+        """Draw the curves of some columns on a common scale; by default, of the 12 strongest.
 
-        pyplot does not hold the figure: call its `savefig`, or let a notebook display it.
+        Bands are the intervals of `summary`, and dots show where the training rows lay. pyplot
+        does not hold the figure: call its `savefig`, or let a notebook display it.
         """
         from softcut.models.additive._plot import plot_card
 
-        return plot_card(self._card, columns)
+        return plot_card(self._card.shown(), columns, level)
 
 
-def _directions(monotone: Monotone, columns: Columns) -> Ints:
-    if isinstance(monotone, Mapping | pd.Series):
-        result = np.zeros(len(columns), np.int64)
-        for column, direction in monotone.items():
-            try:
-                result[columns.position(column)] = _DIRECTIONS[direction]
-            except ValueError as error:
-                raise ValueError(f"monotone: {error}") from None
-    elif isinstance(monotone, Sequence | np.ndarray) and not isinstance(monotone, str):
+def _directions(monotone: Monotone, columns: Columns, has_order: Bools) -> Ints:
+    if isinstance(monotone, Sequence | np.ndarray) and not isinstance(monotone, str):
         if len(monotone) != len(columns):
             raise ValueError(f"A list for monotone needs {len(columns)} entries, one for a column.")
-        result = np.array([_DIRECTIONS[direction] for direction in monotone])
-    else:
-        result = _DIRECTIONS[monotone] * columns.is_numeric
-    if (is_wrong := (result != 0) & ~columns.is_numeric).any():
-        name = columns.name(int(is_wrong.argmax()))
-        raise ValueError(f"monotone names column {name!r}, which is nominal and so has no order.")
-    return result
+        monotone = {column: _DIRECTIONS[direction] for column, direction in enumerate(monotone)}
+    return np.array(
+        [_DIRECTIONS[each] for each in columns.each("monotone", monotone, 0, has_order)]
+    )
 
 
-class ScorecardClassifier(TableClassifier, Scorecard):
+class ScorecardClassifier(ReadableClassifier, Scorecard):
     """Each column gives points by a curve of its own, and the points add up to the log-odds.
 
     A curve is a broken line on triangular fuzzy sets, as smooth as the training rows suggest. Each
@@ -130,9 +137,15 @@ class ScorecardClassifier(TableClassifier, Scorecard):
         its quantiles, and more where the rows show a wave or a sharp step. An estimator is cloned
         and fitted on the training rows.
     monotone : {"increasing", "decreasing"}, or a dict or list of them, optional
-        The way that a numeric column's points must go; for two classes, toward the second in
-        sorted order. A dict sets single columns, by name or position. 1, -1 and 0 mean what they
-        do in scikit-learn. Three or more classes take none.
+        The way that a numeric or ordered column's points must go; for two classes, toward the
+        event. A dict sets single columns, by name or position. 1, -1 and 0 mean what they do in
+        scikit-learn. Other columns keep any trend of the partitioner's. Three or more classes take
+        none. A trend that suits the first class better is an error until `event` is given.
+    event : optional
+        Of two classes, the one whose log-odds the model gives. By default it is the partitioner's,
+        or else the second in sorted order.
+    special : list of numbers, or a dict of lists by column, optional
+        Codes such as -7 that are no amounts. Each gets its own points, outside the trend.
     class_weight : dict or "balanced", optional
     categorical_features : list of names or positions, or boolean mask, optional
         Columns to treat as nominal, besides those of text, boolean or category type.
@@ -166,13 +179,17 @@ class ScorecardClassifier(TableClassifier, Scorecard):
         *,
         partitioner: BaseEstimator | Partition | None = None,
         monotone: Monotone = None,
+        event: Category | None = None,
         class_weight: ClassWeight = None,
+        special: Special = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
         self.partitioner = partitioner
         self.monotone = monotone
+        self.event = event
         self.class_weight = class_weight
+        self.special = special
         self.categorical_features = categorical_features
         self.random_state = random_state
 
@@ -180,17 +197,26 @@ class ScorecardClassifier(TableClassifier, Scorecard):
         super().check_parameters()
         check_class_weight(self.class_weight)
 
-    def predict_proba(self, X: Data) -> Floats:
-        """Class probabilities, of shape (n_rows, n_classes)."""
-        return self._predict(X)
-
     def decision_function(self, X: Data) -> Floats:
-        """The sum of the points: the second class's log-odds, or a score for each of more."""
-        scores = self._card.rounded_scores(self._read_fitted(X).values)
-        return scores[0] if len(scores) == 1 else scores.T
+        """The second class's log-odds, whichever is the event, or a score for each of more."""
+        scores = self._card.rounded_scores(self._values(X))
+        return scores[0] * (2 * self._card.event - 1) if len(scores) == 1 else scores.T
+
+    def with_scale(self, score: float = 600, odds: float = 50, pdo: float = 20) -> Self:
+        """A copy of the fitted card that shows its points on the usual scale. It predicts alike.
+
+        `score` points stand for `odds` to 1 against the event, and every `pdo` more points double
+        those odds. So a higher score means a lower risk.
+        """
+        if len(self._card.classes) != 2:
+            raise ValueError("A scale of odds needs two classes.")
+        check_real("score", score, -1e100, 1e100)
+        check_real("odds", odds, 1e-100, 1e100)
+        check_real("pdo", pdo, 1e-100, 1e100)
+        return self._changed(scale=Scale(float(score), float(odds), float(pdo)))
 
 
-class ScorecardRegressor(RegressorMixin, Scorecard):
+class ScorecardRegressor(ReadableRegressor, Scorecard):
     """Each column gives points by a curve of its own, and the points add up to the prediction.
 
     The points are in the target's units, and fitted by least squares. The method is ours. The
@@ -210,14 +236,12 @@ class ScorecardRegressor(RegressorMixin, Scorecard):
         *,
         partitioner: BaseEstimator | Partition | None = None,
         monotone: Monotone = None,
+        special: Special = None,
         categorical_features: Sequence[int | str] | None = None,
         random_state: Seed = None,
     ) -> None:
         self.partitioner = partitioner
         self.monotone = monotone
+        self.special = special
         self.categorical_features = categorical_features
         self.random_state = random_state
-
-    def predict(self, X: Data) -> Floats:
-        """The predicted number for each row."""
-        return self._predict(X)

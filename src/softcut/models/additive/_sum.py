@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ from softcut import _sql
 from softcut._decimals import exact_text
 from softcut._types import Floats
 from softcut.models.additive._core import shares
-from softcut.models.readable._model import Model
+from softcut.models.readable._model import Model, Outputs
 from softcut.models.readable._words import spelt
 
 # Classes whose scores differ by less are tied, or the order of adding would choose between them.
@@ -20,7 +19,7 @@ _PLACES = 12
 
 @dataclass(frozen=True, eq=False)
 class Sum(Model):
-    # One for a quantity or the log-odds of the second of two classes; otherwise one for each class.
+    # One for a quantity or the log-odds of the event; otherwise one for each class.
     base: Floats
 
     @abstractmethod
@@ -28,7 +27,7 @@ class Sum(Model):
         """By output and row."""
 
     @abstractmethod
-    def sql_terms(self, output: int) -> list[str]: ...
+    def sql_terms(self, sql: _sql.Query, output: int) -> list[str]: ...
 
     def rounded_scores(self, values: Floats) -> Floats:
         return self.scores(values).round(_PLACES)
@@ -37,14 +36,16 @@ class Sum(Model):
         if not self.classes:
             return self.scores(values)[0]
         found = shares(self.rounded_scores(values))
-        return (np.vstack([1 - found, found]) if len(found) == 1 else found).T
+        return (
+            np.vstack([1 - found, found][:: 2 * self.event - 1]) if len(found) == 1 else found
+        ).T
 
     def opening(self) -> list[str]:
         """The lines that say what is added up, and from where."""
         if not self.classes:
             return [f"The prediction starts at {exact_text(self.base[0])}."]
         if len(self.base) == 1:
-            other, event = map(spelt, self.classes)
+            other, event = map(spelt, self.classes[:: 2 * self.event - 1])
             return [
                 f"The log-odds of {event}, against {other}, start at {self.changes(self.base)}."
             ]
@@ -59,26 +60,34 @@ class Sum(Model):
         pairs = zip(self.classes, amounts, strict=True)
         return ", ".join(f"{spelt(name)}: {signed(amount)}" for name, amount in pairs)
 
-    def query(self, table: str | Sequence[str]) -> str:
-        totals = [_sql.total([_sql.number(b), *self.sql_terms(k)]) for k, b in enumerate(self.base)]
+    def sql_score(self, sql: _sql.Query, output: int) -> str:
+        return sql.as_float(
+            _sql.total([_sql.number(self.base[output]), *self.sql_terms(sql, output)])
+        )
+
+    def outputs(self, sql: _sql.Query) -> Outputs:
+        totals = [self.sql_score(sql, output) for output in range(len(self.base))]
         if not self.classes:
-            return _sql.select([("predicted", totals[0])], table)
-        names = [f"score_{k}" for k in range(len(self.classes))]
-        totals = [_sql.number(0)] * (len(names) - len(totals)) + totals
-        inner = _sql.select(zip(names, totals, strict=True), table)
-        if len(names) > 2:
-            # Or SQLite would copy each score into every place that names it.
-            inner += f"\nLIMIT {2**63 - 1} OFFSET 0"
+            return Outputs({"predicted": totals[0]}, {}, [])
+        # By position, since some databases cannot tell the names of the classes A and a apart.
+        names = [f"score:{k}" for k in range(len(totals))] if totals[1:] else ["score:log_odds"]
+        scores = list(map(sql.earlier, names))
+        if len(scores) == 1:
+            scores.insert(1 - self.event, _sql.number(0))
+        leads = [
+            f"{s} - {_sql.number(math.log(t))}"
+            for s, t in zip(scores, self.thresholds, strict=False)
+        ] or scores
         wins = [
-            " AND ".join(f"{name} >= {later} - 1e-{_PLACES}" for later in names[k + 1 :])
-            for k, name in enumerate(names[:-1])
+            " AND ".join(f"{lead} >= {later} - 1e-{_PLACES}" for later in leads[k + 1 :])
+            for k, lead in enumerate(leads[:-1])
         ]
-        *labels, last = map(_sql.literal, self.classes)
-        outputs = [f"{_sql.case(zip(wins, labels, strict=True), last)} AS predicted"]
-        whole = _sql.total([f"EXP({name})" for name in names])
-        for name, label in zip(names, self.classes, strict=True):
-            outputs.append(f"EXP({name}) / {whole} AS {_sql.identifier(f'probability:{label}')}")
-        return "SELECT\n  " + ",\n  ".join(outputs) + f"\nFROM (\n{inner}\n) AS scores"
+        *labels, last = map(sql.literal, self.classes)
+        found = {"predicted": _sql.case(zip(wins, labels, strict=True), last)}
+        whole = _sql.total([f"EXP({score})" for score in scores])
+        for score, label in zip(scores, self.classes, strict=True):
+            found[f"probability:{label}"] = f"EXP({score}) / {whole}"
+        return Outputs(dict(zip(names, totals, strict=True)), found, names)
 
 
 def signed(amount: float) -> str:

@@ -124,7 +124,9 @@ class C45Classifier(TableClassifier):
             self.columns_ = learn_columns(frame, self.categorical_features, counts[counted])
         else:
             given = self.partitioner, self.categorical_features
-            _, self.partition_ = obtain_partition(*given, frame, labels, rng, counts[counted])
+            _, self.partition_ = obtain_partition(
+                *given, frame, labels, rng, counts[counted], self.classes_
+            )
             self.columns_ = self.partition_.columns
         values = self._values(read_table(frame, self.columns_))
         sizes = [-1 if values is None else len(values) for values in self.columns_.categories]

@@ -107,7 +107,8 @@ class FuzzyTreeModel(TableClassifier):
         given = default_partitioner() if self.partitioner is None else self.partitioner
         rows = slice(None) if counted.all() else counted
         self.partitioner_, partition = obtain_partition(
-            given, self.categorical_features, frame.iloc[rows], labels[rows], rng, weights[rows]
+            *(given, self.categorical_features, frame.iloc[rows], labels[rows], rng),
+            *(weights[rows], self.classes_),
         )
         self.partition_, self.columns_ = partition, partition.columns
         table, is_binary = read_table(frame, self.columns_), self.splits == "binary"

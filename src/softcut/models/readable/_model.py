@@ -1,18 +1,39 @@
-"""A fitted model apart from its estimator: all that is printed, stored or turned into SQL."""
+"""A fitted model apart from its estimator: all that decides a prediction, by any route."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 
+from softcut import _sql
+from softcut._decimals import exact_text
 from softcut._types import Floats
 from softcut.inputs import Category, Columns
+from softcut.models.readable._extents import Extent
+from softcut.models.readable._ranges import Ranges
+from softcut.models.readable._words import spelt
+
+
+class Outputs(NamedTuple):
+    """The arguments of `Query.select`."""
+
+    first: dict[str, str]
+    later: dict[str, str]
+    hidden: list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
     columns: Columns
-    # A model of a quantity has none.
+    # In sorted order. A model of a quantity has none.
     classes: tuple[Category, ...]
+    _: KW_ONLY
+    # Of two classes, the position of the one that the model speaks of.
+    event: int = 1
+    # If there are any, the class whose probability is the largest multiple of its own is predicted.
+    thresholds: tuple[float, ...] = ()
+    # Files of version 1 have neither of these.
+    extents: dict[int, Extent] = field(default_factory=dict)
+    ranges: Ranges | None = None
 
     @abstractmethod
     def predict(self, values: Floats) -> Floats:
@@ -22,4 +43,32 @@ class Model(ABC):
     def lines(self) -> list[str]: ...
 
     @abstractmethod
-    def query(self, table: str | Sequence[str]) -> str: ...
+    def outputs(self, sql: _sql.Query) -> Outputs: ...
+
+    def two_values(self, column: int) -> tuple[str, str] | None:
+        """The texts of a yes/no column's values."""
+        low, high, is_two_valued = self.extents.get(column, (0, 0, False))
+        return (exact_text(low), exact_text(high)) if is_two_valued else None
+
+    def notes(self) -> list[str]:
+        """The lines on how values are read, and how the class is decided."""
+        lines, pairs = [], list(zip(map(spelt, self.classes), self.thresholds, strict=False))
+        if codes := self.columns.missing:
+            texts = [spelt(each) if isinstance(each, str) else exact_text(each) for each in codes]
+            lines.append(f"These codes count as missing: {', '.join(texts)}.")
+        if len(pairs) == 2:
+            name, threshold = pairs[self.event]
+            lines.append(f"{name} is predicted where its probability is above {threshold!r}.")
+        elif pairs:
+            listed = ", ".join(f"{name}: {threshold!r}" for name, threshold in pairs)
+            lines.append(f"The largest ratio of probability to threshold wins. They are {listed}.")
+        return lines
+
+    def sql_far(self, sql: _sql.Query) -> str:
+        """The name of the first column whose value is far."""
+        branches = []
+        for column, extent in self.extents.items():
+            low, high = map(_sql.number, extent.limits)
+            test = f"{sql.amount(column)} NOT BETWEEN {low} AND {high}"
+            branches.append((test, sql.literal(self.columns.name(column))))
+        return _sql.case(branches)

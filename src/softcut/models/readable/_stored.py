@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -9,16 +10,19 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from softcut._types import Floats
 from softcut.inputs import Columns
-from softcut.models.additive._card import Card, Curve
-from softcut.models.additive._conditions import Among, Condition, Ramp
+from softcut.models.additive._card import Card, Curve, Scale
+from softcut.models.additive._conditions import Among, Condition, Missing, Ramp
 from softcut.models.additive._rule_list import RuleList
+from softcut.models.readable._extents import Extent
 from softcut.models.readable._model import Model
+from softcut.models.readable._ranges import LEVELS, Ranges
 from softcut.models.rules._base import N_SIGNS, RuleBase, Trust
 from softcut.models.rules._inference import Rules
 from softcut.partition import WHOLE_LINE
 
 FORMAT = "softcut.model"
-VERSION = 1
+# Version 2 only adds keys, each of which may be absent.
+VERSIONS = 1, 2
 
 Label: TypeAlias = str | bool | int | float
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
@@ -33,6 +37,8 @@ class _Part(BaseModel):
 class _Column(_Part):
     name: str | None = None
     categories: tuple[Label, ...] | None = None
+    special: tuple[float, ...] | None = None
+    extent: tuple[float, float, bool] | None = None
 
 
 class _Stored(_Part):
@@ -40,6 +46,26 @@ class _Stored(_Part):
     version: int
     columns: list[_Column]
     classes: tuple[Label, ...]
+    event: Literal[0, 1] = 1
+    thresholds: tuple[Annotated[float, Field(gt=0)], ...] = ()
+    missing_codes: tuple[Label, ...] = ()
+    ranges: Ranges | None = None
+
+    def shared(self) -> dict[str, Any]:
+        """The fields that any kind of model may have."""
+        _require(len(self.thresholds) in (0, len(self.classes)), "a class has no threshold")
+        _require(self.event == 1 or len(self.classes) == 2, "an event needs two classes")
+        if ranges := self.ranges:
+            is_whole = 0 < len(ranges.sizes) == len(ranges.predictions) and not self.classes
+            is_whole &= len(ranges.multiples) == len(LEVELS)
+            _require(
+                is_whole and bool((np.diff(ranges.predictions) >= 0).all()), "its ranges are wrong"
+            )
+        extents = {j: Extent(*each.extent) for j, each in enumerate(self.columns) if each.extent}
+        return self.model_dump(include={"event", "thresholds"}) | {
+            "extents": extents,
+            "ranges": ranges,
+        }
 
     def head(self) -> tuple[Columns, tuple[Label, ...]]:
         names = tuple(each.name for each in self.columns if each.name is not None)
@@ -51,7 +77,10 @@ class _Stored(_Part):
         listed = [self.classes, *filter(None, categories)]
         _require(all(len(set(each)) == len(each) for each in listed), "a class or category repeats")
         _require(len(self.classes) != 1, "it has only one class")
-        return Columns(names or None, categories), self.classes
+        special = {j: each.special for j, each in enumerate(self.columns) if each.special}
+        _require(not any(categories[j] is not None for j in special), "a nominal column has codes")
+        columns = Columns(names or None, categories).with_codes(special, self.missing_codes)
+        return columns, self.classes
 
     def by_output(self, rows: Iterable[Sequence[float]]) -> Floats:
         n_outputs, rows = len(self.classes) if len(self.classes) > 2 else 1, list(rows)
@@ -88,7 +117,13 @@ class _Rules(_Stored):
                 _require(bool(each.codes) and set(each.codes) <= set(range(n_codes or 0)), fault)
             else:
                 is_backward = isinstance(each, Ramp) and each.low > each.high
-                _require(n_codes is None and not is_backward, fault)
+                codes = self.columns[each.column].special or ()
+                is_coded = (
+                    each.code in (None, *codes)
+                    if isinstance(each, Missing)
+                    else each.special == codes
+                )
+                _require(n_codes is None and not is_backward and is_coded, fault)
         return RuleList(
             *self.head(),
             self.by_output([self.base])[0],
@@ -103,12 +138,15 @@ class _Curve(_Part):
     cores: list[tuple[End, End]] = Field(min_length=1)
     points: list[list[float]]
     coverages: list[Share]
+    errors: list[list[float]] | None = None
+    quantiles: list[float] = []
 
 
 class _Scorecard(_Stored):
     kind: Literal["scorecard"] = "scorecard"
     base: list[float]
     curves: list[_Curve]
+    scale: Scale | None = None
 
     @classmethod
     def of(cls, model: Card, **head: Any) -> Self:
@@ -118,17 +156,26 @@ class _Scorecard(_Stored):
                 cores=list(map(_ends, each.cores)),
                 points=each.points.T.tolist(),
                 coverages=each.coverages.tolist(),
+                errors=None if each.errors is None else each.errors.T.tolist(),
+                quantiles=list(each.quantiles),
             )
             for each in model.curves
         ]
-        return cls(base=model.base.tolist(), curves=curves, **head)
+        return cls(base=model.base.tolist(), curves=curves, scale=model.scale, **head)
 
     def model(self) -> Model:
         _require(
             len({c.column for c in self.curves}) == len(self.curves), "a column has two curves"
         )
+        _require(
+            not self.scale or (len(self.classes) == 2 and min(self.scale.odds, self.scale.pdo) > 0),
+            "its scale is wrong",
+        )
         return Card(
-            *self.head(), self.by_output([self.base])[0], tuple(map(self._curve, self.curves))
+            *self.head(),
+            self.by_output([self.base])[0],
+            tuple(map(self._curve, self.curves)),
+            self.scale,
         )
 
     def _curve(self, curve: _Curve) -> Curve:
@@ -139,8 +186,14 @@ class _Scorecard(_Stored):
         _require(bool(is_in_order and (ends[0], ends[-1]) == (first, last)), f"{fault} cores")
         if n_codes is not None:
             _require(bool((cores[1:, 0] == cores[:-1, 1].round() + 1).all()), f"{fault} cores")
-        _require(len(curve.points) == len(curve.coverages) == len(cores) + 1, f"{fault} lengths")
-        return Curve(curve.column, cores, self.by_output(curve.points).T, np.array(curve.coverages))
+        special = tuple(sorted(set(self.columns[curve.column].special or ())))
+        lengths = {len(curve.points), len(curve.coverages), len(curve.errors or curve.points)}
+        _require(lengths == {len(cores) + len(special) + 1}, f"{fault} lengths")
+        points, coverages = self.by_output(curve.points).T, np.array(curve.coverages)
+        errors = self.by_output(curve.errors).T if curve.errors else None
+        return Curve(
+            curve.column, cores, points, coverages, special, errors, tuple(curve.quantiles)
+        )
 
 
 class _Set(_Part):
@@ -218,11 +271,25 @@ _ANY_FORM: TypeAdapter[_Rules | _Scorecard | _RuleBase] = TypeAdapter(
 
 def dumps(model: Model) -> str:
     names = model.columns.names or [None] * len(model.columns)
-    pairs = zip(names, model.columns.categories, strict=True)
-    columns = [_Column(name=name, categories=categories) for name, categories in pairs]
+    columns = [
+        _Column(
+            name=name,
+            categories=model.columns.categories[j],
+            special=model.columns.special_codes(j) or None,
+            extent=model.extents.get(j),
+        )
+        for j, name in enumerate(names)
+    ]
     # As in SQL, a class such as an interval or a date becomes text.
     classes = tuple(each if isinstance(each, Label) else str(each) for each in model.classes)
-    head = {"format": FORMAT, "version": VERSION, "columns": columns, "classes": classes}
+    head: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSIONS[-1],
+        "columns": columns,
+        "classes": classes,
+    }
+    head |= {key: getattr(model, key) for key in ("event", "thresholds", "ranges")}
+    head["missing_codes"] = model.columns.missing
     stored = _FORMS[type(model)].of(model, **head)
     document = stored.model_dump(exclude_none=True)
     return json.dumps(document, allow_nan=False, ensure_ascii=False)
@@ -236,10 +303,10 @@ def loads(text: str | bytes, reader: str, kinds: Sequence[str], has_classes: boo
         raise ValueError(f"This model is not valid JSON: {error}.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f'This is not a softcut model: it lacks "format": "{FORMAT}".')
-    if document.get("version") != VERSION:
+    if document.get("version") not in VERSIONS:
         raise ValueError(
             f"This model has format version {document.get('version')!r}, and this softcut reads "
-            f"version {VERSION}. A newer softcut may read it."
+            f"up to version {VERSIONS[-1]}. A newer softcut may read it."
         )
     try:
         stored = _ANY_FORM.validate_json(json.dumps(document))
@@ -253,7 +320,7 @@ def loads(text: str | bytes, reader: str, kinds: Sequence[str], has_classes: boo
             f"{reader} cannot load this model, which is of the kind {stored.kind!r} and predicts "
             f"{target}. Load it with the class that saved it."
         )
-    return stored.model()
+    return replace(stored.model(), **stored.shared())
 
 
 def _ends(numbers: Floats) -> Any:

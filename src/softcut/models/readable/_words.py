@@ -24,8 +24,12 @@ def one_of(categories: Iterable[object]) -> str:
     return f"one of {', '.join([first, *others])}" if others else first
 
 
-def describe_set(a: str, b: str, c: str, d: str) -> str:
-    """A trapezoid, from the texts of its corners."""
+def describe_set(a: str, b: str, c: str, d: str, two_values: tuple[str, str] | None = None) -> str:
+    """A trapezoid, from the texts of its corners, and of its column's values if it has only two."""
+    if (b, (c, d)) == ("-inf", two_values):
+        return c
+    if ((a, b), c) == (two_values, "inf"):
+        return b
     if b == "-inf":
         return f"at most {c}" + ("" if c == d else f" (fading by {d})")
     if c == "inf":

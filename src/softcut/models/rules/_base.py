@@ -1,6 +1,5 @@
 """A fitted rule base: a rule for each term that is some training row's strongest."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +7,13 @@ import numpy as np
 from scipy.special import expit, logit
 
 from softcut._sorting import distinct_rows
+from softcut._sql import Query
 from softcut._types import Bools, Floats, Ints
 from softcut.inputs import Table
-from softcut.models.readable._model import Model
+from softcut.models.readable._model import Model, Outputs
 from softcut.models.readable._words import spelt
 from softcut.models.rules._inference import Rules, nearest_rules, rule_votes
-from softcut.models.rules._query import rule_base_query
+from softcut.models.rules._query import rule_base_sql
 from softcut.models.rules._text import describe_premises, distinct_numbers
 from softcut.partition import WHOLE_LINE, Partition, set_codes
 
@@ -95,13 +95,16 @@ class RuleBase(Model):
         else:
             texts = distinct_numbers(outputs)
             outcomes = [f"about {texts[output]}" for output in outputs.tolist()]
-        described = describe_premises(premises, self.columns)
+        described = describe_premises(premises, self)
         return [f"IF {a} THEN {b}" for a, b in zip(described, outcomes, strict=True)]
 
-    def query(self, table: str | Sequence[str]) -> str:
-        return rule_base_query(
-            self.columns, self.classes, self.rules, self.anchors, self.spans, table
-        )
+    def outputs(self, sql: Query) -> Outputs:
+        if self.thresholds:
+            raise ValueError(
+                "A rule base's SQL gives no probabilities, so it cannot have a threshold."
+            )
+        predicted = rule_base_sql(sql, self.classes, self.rules, self.anchors, self.spans)
+        return Outputs({"predicted": predicted}, {}, [])
 
 
 def propose(

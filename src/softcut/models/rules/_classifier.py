@@ -11,7 +11,6 @@ from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.fuzzify import FCMFuzzifier
 from softcut.inputs import (
     ClassWeight,
-    TableClassifier,
     check_choice,
     check_class_weight,
     make_generator,
@@ -20,19 +19,20 @@ from softcut.inputs import (
     weigh_classes,
 )
 from softcut.models.additive._core import Target, fit_effects
+from softcut.models.readable._estimator import ReadableClassifier
 from softcut.models.rules._base import N_SIGNS, RuleBase, Trust, held_out_weights, propose
 from softcut.models.rules._estimator import RuleBaseEstimator
 from softcut.models.rules._inference import Rules, class_strengths
 from softcut.partition import Partition
 
 
-class RuleBaseClassifier(TableClassifier, RuleBaseEstimator):
+class RuleBaseClassifier(ReadableClassifier, RuleBaseEstimator):
     """A rule for each combination of fuzzy sets that is some training row's strongest.
 
     A rule fires by the least of its memberships. The strongest weighted rule decides, or the
     nearest if none fires. Bhatt and Gopal only cite their rule extraction, so this is a
     reconstruction. It suits a few columns; `FuzzyRuleClassifier` is shorter, and usually more
-    accurate.
+    accurate. The winner's probability is the chance that such a win had on held-out training rows.
 
     Parameters
     ----------
@@ -71,8 +71,8 @@ class RuleBaseClassifier(TableClassifier, RuleBaseEstimator):
     --------
     >>> X, y = [[0], [0], [4], [4]] * 10, ["low", "low", "high", "high"] * 10
     >>> print(RuleBaseClassifier().fit(X, y).to_text())
-    IF x0 is at most 0 (fading by 4) THEN low (weight 1.00)
-    IF x0 is at least 4 (rising from 0) THEN high (weight 1.00)
+    IF x0 is 0 THEN low (weight 1.00)
+    IF x0 is 4 THEN high (weight 1.00)
     """
 
     _kinds = ("rule base",)
@@ -119,8 +119,8 @@ class RuleBaseClassifier(TableClassifier, RuleBaseEstimator):
             frame, labels = frame.iloc[counted], labels[counted]
             counts, weights = counts[counted], weights[counted]
         given = self.partitioner or FCMFuzzifier()
-        partition, table, spans = self._fuzzify(given, frame, labels, rng, counts)
         classes = tuple(self.classes_.tolist())
+        partition, table, spans = self._fuzzify(given, frame, labels, rng, counts, classes)
 
         def learn(weights: Floats) -> tuple[RuleBase, Floats, Floats, Bools]:
             rows, values, premises, proposed = propose(partition, table, weights > 0)
@@ -139,13 +139,6 @@ class RuleBaseClassifier(TableClassifier, RuleBaseEstimator):
         priors = np.bincount(labels, weights, len(classes)) / weights.sum()
         model = replace(model, trust=Trust(confidences, priors, _effects_of_signs(trials)))
         return self._adopt(model, values, labels[rows].astype(float), weights[rows], rng)
-
-    def predict_proba(self, X: Data) -> Floats:
-        """Class probabilities, of shape (n_rows, n_classes).
-
-        The winner gets the chance that such a win had on held-out training rows.
-        """
-        return self._predict(X)
 
     def _weigh(
         self, premises: Floats, proposed: Ints, values: Floats, labels: Ints, weights: Floats

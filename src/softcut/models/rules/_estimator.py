@@ -1,5 +1,6 @@
 """What the estimators of a rule base share: their sets, and tuning."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self, cast
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from softcut._progress import progress_bar
-from softcut._types import Floats
+from softcut._types import Data, Floats
 from softcut.inputs import (
     Table,
     check_choice,
@@ -18,6 +19,7 @@ from softcut.inputs import (
     read_table,
 )
 from softcut.models.readable._estimator import ReadableEstimator
+from softcut.models.readable._extents import find_extents
 from softcut.models.rules._base import RuleBase
 from softcut.models.rules._evolution import Problem
 from softcut.models.rules._inference import Rules
@@ -46,6 +48,10 @@ class RuleBaseEstimator(ReadableEstimator):
     def rules_(self) -> Rules:
         return cast(RuleBase, self._fitted()).rules
 
+    def _values(self, X: Data) -> Floats:
+        """A special code of the partition sets no condition, like a missing value."""
+        return self._read_fitted(X).values
+
     def _fuzzify(
         self,
         given: Any,
@@ -53,10 +59,11 @@ class RuleBaseEstimator(ReadableEstimator):
         y: Any,
         rng: np.random.Generator,
         counts: Floats | None = None,
+        classes: Sequence[Any] = (),
     ) -> tuple[Partition, Table, Floats]:
         """The sets, the table, and each column's unit of distance."""
         partitioner, partition = obtain_partition(
-            given, self.categorical_features, frame, y, rng, counts
+            given, self.categorical_features, frame, y, rng, counts, classes
         )
         self.partitioner_, self.partition_ = partitioner, partition
         table = read_table(frame, partition.columns)
@@ -70,6 +77,7 @@ class RuleBaseEstimator(ReadableEstimator):
     ) -> Self:
         """Keep the rules, after tuning them if that is asked for."""
         self.tuning_losses_ = np.empty(0)
+        model = replace(model, extents=find_extents(model.columns, values))
         if not self.tune:
             return self._keep(model)
         rules = model.rules

@@ -4,11 +4,12 @@ import numpy as np
 
 from softcut._decimals import distinct_texts
 from softcut._types import Floats
-from softcut.inputs import Columns
+from softcut.models.readable._model import Model
 from softcut.models.readable._words import describe_set, one_of, spelt
 
 
-def describe_premises(premises: Floats, columns: Columns) -> list[str]:
+def describe_premises(premises: Floats, model: Model) -> list[str]:
+    columns = model.columns
     conditions: list[list[str]] = [[] for _ in premises]
     for column, categories in enumerate(columns.categories):
         a, b, c, d = premises[:, column].T
@@ -17,7 +18,8 @@ def describe_premises(premises: Floats, columns: Columns) -> list[str]:
             if corners[1:3] == [-np.inf, np.inf]:
                 continue
             if categories is None:
-                value = describe_set(*(texts[corner] for corner in corners))
+                start, top, end, foot = (texts[corner] for corner in corners)
+                value = describe_set(start, top, end, foot, model.two_values(column))
             else:
                 value = one_of(categories[int(corners[1]) : int(corners[2]) + 1])
             conditions[rule].append(f"{spelt(columns.name(column))} is {value}")

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 
 from softcut._types import Bools, Data, Floats, Ints, Seed
 from softcut.fuzzify import FCMFuzzifier, partition_target
 from softcut.inputs import make_generator, read_numbers
+from softcut.models.readable._estimator import ReadableRegressor
 from softcut.models.rules._base import RuleBase, propose
 from softcut.models.rules._estimator import RuleBaseEstimator
 from softcut.models.rules._inference import Rules, class_strengths, own_strengths
@@ -19,7 +20,7 @@ from softcut.partition import Partition, check_partitioner
 _TIE = 1e-6
 
 
-class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
+class WangMendelRegressor(ReadableRegressor, RuleBaseEstimator):
     """A rule for each combination of sets that is some training row's strongest.
 
     A rule fires by the product of its memberships, and the prediction is the weighted mean of the
@@ -120,10 +121,6 @@ class WangMendelRegressor(RegressorMixin, RuleBaseEstimator):
             )
         model, values, heard = learn(self.partition_, np.ones(len(y), bool))
         return self._adopt(model, values, heard, np.ones(len(heard)), rng)
-
-    def predict(self, X: Data) -> Floats:
-        """The predicted number for each row."""
-        return self._predict(X)
 
 
 def _means(premises: Floats, proposed: Ints, values: Floats, y: Floats) -> Floats:

@@ -1,0 +1,57 @@
+"""Which of two classes is the event: the one that rates, trends and points are about."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from softcut._types import Floats, Ints
+from softcut.inputs import Columns
+
+
+def event_position(event: object, classes: NDArray[Any]) -> int:
+    """Its place among the sorted classes. Stored files and the command name a class as text."""
+    if event is None:
+        return 1
+    if len(labels := classes.tolist()) != 2:
+        found = f"has {len(labels)}" if labels else "is a quantity"
+        raise ValueError(f"event needs two classes, and y {found}.")
+    for position, label in enumerate(labels):
+        if label == event or str(label) == str(event):
+            return position
+    raise ValueError(f"event is {event!r}, but the classes are {labels[0]!r} and {labels[1]!r}.")
+
+
+def ask_for_event(
+    classes: NDArray[Any],
+    trends: Ints,
+    columns: Columns,
+    values: Iterable[Floats],
+    labels: Floats | Ints,
+    weights: Floats,
+) -> None:
+    """Stop if no event is named, and a stated trend suits the first class better than the second.
+
+    Such a trend would flatten its column. Where the second class is 1 or True, it is the event.
+    """
+    if len(classes) != 2 or str(classes[1]) in ("1", "1.0", "True"):
+        return
+    for column, cells in enumerate(values):
+        if not (trends[column] and (known := ~np.isnan(cells)).any()):
+            continue
+        excess = weights[known] * (
+            labels[known] - np.average(labels[known], weights=weights[known])
+        )
+        places = np.unique(cells[known], return_inverse=True)[1]
+        masses = np.bincount(places, weights[known])
+        if (
+            trends[column] * excess @ (masses.cumsum() - masses / 2)[places]
+            < -1e-9 * masses.sum() ** 2
+        ):
+            first, second = classes.tolist()
+            raise ValueError(
+                f"Which class is monotone about? The trend that it states for column "
+                f"{columns.name(column)!r} suits the rate of {first!r}, and runs against "
+                f"that of {second!r}. Pass event={first!r} or event={second!r}."
+            )
