@@ -127,8 +127,9 @@ def test_every_public_estimator_is_checked():
     assert names == public
 
 
-def test_importing_the_library_loads_neither_snakemake_nor_matplotlib():
-    code = "import sys; from softcut import *; print({'snakemake', 'matplotlib'} & {*sys.modules})"
+def test_importing_the_library_loads_no_snakemake_matplotlib_or_sqlglot():
+    heavy = {"snakemake", "matplotlib", "sqlglot"}
+    code = f"import sys; from softcut import *; print({heavy} & {{*sys.modules}})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

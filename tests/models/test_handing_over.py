@@ -2,12 +2,13 @@
 
 import json
 import re
-import sqlite3
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+import sqlglot
+from databases import every_dialect, run
 from read_text import evaluate
 from sklearn.base import is_classifier
 from sklearn.exceptions import NotFittedError
@@ -73,7 +74,7 @@ def hard_rows(model):
     """With gaps, an unseen category, far values, and values on and beside the model's numbers."""
     rng, rows = np.random.default_rng(1), table(1, 150)[0].astype({"hour": float, "select": object})
     numbers = np.unique(np.array(re.findall(r"-?\d+\.?\d*", model.to_text()), float))
-    numbers = np.concatenate([numbers, np.nextafter(numbers, np.inf), [-999, 999]])
+    numbers = np.concatenate([numbers, np.nextafter(numbers, np.inf) + 1e-100, [-999, 999]])
     for name in NAMES[:3]:
         rows.loc[50:, name] = rng.choice(numbers, 100)
     rows.loc[:20, "it's"] = "unseen"
@@ -82,12 +83,6 @@ def hard_rows(model):
 
 def output(model, rows):
     return model.predict_proba(rows) if is_classifier(model) else model.predict(rows)
-
-
-def run(query, rows, name):
-    with sqlite3.connect(":memory:") as connection:
-        rows.to_sql(name, connection, index=False)
-        return pd.read_sql(query, connection)
 
 
 @every_partitioner
@@ -125,12 +120,22 @@ def test_a_rule_covers_its_mean_degree():
     assert re.search(r"IF x0 is at least 18 \(rising from 17\) THEN \+[\d.]+ \(covers 25%\)", text)
 
 
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "spark", "tsql"])
+@pytest.mark.parametrize("name", ["card 3", "rules 0", "base 2"])
+def test_the_sql_of_other_dialects_can_be_parsed_and_has_no_limit(name, dialect):
+    query = sqlglot.parse_one(fitted(name, "crisp").to_sql("t", ["id"], dialect), dialect)
+    assert query.named_selects[:2] == ["id", "predicted"]
+    assert not query.find(sqlglot.exp.Limit)
+
+
+@every_dialect
 @every_partitioner
 @pytest.mark.parametrize("name", MODELS)
-def test_the_sql_gives_the_predictions(name, sets):
+def test_the_sql_gives_the_predictions(name, sets, dialect):
     model = fitted(name, sets)
     rows = hard_rows(model)
-    found = run(model.to_sql('my "rows"'), rows, 'my "rows"')
+    query = model.to_sql('my "rows"', dialect=dialect)
+    found = run(dialect, query, rows.assign(id=range(len(rows))), 'my "rows"')
     if not is_classifier(model):
         np.testing.assert_allclose(found["predicted"], model.predict(rows), atol=1e-10)
         return
@@ -144,7 +149,7 @@ def test_the_sql_gives_the_predictions(name, sets):
 def test_a_model_without_terms_or_names_is_handed_over_too(name):
     (kind, n_classes, params), rows = MODELS[name], np.ones((12, 1))
     model = kind(**params).fit(rows, np.arange(12) % (n_classes or 5) - 1)
-    found = run(model.to_sql("t"), pd.DataFrame({"x0": rows[:, 0]}), "t")["predicted"]
+    found = run("sqlite", model.to_sql("t"), pd.DataFrame({"x0": rows[:, 0]}))["predicted"]
     np.testing.assert_allclose(found, model.predict(rows))
     np.testing.assert_array_equal(kind.from_json(model.to_json()).predict(rows), found)
     with pytest.raises(NotFittedError):
@@ -189,7 +194,7 @@ def test_a_version_1_file_keeps_its_meaning():
         (b"\xff\x00\x01", "not valid JSON"),
         ("[1]", "not a softcut model"),
         (Partition([None]).to_json(), "not a softcut model"),
-        ('{"format": "softcut.model", "version": 2}', "version 2.*A newer softcut"),
+        ('{"format": "softcut.model", "version": 3}', "version 3.*A newer softcut"),
         ('{"format": "softcut.model", "version": 1}', "damaged: kind"),
     ],
 )

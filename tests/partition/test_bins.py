@@ -57,8 +57,13 @@ def test_the_summary_and_the_plot_show_groups_and_the_missing_bin():
     means = PARTITION.summary(TABLE, [0.5, 1.5, 2.5, 3.5], [1, 1, 1, 2])["mean"]
     assert means.tolist() == [2.5, 1.5, 2.5, 1.5, 0.5, 2.5, 3.5]
     figure = PARTITION.plot(TABLE, [0.5, 1.5, 2.5, 3.5])
-    assert [label.get_text() for label in figure.axes[2].get_xticklabels()] == ["b", "{a, c}"]
-    assert figure.axes[3].patches[0].get_data().values.tolist() == [1, 1]
+    assert [label.get_text() for label in figure.axes[2].get_xticklabels()] == [
+        "b",
+        "{a, c}",
+        "missing",
+        "unseen category",
+    ]
+    assert [bar.get_height() for bar in figure.axes[3].patches] == [1, 1, 1, 1]
 
 
 @pytest.mark.parametrize("encode", ["onehot", "memberships", "woe"])
@@ -139,6 +144,8 @@ def test_stored_woe_must_fit_the_sets():
     with pytest.raises(ValueError, match="needs an event"):
         Partition.from_dict(document | {"woe": []})
     del document["columns"][0]["sets"]
+    assert Partition.from_dict(document).woe is None
+    del document["woe"]["learned_for"]  # as in older files
     with pytest.raises(ValueError, match="If the sets have changed"):
         Partition.from_dict(document)
 

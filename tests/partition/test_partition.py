@@ -98,7 +98,7 @@ def test_format_version_1_opens():
     ("change", "message"),
     [
         ({"format": "other"}, "not a partition"),
-        ({"version": 3}, "format version 3"),
+        ({"version": 4}, "format version 4"),
         ({"columns": [{"Sets": []}]}, "unknown key"),
         ({"columns": [{"sets": [[1, 2]]}]}, "four numbers"),
     ],
@@ -133,4 +133,4 @@ def test_the_plot_has_a_panel_for_each_divided_column_and_a_line_for_each_set():
     names = [r"$\bad{$", "whole", "b"]
     figure = Partition.from_cuts([[1, 2], [], [0]], names=names).plot()
     figure.canvas.draw()
-    assert [(ax.get_xlabel(), len(ax.lines)) for ax in figure.axes] == [(names[0], 3), ("b", 2)]
+    assert [(ax.get_title(), len(ax.lines)) for ax in figure.axes] == [(names[0], 3), ("b", 2)]

@@ -1,11 +1,12 @@
-"""`to_sql`, run in SQLite, against `transform`."""
+"""`to_sql`, run in each database, against `transform`."""
 
-import sqlite3
-from contextlib import closing
+from decimal import Decimal
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
+from databases import DIALECTS, run
 from reference import messy_table
 from sklearn.exceptions import NotFittedError
 
@@ -16,20 +17,17 @@ ENCODINGS = ["auto", "ordinal", "labels", "onehot", "memberships", "woe"]
 TABLE = 'from "a.b"; --'
 
 
-def assert_same_in_sqlite(fitted, X):
-    with closing(sqlite3.connect(":memory:")) as database:
-        X.to_sql(TABLE, database, index=False)
-        for encode in ENCODINGS:
-            cursor = database.execute(fitted.set_params(encode=encode).to_sql(TABLE))
-            names, found = [each[0] for each in cursor.description], cursor.fetchall()
-            assert names == fitted.get_feature_names_out().tolist()
-            expected = fitted.transform(X)
-            if encode == "labels":
-                assert (
-                    list(map(list, found)) == np.where(pd.isna(expected), None, expected).tolist()
-                )
-            else:
-                np.testing.assert_allclose(np.array(found, float), expected, rtol=0, atol=1e-13)
+def assert_same_in_sql(fitted, X, dialects=DIALECTS):
+    for encode, dialect in product(ENCODINGS, dialects):
+        query = fitted.set_params(encode=encode).to_sql(TABLE, ["id"], dialect)
+        found = run(dialect, query, X.assign(id=range(len(X))), TABLE).drop(columns="id")
+        assert list(found) == fitted.get_feature_names_out().tolist()
+        expected = fitted.transform(X)
+        if encode == "labels":
+            cells = found.map(lambda x: float(x) if isinstance(x, Decimal) else x).to_numpy(object)
+            assert (pd.isna(cells) & pd.isna(expected) | (cells == expected)).all()
+        else:
+            np.testing.assert_allclose(found.astype(float), expected, rtol=0, atol=1e-13)
 
 
 def transformer_of(partition, X):
@@ -41,13 +39,13 @@ def test_a_fitted_method_on_cuts_missing_values_and_unseen_categories(method):
     X, y = messy_table(0, n_rows=200)
     fitted = method.fit(X, y > 0)
     on_cuts = X.assign(a=fitted.cuts_[0][0], colour="pink")
-    assert_same_in_sqlite(fitted, pd.concat([X, on_cuts], ignore_index=True))
+    assert_same_in_sql(fitted, pd.concat([X, on_cuts], ignore_index=True))
 
 
 def test_fuzzy_sets_with_gaps_on_a_column_of_integers():
     sets = [(-9, -6, -6, -2), (-4, 0, 1, 1), (1, 1, 2, 5), (7, 7, 9, 9), (9, 9, np.inf, np.inf)]
     X = pd.DataFrame({"x0": pd.array([*range(-11, 12), None], "Int64")})
-    assert_same_in_sqlite(transformer_of(Partition([sets], names=["x0"]), X), X)
+    assert_same_in_sql(transformer_of(Partition([sets], names=["x0"]), X), X)
 
 
 @pytest.mark.parametrize("half_width", [0, 1e-6])
@@ -55,7 +53,7 @@ def test_over_a_thousand_cuts_of_full_precision(half_width):
     cuts = np.linspace(-1, 1, 1100) ** 3 + np.linspace(-1, 1, 1100)
     X = pd.DataFrame({"x": [*cuts[::25], *np.nextafter(cuts[::25], 9)]})
     partition = Partition.from_cuts([cuts], half_widths=[half_width], names=["x"])
-    assert_same_in_sqlite(transformer_of(partition, X), X)
+    assert_same_in_sql(transformer_of(partition, X), X, ["sqlite"])
 
 
 @pytest.mark.parametrize("dtype", [object, "category"])
@@ -71,7 +69,7 @@ def test_names_and_categories_stay_what_they_are(dtype):
     X = pd.DataFrame(columns, dtype=object).astype(dtype)
     categories = [[words[:2], *words[2:]], [1, [-2, 3]], [0.1, -2.5], [False, True], []]
     partition = Partition([None] * 5, names=X.columns, categories=categories, missing_bins=[0, 1])
-    assert_same_in_sqlite(transformer_of(partition, X), X)
+    assert_same_in_sql(transformer_of(partition, X), X)
 
 
 def test_columns_without_names_and_a_method_that_is_not_fitted():

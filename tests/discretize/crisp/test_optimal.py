@@ -246,7 +246,7 @@ def test_single_columns_take_their_own_trend_and_candidates():
     ("settings", "message"),
     [
         ({"monotone": "auto"}, "y has 3 classes"),
-        ({"monotone": {"town": "auto"}}, "'town' is nominal"),
+        ({"monotone": {"town": "auto"}}, "'town', which is nominal"),
         ({"monotone": [1, 0]}, "monotone must be"),
         ({"candidates": {"z": [1]}}, "candidates: There is no column 'z'"),
         ({"candidates": [np.inf]}, "finite cuts"),

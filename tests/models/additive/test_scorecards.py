@@ -104,7 +104,10 @@ def test_the_plot_draws_the_points_of_the_table_under_the_users_names():
     curve, bars, flat = figure.axes
     assert (curve.get_title(), flat.get_xlabel()) == ("$a_$", "no effect")
     points = card.summary()["points"]
-    np.testing.assert_array_equal(curve.lines[-1].get_ydata()[::2], points["$a_$"][:-1])
+    x, heights = curve.lines[-1].get_data()
+    drawn = rows.iloc[[0] * len(x)].assign(**{"$a_$": x})
+    np.testing.assert_array_equal(heights, card.contributions(drawn)["$a_$"])
+    assert set(points["$a_$"][:-1]) <= set(heights)
     assert [bar.get_height() for bar in bars.patches] == points["colour"].tolist()
     with pytest.raises(ValueError, match="no curve to draw"):
         card.fit(rows[["same"]], Y).plot()
