@@ -1,3 +1,4 @@
+from benchmarks.accuracy.coverage import intervals, ranges, ranges_development
 from benchmarks.accuracy.discretizers import forda, resampling
 from benchmarks.accuracy.encoder import encoder, encoder_development
 from benchmarks.accuracy.forest import forest, forest_development
@@ -11,6 +12,7 @@ run(
     "accuracy",
     *(forest, forest_development, readable, readable_development),
     *(encoder, encoder_development),
+    *(ranges, ranges_development, intervals),
     *(selector, selector_development, signals, groups),
     *(forda, resampling, patterns, verdicts),
 )
