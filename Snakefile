@@ -5,14 +5,14 @@ from snakemake.utils import min_version
 
 min_version("9.20")
 
-from softcut.study.importing import quick_imports
+from softcut.evaluation.importing import quick_imports
 
 with quick_imports():
-    from softcut.study import console, paths
+    from softcut.study import console
     from softcut.study.config.checks import load_config
     from softcut.study.config.errors import ConfigError
     from softcut.study.jobs import session
-    from softcut.study.jobs.settings import Jobs
+    from softcut.study.jobs.planning import Jobs
 
 ROOT = Path(str(workflow.current_basedir)).absolute()
 
@@ -25,7 +25,8 @@ try:
     with quick_imports():
         JOBS = Jobs(load_config(config), ROOT)
     if workflow.is_main_process:
-        JOBS.try_own_files()
+        for name, table in JOBS.datasets.own_tables():
+            JOBS.check_table(name, table)
 except ConfigError as error:
     sys.exit(str(error))
 
@@ -55,7 +56,7 @@ for name in JOBS.trials:
 rule all:
     default_target: True
     localrule: True
-    input: [study_outputs(name) for name in JOBS.trials], paths.CLAIMS, paths.REPORT
+    input: [study_outputs(name) for name in JOBS.trials], rules.claims.output, rules.report.output
 
 
 onstart:

@@ -29,6 +29,9 @@ plans:
   cv3x5:
     path: sklearn.model_selection.RepeatedStratifiedKFold
     params: {n_splits: 5, n_repeats: 3}
+  cv5:
+    path: sklearn.model_selection.RepeatedStratifiedKFold
+    params: {n_splits: 5, n_repeats: 1}
   holdout10:
     path: sklearn.model_selection.ShuffleSplit
     params: {n_splits: 10, test_size: 0.2}
@@ -79,8 +82,8 @@ estimators:
       min_node_weight: 2
       combiner: soft  # the paper names none
     # The fitted forest is scored again with these settings, as test_accuracy_<name>.
-    rescore:
-      mwf1: {combiner: MWF1}
+    probes:
+      - {path: softcut.study.cadenas2013.probes.rescore, params: {variants: {mwf1: {combiner: MWF1}}}}
   random_forest:
     path: sklearn.ensemble.RandomForestClassifier
     params: {n_estimators: 500}
@@ -120,10 +123,17 @@ estimators:
     title: SVM
     path: sklearn.svm.SVC
     params: {kernel: rbf, C: 1, gamma: scale}
-    regressor: softcut.study.method.regressors.ScaledSVR  # the class for a quantity
+    regressor: softcut.evaluation.learners.ScaledSVR  # the class for a quantity
   linear_svm: {title: SVM, path: sklearn.svm.LinearSVC, params: {C: 1}, bins: onehot}
-  cart: {title: CART, path: sklearn.tree.DecisionTreeClassifier, params: {criterion: gini}, time_ratio: true}
-  c45: {title: C4.5, path: softcut.C45Classifier, params: {confidence: 0.25, min_leaf_weight: 2, informative_missing: false}}
+  cart:
+    title: CART
+    path: sklearn.tree.DecisionTreeClassifier
+    params: {criterion: gini}
+    probes: [{path: softcut.study.xu2020.probes.time_ratio}]
+  c45:
+    title: C4.5
+    path: softcut.C45Classifier
+    params: {confidence: 0.25, min_leaf_weight: 2, informative_missing: false}
   network:
     path: sklearn.neural_network.MLPClassifier
     params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}
@@ -174,9 +184,9 @@ estimators:
   forda_default: {title: FORDA (ours), path: softcut.FORDADiscretizer}
   selector: {title: Selection (ours), path: softcut.FuzzyRoughSelector}
   bhatt_selector: {title: Selection (paper), path: softcut.FuzzyRoughSelector, params: {algorithm: bhatt}}
-  f_test: {title: F-test, path: softcut.study.benchmark.filters.FTestSelector, needs_classes: true}
+  f_test: {title: F-test, path: softcut.evaluation.filters.FTestSelector, needs_classes: true}
   mutual_information:
-    {title: Mutual information, path: softcut.study.benchmark.filters.MutualInformationSelector, needs_classes: true}
+    {title: Mutual information, path: softcut.evaluation.filters.MutualInformationSelector, needs_classes: true}
   forest: {title: Fuzzy forest (ours), path: softcut.FuzzyForestClassifier, params: {n_estimators: 100}}
   reference_forest:
     title: Random forest
@@ -188,10 +198,20 @@ estimators:
     {title: Fuzzy rules (ours), path: softcut.FuzzyRuleClassifier, regressor: softcut.FuzzyRuleRegressor, readable: true}
   scorecard:
     {title: Scorecard (ours), path: softcut.ScorecardClassifier, regressor: softcut.ScorecardRegressor, readable: true}
+  average:
+    title: Forest and scorecard (ours)
+    path: sklearn.ensemble.VotingClassifier
+    params:
+      voting: soft
+      estimators:
+        - [forest, {path: softcut.FuzzyForestClassifier, params: {n_estimators: 100}}]
+        - [scorecard, {path: softcut.ScorecardClassifier, params: {}}]
+    raw: true
   equal_width: {title: Equal width, path: softcut.EqualWidthDiscretizer}
+  fusinter: {title: FUSINTER, path: softcut.FUSINTERDiscretizer}
   optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
   naive_bayes:
-    {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: softcut.study.benchmark.bayes.MixedNB}
+    {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: softcut.evaluation.learners.MixedNB}
   knn:
     title: Nearest neighbours
     path: sklearn.neighbors.KNeighborsClassifier
@@ -200,40 +220,74 @@ estimators:
     title: Linear model
     path: sklearn.linear_model.LogisticRegression
     regressor: sklearn.linear_model.RidgeCV
-    params: {C: {choose: [0.1, 1, 10, 100, 1000]}, solver: newton-cg, warm_start: true}
+    params: {solver: newton-cg, warm_start: true}
+    tune: {C: [0.1, 1, 10, 100, 1000]}
     bins: memberships  # a weight for each set
 
-# Each grid defines the methods PARTITIONER_MODEL. In a block, its name stands for all of them.
-grids:
-  xu_svm:
-    partitioners: [none, modified_chi2, caim, tsd, smd, kmeans, dsm, mdlp, chimerge, forda]
-    models: [svm]
-    variants: &xu
-      # keep_strong_cuts and robust are ours, so they are off here.
-      modified_chi2: {modified_chi2: {keep_strong_cuts: false}}
-      tsd: {tsd: {keep_strong_cuts: false}}
-      smd: {smd: {keep_strong_cuts: false}}
-      kmeans: {kmeans: {robust: false}}
-      dsm: {dsm: {robust: false}}
-  xu_cart:
-    partitioners: [none, modified_chi2, caim, tsd, smd, forda]
-    models: [cart]
-    variants: *xu
-  xu_other_models:
-    partitioners: [none, caim, kmeans, dsm, forda]
-    models: [c45, network]
-    variants: *xu
-
-# A method is an optional partitioner, an optional selector and a model.
+# A method's ID names its estimators: PARTITIONER+SELECTOR+MODEL, where only the model is needed. In a
+# list of methods, a|b stands for each of the two. These are names for a list, or for one method.
 methods:
-  ofp: {partitioner: ofp, model: fuzzy_forest}
-  bagofp: {partitioner: bagofp, model: fuzzy_forest}
-  random_forest: {model: random_forest}
-  gradient_boosting: {model: gradient_boosting}
-  constant: {model: majority}
-  persistence: {model: persistence}
+  constant: majority
 
-# Each study is a target of its own. The default target runs them all.
+  # What `softcut compare` ranks, unless it is given other methods.
+  default:
+    - none|mdlp|fcm_neighbours + svm|logistic|knn
+    - forest|reference_forest|gradient_boosting|fuzzy_rules|scorecard|average
+  # What the benchmark runs on the catalogue's datasets. docs/ranking.md gives the reasons.
+  survey:
+    - none|equal_width|fcm_neighbours|ofp|forda_default|mdlp|optimal + svm|naive_bayes|knn|logistic|c45
+    - selector|f_test|mutual_information + naive_bayes|knn|logistic|c45|svm
+    - forest|tree|reference_forest|fuzzy_rules|scorecard
+  all:
+    - default
+    - survey
+    - equal_width|equal_frequency|fcm_neighbours|ofp|bagofp|forda_default|forda_paper|mdlp + svm|tree
+    - caim|chimerge|modified_chi2|smd|tsd|dsm|kmeans|optimal|fusinter + svm|tree
+    - selector|f_test|mutual_information + tree
+    - fcm_neighbours|bagofp|mdlp + forest
+    - fcm_neighbours + selector|bhatt_selector + forest|svm|tree
+
+  # Cadenas 2013
+  ofp: ofp+fuzzy_forest
+  bagofp: bagofp+fuzzy_forest
+
+  # Xu 2020
+  none_svm: svm
+  modified_chi2_svm: modified_chi2+svm
+  caim_svm: caim+svm
+  tsd_svm: tsd+svm
+  smd_svm: smd+svm
+  kmeans_svm: kmeans+svm
+  dsm_svm: dsm+svm
+  mdlp_svm: mdlp+svm
+  chimerge_svm: chimerge+svm
+  forda_svm: forda+svm
+  none_cart: cart
+  modified_chi2_cart: modified_chi2+cart
+  caim_cart: caim+cart
+  tsd_cart: tsd+cart
+  smd_cart: smd+cart
+  forda_cart: forda+cart
+  none_c45: c45
+  caim_c45: caim+c45
+  kmeans_c45: kmeans+c45
+  dsm_c45: dsm+c45
+  forda_c45: forda+c45
+  none_network: network
+  caim_network: caim+network
+  kmeans_network: kmeans+network
+  dsm_network: dsm+network
+  forda_network: forda+network
+  xu_svm:
+    [none_svm, modified_chi2_svm, caim_svm, tsd_svm, smd_svm, kmeans_svm, dsm_svm, mdlp_svm, chimerge_svm,
+     forda_svm]
+  xu_cart: [none_cart, modified_chi2_cart, caim_cart, tsd_cart, smd_cart, forda_cart]
+  xu_other_models:
+    [none_c45, none_network, caim_c45, caim_network, kmeans_c45, kmeans_network, dsm_c45, dsm_network,
+     forda_c45, forda_network]
+
+# Each study is a target of its own. The default target runs them all. A table or figure is drawn by
+# the function of its name, or by the one that its `path` names.
 studies:
   cadenas2013:
     title: Cadenas 2013
@@ -263,22 +317,12 @@ studies:
         datasets: [glass, ionosphere]
         methods: [bagofp]
         plan: cv3x5
-        sweep:
-          bagofp:
-            - {delta: 1, beta: 1}
-            - {delta: 4, beta: 1}
-            - {delta: 8, beta: 1}
-            - {delta: 12, beta: 1}
-            - {delta: 16, beta: 1}
-            - {delta: 20, beta: 1}
-            - {delta: 20, beta: 4}
-            - {delta: 20, beta: 8}
-            - {delta: 20, beta: 12}
-            - {delta: 20, beta: 16}
-            - {delta: 20, beta: 20}
-            - {delta: 20, beta: 24}
-            - {delta: 20, beta: 28}
-            - {delta: 20, beta: 32}
+        sweep: {bagofp: {delta: [1, 4, 8, 12, 16, 20], beta: [1]}}
+      beta_sweep:
+        datasets: [glass, ionosphere]
+        methods: [bagofp]
+        plan: cv3x5
+        sweep: {bagofp: {delta: [20], beta: [4, 8, 12, 16, 20, 24, 28, 32]}}
     overrides:
       heart_statlog: {nominal: []}  # this paper takes all 13 attributes as numeric
     # Pairs of methods to test against each other on each dataset.
@@ -286,20 +330,20 @@ studies:
       - [bagofp, ofp]
       - [bagofp, random_forest]
     tables:
-      table1: {path: softcut.study.cadenas2013.tables.datasets}
-      table2: {path: softcut.study.cadenas2013.tables.accuracy, params: {enough_rows: true}}
-      table3: {path: softcut.study.cadenas2013.tables.accuracy, params: {enough_rows: false}}
-      sweep: {path: softcut.study.cadenas2013.tables.sweep}
-      by_dataset: {path: softcut.study.cadenas2013.evidence.by_dataset, params: {baseline: majority}}
-      leak: {path: softcut.study.cadenas2013.evidence.leak, params: {name: all_rows}}
-      choices: {path: softcut.study.readings.tables.choices}
-      controls: {path: softcut.study.readings.tables.controls}
+      table1: {path: datasets}
+      table2: {path: accuracy, params: {enough_rows: true}}
+      table3: {path: accuracy, params: {enough_rows: false}}
+      sweep: {}
+      by_dataset: {params: {baseline: majority}}
+      leak: {params: {name: all_rows}}
+      choices: {}
+      controls: {}
     figures:
-      readings: {path: softcut.study.readings.figure.curve}
-      figure2: {path: softcut.study.cadenas2013.figures.sweep, params: {dataset: glass}}
-      figure3: {path: softcut.study.cadenas2013.figures.sweep, params: {dataset: ionosphere}}
-      figure4: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: true}}
-      figure5: {path: softcut.study.cadenas2013.figures.accuracy, params: {enough_rows: false}}
+      readings: {path: curve}
+      figure2: {path: sweep, params: {dataset: glass}}
+      figure3: {path: sweep, params: {dataset: ionosphere}}
+      figure4: {path: accuracy, params: {enough_rows: true}}
+      figure5: {path: accuracy, params: {enough_rows: false}}
 
   xu2020:
     title: Xu 2020
@@ -317,8 +361,7 @@ studies:
         datasets: [iris, flags, adult]
         methods: [forda_svm]
         plan: holdout10
-        sweep:
-          forda: [{lsc: 1}, {lsc: 2}, {lsc: 3}, {lsc: 4}, {lsc: 5}]
+        sweep: {forda: {lsc: [1, 2, 3, 4, 5]}}
       cart:
         datasets: [breast_cancer_wisconsin, adult, heart_statlog]
         methods: [xu_cart]
@@ -327,7 +370,14 @@ studies:
         datasets: [iris, breast_cancer_wisconsin, adult]
         methods: [xu_other_models]
         plan: holdout10
-    params: {random_forest: {n_estimators: 100}}
+    params:
+      random_forest: {n_estimators: 100}
+      # keep_strong_cuts and robust are ours, so they are off here.
+      modified_chi2: {keep_strong_cuts: false}
+      tsd: {keep_strong_cuts: false}
+      smd: {keep_strong_cuts: false}
+      kmeans: {robust: false}
+      dsm: {robust: false}
     overrides:
       adult:
         plan: holdout3
@@ -343,38 +393,35 @@ studies:
       - [forda_svm, tsd_svm]
       - [forda_svm, smd_svm]
     tables:
-      table1: {path: softcut.study.xu2020.tables.datasets}
-      table2: {path: softcut.study.xu2020.tables.svm_accuracy}
-      table3: {path: softcut.study.xu2020.tables.cart_time}
-      table4: {path: softcut.study.xu2020.tables.other_models}
-      discretizers: {path: softcut.study.xu2020.evidence.discretizers}
-      searches: {path: softcut.study.xu2020.by_reading.searches}
+      table1: {path: datasets}
+      table2: {path: svm_accuracy}
+      table3: {path: cart_time}
+      table4: {path: other_models}
+      discretizers: {}
+      searches: {}
       work:
-        path: softcut.study.xu2020.by_reading.work
         params: {claims: {cart: cart_faster, c45: c45_faster, network: network_faster}}
-      leaks: {path: softcut.study.xu2020.by_reading.leaks}
-      plausibility: {path: softcut.study.xu2020.evidence.plausibility}
-      choices: {path: softcut.study.readings.tables.choices}
-      controls: {path: softcut.study.readings.tables.controls}
+      leaks: {}
+      plausibility: {}
+      choices: {}
+      controls: {}
     figures:
-      readings: {path: softcut.study.readings.figure.curve}
-      figure4: {path: softcut.study.xu2020.figures.svm_accuracy}
-      figure5: {path: softcut.study.xu2020.figures.lsc_sweep}
-      figure6: {path: softcut.study.xu2020.figures.cart_time}
+      readings: {path: curve}
+      figure4: {path: svm_accuracy}
+      figure5: {path: lsc_sweep}
+      figure6: {path: cart_time}
 
-  # A block's grid runs every combination, as a method named PARTITIONER+SELECTOR+MODEL.
   bhatt2005:
     title: Bhatt & Gopal 2005
     published: data/published/bhatt2005.yaml
     readings: data/readings/bhatt2005.yaml
     datasets: [operator, gas_furnace, synthetic, new_thyroid, pima, veteran]
     plan: halves20
+    methods:
+      - fcm_hull + none|proposed|frsar|frsar_compact + rules
+      - fcm_hull + proposed|frsar + tuned_rules
+      - constant
     blocks:
-      selection:
-        grid: {partitioners: [fcm_hull], selectors: [none, proposed, frsar, frsar_compact], models: [rules]}
-      tuning:
-        grid: {partitioners: [fcm_hull], selectors: [proposed, frsar], models: [tuned_rules]}
-      baseline: {methods: [constant]}
       forecast: {datasets: [gas_furnace], methods: [persistence]}
     overrides:
       operator:
@@ -393,19 +440,19 @@ studies:
       - [fcm_hull+proposed+rules, persistence]
       - [fcm_hull+proposed+tuned_rules, fcm_hull+proposed+rules]
     tables:
-      table1: {path: softcut.study.bhatt2005.tables.datasets}
-      table2: {path: softcut.study.bhatt2005.tables.selected}
-      table3: {path: softcut.study.bhatt2005.tables.search}
-      table4: {path: softcut.study.bhatt2005.tables.literature, params: {regression: false}}
-      table5: {path: softcut.study.bhatt2005.tables.literature, params: {regression: true}}
-      baselines: {path: softcut.study.bhatt2005.evidence.baselines}
-      speed_up: {path: softcut.study.bhatt2005.evidence.speed_up}
-      explanations: {path: softcut.study.bhatt2005.explanations.explanations}
-      choices: {path: softcut.study.readings.tables.choices}
-      controls: {path: softcut.study.readings.tables.controls}
+      table1: {path: datasets}
+      table2: {path: selected}
+      table3: {path: search}
+      table4: {path: literature, params: {regression: false}}
+      table5: {path: literature, params: {regression: true}}
+      baselines: {}
+      speed_up: {}
+      explanations: {}
+      choices: {}
+      controls: {}
     figures:
-      readings: {path: softcut.study.readings.figure.curve}
-      cost: {path: softcut.study.bhatt2005.figures.cost_by_level}
+      readings: {path: curve}
+      cost: {path: cost_by_level}
 
   # Does preprocessing help a learner? docs/ranking.md gives the reasons for the choices here.
   benchmark:
@@ -444,93 +491,71 @@ studies:
       - wdbc
       - wine
       - yeast
+    methods: [survey]
     plan: cv3x5
     ranking: true
     # Unset, it is accuracy; with a table of your own, balanced accuracy; for a quantity, RMSE.
     metric: null
     # Preprocessing changes the columns' scale, and so what a fixed penalty would do.
-    params:
-      svm: &penalty {C: {choose: [1, 10, 100]}}
+    tune:
+      svm: &penalty {C: [1, 10, 100]}
       linear_svm: *penalty
     # A method that fails, or whose budget a table passes, is recorded and left out of the ranking.
-    keep_going: true
     budgets:
       ofp: {rows: 6000}
       bagofp: {rows: 5000}
       svm: {rows: 20000}
       gradient_boosting: {attributes: 3000}
-    # To fit a laptop, the catalogue's datasets get less. With a table of your own, all of it runs.
-    subset:
-      n_repeats: 1
-      train_scores: false
-      without:
-        partitions:
-          [equal_frequency, bagofp, forda_paper, caim, chimerge, modified_chi2, smd, tsd, dsm, kmeans, tree]
-        selectors: [tree]
-        forests: [fcm_neighbours, bagofp, mdlp]
-        selection: [selector, bhatt_selector]
-        references: [gradient_boosting]
-    # Over 2,000 rows, two splits test more rows than most of the other datasets have.
+    # To fit a laptop, the catalogue's datasets get one repeat.
     overrides:
+      appendicitis: {plan: cv5}
+      australian: {plan: cv5}
+      automobile: {plan: cv5}
+      bands: {plan: cv5}
+      breast_cancer_wisconsin: {plan: cv5}
+      ecoli: {plan: cv5}
+      flags: {plan: cv5}
+      german: {plan: cv5}
+      glass: {plan: cv5}
+      haberman: {plan: cv5}
+      heart_statlog: {plan: cv5}
+      hepatitis: {plan: cv5}
+      ionosphere: {plan: cv5}
+      iris: {plan: cv5}
+      libras: {plan: cv5}
+      new_thyroid: {plan: cv5}
+      pc1: {plan: cv5}
+      pima: {plan: cv5}
+      prostate: {plan: cv5}
+      saheart: {plan: cv5}
+      sonar: {plan: cv5}
+      spectf: {plan: cv5}
+      srbct: {plan: cv5}
+      vehicle: {plan: cv5}
+      vowel: {plan: cv5}
+      wdbc: {plan: cv5}
+      wine: {plan: cv5}
+      yeast: {plan: cv5}
+      # Over 2,000 rows, two splits test more rows than most of the other datasets have.
       hypothyroid: {plan: stratified2}
       page_blocks: {plan: stratified2}
       phoneme: {plan: stratified2}
       segment: {plan: stratified2}
-    blocks:
-      partitions:
-        grid:
-          partitioners:
-            - none
-            - equal_width
-            - equal_frequency
-            - fcm_neighbours
-            - ofp
-            - bagofp
-            - forda_default
-            - forda_paper
-            - mdlp
-            - caim
-            - chimerge
-            - modified_chi2
-            - smd
-            - tsd
-            - dsm
-            - kmeans
-            - optimal
-          models: [svm, tree]
-      learners:
-        grid:
-          partitioners: [none, equal_width, mdlp, optimal, fcm_neighbours, ofp, forda_default]
-          models: [naive_bayes, knn, logistic, c45]
-      selectors:
-        grid:
-          selectors: [selector, f_test, mutual_information]
-          models: [naive_bayes, knn, logistic, c45, svm, tree]
-      forests:
-        grid: {partitioners: [none, fcm_neighbours, bagofp, mdlp], models: [forest]}
-      selection:
-        grid:
-          partitioners: [fcm_neighbours]
-          selectors: [selector, bhatt_selector]
-          models: [forest, svm, tree]
-      references:
-        grid: {models: [tree, reference_forest, gradient_boosting, fuzzy_rules, scorecard]}
     tables:
-      ranking: {path: softcut.study.benchmark.tables.ranking}
-      against_none: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: true}}
-      names: {path: softcut.study.benchmark.names.names}
-      against_control: {path: softcut.study.benchmark.tables.gains, params: {over: control}}
-      against_baseline: {path: softcut.study.benchmark.tables.gains, params: {over: baseline}}
-      against_winner: {path: softcut.study.benchmark.tables.gains, params: {over: winner}}
-      ranking_of_all: {path: softcut.study.benchmark.tables.ranking, params: {every_method: true}}
-      families: {path: softcut.study.benchmark.tables.families}
-      pairs: {path: softcut.study.benchmark.tables.pairs, params: {against_plain: false}}
-      by_dataset: {path: softcut.study.benchmark.tables.by_dataset}
-      failures: {path: softcut.study.benchmark.tables.failures}
-      datasets: {path: softcut.study.benchmark.tables.datasets}
+      ranking: {}
+      against_none: {path: pairs, params: {against_plain: true}}
+      names: {}
+      against_control: {path: gains, params: {over: control}}
+      against_baseline: {path: gains, params: {over: baseline}}
+      against_winner: {path: gains, params: {over: winner}}
+      ranking_of_all: {path: ranking, params: {every_method: true}}
+      families: {}
+      pairs: {params: {against_plain: false}}
+      by_dataset: {}
+      failures: {}
+      datasets: {}
     figures:
-      gains: {path: softcut.study.benchmark.gain_figure.gains_by_learner}
-      ranks: {path: softcut.study.benchmark.ranks.ranks}
-      cuts: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: cuts}}
-      time: {path: softcut.study.benchmark.trade_offs.accuracy_against, params: {cost: seconds}}
-    advice: {path: softcut.study.benchmark.advice.which_method}
+      gains: {path: gains_by_learner}
+      ranks: {}
+      cuts: {path: accuracy_against, params: {cost: cuts}}
+      time: {path: accuracy_against, params: {cost: seconds}}

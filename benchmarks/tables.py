@@ -12,10 +12,10 @@ import yaml
 from sklearn.datasets import load_digits
 
 from benchmarks import ROOT, packages
+from softcut.evaluation.table import load_table
 from softcut.study.config.datasets import PublicDataset
 from softcut.study.data.readers import write_table
 from softcut.study.data.sources import download
-from softcut.study.data.table_file import load_table
 
 Table = tuple[pd.DataFrame, Any]
 

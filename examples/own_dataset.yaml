@@ -7,3 +7,4 @@ datasets:
 studies:
   benchmark:
     datasets: [wines]  # lists replace, so name the others too to keep them
+    methods: [default]  # those of `softcut compare`

@@ -6,5 +6,4 @@ estimators:
 studies:
   benchmark:
     blocks:
-      mine:
-        grid: {partitioners: [medians], models: [svm, tree, forest]}
+      mine: {methods: [medians + svm|tree|forest]}

@@ -9,19 +9,19 @@ studies:
        iris, libras, new_thyroid, optdigits, page_blocks, pc1, penbased, phoneme, pima, prostate,
        saheart, satimage, segment, sonar, spambase, spectf, srbct, texture, vehicle, vowel, wdbc,
        wine, yeast]
-    subset: null
+    methods:
+      - all
+      - none|equal_width|equal_frequency|fcm_neighbours|ofp|bagofp|forda_default|forda_paper|mdlp
+        + naive_bayes|knn|logistic|c45|svm|tree|forest
+      - caim|chimerge|modified_chi2|smd|tsd|dsm|kmeans|optimal|fusinter
+        + naive_bayes|knn|logistic|c45|svm|tree|forest
+      - none|fcm_neighbours + selector|bhatt_selector|f_test|mutual_information
+        + naive_bayes|knn|logistic|c45|svm|tree|forest
     overrides:
       adult: {replace: {svm: linear_svm}}
-      hypothyroid: {plan: null}
-      page_blocks: {plan: null}
-      phoneme: {plan: null}
-      segment: {plan: null}
-    blocks:
-      partitions:
-        grid:
-          models: &learners [naive_bayes, knn, logistic, c45, svm, tree, forest]
-      selection:
-        grid:
-          partitioners: [none, fcm_neighbours]
-          selectors: [selector, bhatt_selector, f_test, mutual_information]
-          models: *learners
+      hypothyroid: null
+      page_blocks: null
+      phoneme: null
+      segment: null
+plans:
+  cv5: {params: {n_repeats: 3}}

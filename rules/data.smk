@@ -10,8 +10,7 @@ checkpoint download:
     params:
         attempt=lambda wildcards: JOBS.datasets.attempt(wildcards.dataset),
         # Snakemake does not watch a param that takes `output`, so new sources redo nothing.
-        call=lambda wildcards, output: call("data.sources.download", JOBS.datasets.download)(wildcards),
-        files=named_files,
+        call=lambda wildcards, output: call(JOBS.datasets.download)(wildcards),
     shell: CALL
 
 
@@ -21,7 +20,7 @@ rule table:
         table="results/datasets/{dataset}.csv",
         description="results/datasets/{dataset}.json",
     log: "results/logs/table/{dataset}.log"
-    params: call=call("data.table_file.make_table", JOBS.datasets.table), files=named_files
+    params: call=call(JOBS.datasets.table)
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL
@@ -31,7 +30,7 @@ rule splits:
     input: table="results/datasets/{dataset}.csv"
     output: splits="results/{study}/splits/{dataset}.json"
     log: "results/logs/{study}/splits/{dataset}.log"
-    params: call=call("stages.splits.write_splits", JOBS.splits), files=named_files, after=after()
+    params: call=call(JOBS.splits)
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

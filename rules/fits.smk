@@ -4,7 +4,7 @@
 def made_by(*names):
     """The output of each of these rules, if a method on this dataset needs the rule."""
     output = lambda name: getattr(rules, name).output.result
-    return lambda w: [output(name).format(**w) for name in names if JOBS.fits(name, **w)["fits"]]
+    return lambda w: [output(name).format(**w) for name in names if name in JOBS.fits_of(w.study, w.dataset)]
 
 
 def kernels(name):
@@ -17,8 +17,7 @@ rule compile:
     log: "results/logs/compile/{package}.log"
     params:
         code=lambda wildcards: JOBS.kernel_code(wildcards.package),
-        call=lambda wildcards, output: call("stages.warm_up.warm_up", JOBS.compile)(wildcards),
-        files=named_files,
+        call=lambda wildcards, output: call(JOBS.compile)(wildcards),
     threads: 1
     resources: **needs(minutes=15)
     shell: CALL
@@ -28,7 +27,7 @@ rule fuzzify:
     input: kernels("fuzzify"), table=rules.table.output.table, splits=rules.splits.output.splits
     output: result="results/{study}/fuzzy/{dataset}.json"
     log: "results/logs/{study}/fuzzify/{dataset}.log"
-    params: call=call("stages.fits.write_fits", JOBS.fits, rule="fuzzify"), files=named_files, after=after("splits")
+    params: call=call(JOBS.fits, name="fuzzify")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -38,7 +37,7 @@ rule discretize:
     input: kernels("discretize"), table=rules.table.output.table, splits=rules.splits.output.splits
     output: result="results/{study}/crisp/{dataset}.json"
     log: "results/logs/{study}/discretize/{dataset}.log"
-    params: call=call("stages.fits.write_fits", JOBS.fits, rule="discretize"), files=named_files, after=after("splits")
+    params: call=call(JOBS.fits, name="discretize")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -52,10 +51,7 @@ rule select:
         partitions=made_by("fuzzify", "discretize"),
     output: result="results/{study}/selections/{dataset}.json"
     log: "results/logs/{study}/select/{dataset}.log"
-    params:
-        call=call("stages.fits.write_fits", JOBS.fits, rule="select"),
-        files=named_files,
-        after=after("splits", "fuzzify", "discretize"),
+    params: call=call(JOBS.fits, name="select")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL
@@ -72,10 +68,7 @@ rule evaluate:
         predictions="results/{study}/predictions/{dataset}.parquet",
         evaluations="results/{study}/evaluations/{dataset}.json",
     log: "results/logs/{study}/evaluate/{dataset}.log"
-    params:
-        call=call("stages.fits.write_predictions", JOBS.fits, rule="evaluate"),
-        files=named_files,
-        after=after("splits", "fuzzify", "discretize", "select"),
+    params: call=call(JOBS.fits, name="evaluate")
     threads: 1
     resources: **needs(minutes=60)
     shell: CALL

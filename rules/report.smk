@@ -1,21 +1,19 @@
 # Tables, figures and the page, drawn from the scores alone.
 
-# The forms of each kind, and the one that goes into `snakemake --report`.
-FORMS = {"table": (paths.REPORT_TABLE, ".csv"), "figure": (paths.REPORT_FIGURE, ".png")}
+# The forms of each kind. The first goes into `snakemake --report`.
+FORMS = {"table": ["csv", "md", "tex"], "figure": ["png", "pdf"]}
 
 
 def drawn(study, kind):
-    patterns, shown = FORMS[kind]
-    for name in getattr(JOBS.config.studies[study], f"{kind}s"):
-        yield (caption := paths.CAPTION.format(study=study, name=f"{kind}_{name}"))
-        for path in expand(patterns, study=study, name=name):
-            where = {"category": study, "subcategory": f"{kind}s", "labels": {kind: name}}
-            yield report(path, caption=Path(caption).absolute(), **where) if path.endswith(shown) else path
+    for name in JOBS.exhibits[study][f"{kind}s"]:
+        yield (caption := f"results/{study}/captions/{kind}_{name}.rst")
+        shown, *others = (f"results/{study}/{kind}s/{name}.{form}" for form in FORMS[kind])
+        where = {"category": study, "subcategory": f"{kind}s", "labels": {kind: name}}
+        yield from (report(shown, caption=Path(caption).absolute(), **where), *others)
 
 
 def study_outputs(study):
-    results = [*paths.results_of(study).values(), paths.READINGS.format(study=study)]
-    return [*results, *(path for kind in FORMS for path in drawn(study, kind))]
+    return [*results_of(study), *(path for kind in FORMS for path in drawn(study, kind))]
 
 
 for study in JOBS.trials:
@@ -24,12 +22,10 @@ for study in JOBS.trials:
 
             rule:
                 name: f"{study}_{kind}s"
-                input: retries(study), paths.results_of(study).values()
+                input: retries(study), results_of(study)
                 output: outputs
                 log: f"results/logs/{study}/{kind}s.log"
-                params:
-                    call=call(f"report.{kind}s.write_{kind}s", JOBS.drawings, study=study, kind=f"{kind}s"),
-                    files=named_files,
+                params: call=call(JOBS.drawings, study=study, kind=f"{kind}s")
                 threads: 1
                 resources: **needs(minutes=10)
                 shell: CALL
@@ -39,7 +35,7 @@ rule report:
     input: retries(), rules.claims.output, [study_outputs(study) for study in JOBS.trials]
     output: page="results/report.html", summary="results/README.md"
     log: "results/logs/report.log"
-    params: call=call("report.pages.write_report", JOBS.report), files=named_files
+    params: call=call(JOBS.report)
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

@@ -1,9 +1,17 @@
 # A study's scores, their tests, and the verdicts.
 
 
-def of_each_dataset(path):
+def expected(study):
     """A dataset counts until its download fails, so that a dry run shows its jobs."""
-    return lambda w: expand(path, **w, dataset=filter(JOBS.datasets.is_expected, JOBS.datasets_of(w.study)))
+    return list(filter(JOBS.datasets.is_expected, JOBS.datasets_of(study)))
+
+
+def of_each_dataset(path):
+    return lambda w: expand(path, **w, dataset=expected(w.study))
+
+
+def results_of(study):
+    return expand([*rules.scores.output, *rules.significance.output], study=study)
 
 
 rule scores:
@@ -18,9 +26,9 @@ rule scores:
         summary="results/{study}/study.json",
     log: "results/logs/{study}/scores.log"
     params:
-        call=call("stages.scores.write_scores", JOBS.scores),
-        files=named_files,
-        after=after("splits", "fuzzify", "discretize", "select", "evaluate"),
+        settings=call(JOBS.scores),
+        # Which datasets could be had shows in the input, so this param takes it and is not watched.
+        call=lambda w, input: JOBS.scores(w.study, [Path(path).stem for path in input.predictions]).text,
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL
@@ -37,17 +45,17 @@ rule significance:
         readings="results/{study}/readings.csv",
         verdicts="results/{study}/verdicts.json",
     log: "results/logs/{study}/significance.log"
-    params: call=call("stages.significance.write_tests_and_verdicts", JOBS.significance), files=named_files
+    params: call=call(JOBS.significance)
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL
 
 
 rule claims:
-    input: retries(), [paths.results_of(study).values() for study in JOBS.trials]
+    input: retries(), [results_of(study) for study in JOBS.trials]
     output: verdicts=report("results/claims.csv", caption="claims.rst", category="Verdicts")
     log: "results/logs/claims.log"
-    params: call=call("claims.tables.write_claims", JOBS.claims), files=named_files
+    params: call=call(JOBS.claims)
     threads: 1
     resources: **needs(minutes=10)
     shell: CALL

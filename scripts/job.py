@@ -1,26 +1,24 @@
-"""Runs one job of the workflow: job.py FILES < CALL.
-
-Both are JSON. CALL names a function and gives its settings, and FILES adds the rule's named files.
-"""
+"""Runs one job of the workflow. Its standard input is JSON, with a function and its settings."""
 
 import gc
 import json
 import sys
 from pathlib import Path
 
-from softcut.study.files import JobError
-from softcut.study.importing import resolve
-from softcut.study.stages.isolation import end_with_the_run
+from pydantic import validate_call
+
+from softcut.evaluation.files import RunError
+from softcut.evaluation.importing import resolve
+from softcut.evaluation.isolation import end_with_the_run
 
 if __name__ == "__main__":
     end_with_the_run()
     sys.path.append(str(Path(__file__).parents[1]))  # Snakemake imports from beside the Snakefile
-    settings = json.loads(sys.stdin.buffer.read()) | json.loads(sys.argv[1])
-    # These two are hashes, which are there for Snakemake to compare.
-    del settings["code"]
-    settings.pop("depends_on", None)
+    settings = json.loads(sys.stdin.buffer.read())
+    del settings["fingerprint"]  # which is there for Snakemake to compare
     try:
-        resolve(settings.pop("function"))(**settings)
-    except JobError as error:
+        # Pydantic turns the JSON back into the types that the function declares.
+        validate_call(resolve(settings.pop("function")))(**settings)
+    except RunError as error:
         sys.exit(f"Error: {error}")
     gc.freeze()  # spares the exit a last collection

@@ -48,7 +48,7 @@ estimators:
     params: {n_estimators: 20}
 
 methods:
-  full_chain: {partitioner: bagofp, selector: best_three, model: svm}
+  full_chain: bagofp+best_three+svm
 
 studies:
   cadenas2013:
@@ -58,10 +58,10 @@ studies:
         methods: [ofp, bagofp, random_forest]
       sweep:
         datasets: [wine]
-        sweep:
-          bagofp:
-            - {delta: 1, beta: 1}
-            - {delta: 5, beta: 2}
+        sweep: {bagofp: {delta: [1], beta: [1]}}
+      beta_sweep:
+        datasets: [wine]
+        sweep: {bagofp: {delta: [5], beta: [2]}}
       extra:
         datasets: [wine]
         methods: [full_chain]
@@ -81,8 +81,7 @@ studies:
         datasets: []
       lsc:
         datasets: [iris_sklearn]
-        sweep:
-          forda: [{lsc: 1}, {lsc: 3}]
+        sweep: {forda: {lsc: [1, 3]}}
       cart:
         datasets: [iris_sklearn]
         methods: [none_cart, forda_cart]
@@ -97,16 +96,9 @@ studies:
     datasets: [iris_sklearn, wine]
     budgets:
       caim: {attributes: 10}
-    subset: null
+    overrides: {wine: null}
     figures: {gains: null}
-    blocks:
-      partitions:
-        grid: {partitioners: [none, equal_frequency, caim]}
-      learners: null
-      selectors: null
-      forests:
-        grid: {partitioners: [none]}
-      selection:
-        grid: {partitioners: [equal_frequency], selectors: [selector], models: [forest, svm]}
-      references:
-        grid: {models: [reference_forest]}
+    methods:
+      - none|equal_frequency|caim + svm|tree
+      - equal_frequency+selector + forest|svm
+      - forest|reference_forest

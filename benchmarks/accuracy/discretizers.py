@@ -14,8 +14,8 @@ from benchmarks.accuracy.collections import STUDY
 from benchmarks.command import show
 from benchmarks.tables import from_catalogue
 from softcut import BagOFPDiscretizer, FORDADiscretizer, FuzzyForestClassifier, MDLPDiscretizer
-from softcut.study.method.encoding import make_encoder
-from softcut.study.statistics import corrected_resampled_t
+from softcut.evaluation.statistics import corrected_resampled_t
+from softcut.evaluation.steps.encoding import make_encoder
 
 # Those of Cadenas et al. and Xu et al.
 DATASETS = [name for name in STUDY.split() if name not in ("new_thyroid", "pima", "veteran")]

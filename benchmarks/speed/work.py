@@ -15,9 +15,8 @@ import softcut
 from benchmarks.command import show
 from benchmarks.tables import from_catalogue
 from benchmarks.timer import measure
-from softcut.study.method.encoding import make_encoder
-from softcut.study.stages.evaluation import Evaluation
-from softcut.study.stages.folds import Fold
+from softcut.evaluation.fitting import Evaluation, Fold
+from softcut.evaluation.steps.encoding import make_encoder
 from softcut.study.xu2020 import work as probes
 
 DATASETS, MOST_ROWS = ("breast_cancer_wisconsin", "heart_statlog", "adult"), 4000

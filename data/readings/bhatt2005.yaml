@@ -10,8 +10,8 @@ plan: halves4
 overrides: {veteran: {plan: stratified4}}
 
 estimators:
-  # With no option set, it gives the sets of the config's fcm_hull.
-  fcm_hull: {path: softcut.study.bhatt2005.triangles.Triangles, params: {n_sets: 3}}
+  # It keeps the config's parameters, and with no option set it gives the same sets.
+  fcm_hull: {path: softcut.study.bhatt2005.triangles.Triangles}
   every_column: &given {path: softcut.study.bhatt2005.controls.GivenColumns}
   proposed_set: *given
   frsar_set: *given
@@ -24,19 +24,19 @@ estimators:
 
 # Equal methods share their fits. They have two names so that a control can replace just one.
 methods:
-  new_search: &search {partitioner: fcm_hull, selector: proposed, model: rules}
-  old_search: {<<: *search, selector: frsar}
-  new_set: *search
-  new_rules: &rules {partitioner: fcm_hull, selector: proposed, model: tuned_rules}
-  old_rules: {<<: *rules, selector: frsar}
-  new_model: *rules
+  new_search: fcm_hull+proposed+rules
+  old_search: fcm_hull+frsar+rules
+  new_set: fcm_hull+proposed+rules
+  new_rules: fcm_hull+proposed+tuned_rules
+  old_rules: fcm_hull+frsar+tuned_rules
+  new_model: fcm_hull+proposed+tuned_rules
   # For the controls.
-  whole_set: {<<: *search, selector: every_column}
-  whole_rules: {<<: *rules, selector: every_column}
-  published_new_rules: {<<: *rules, selector: proposed_set}
-  published_old_rules: {<<: *rules, selector: frsar_set}
-  published_new_path: {<<: *search, selector: proposed_path}
-  published_old_path: {<<: *search, selector: frsar_path}
+  whole_set: fcm_hull+every_column+rules
+  whole_rules: fcm_hull+every_column+tuned_rules
+  published_new_rules: fcm_hull+proposed_set+tuned_rules
+  published_old_rules: fcm_hull+frsar_set+tuned_rules
+  published_new_path: fcm_hull+proposed_path+rules
+  published_old_path: fcm_hull+frsar_path+rules
 
 choices:
   clusters:

@@ -99,15 +99,17 @@ blocks:
   sweep:
     datasets: [glass, ionosphere]
     methods: [bagofp]
-    sweep:
-      # The last is `bagofp` itself and shares its fits, but no control stands in for it.
-      bagofp:
-        [{delta: 1, beta: 1}, {delta: 12, beta: 1}, {delta: 20, beta: 1}, {delta: 20, beta: 30}]
+    sweep: {bagofp: {delta: [1, 12, 20], beta: [1]}}
+  # This is `bagofp` itself and shares its fits, but no control stands in for it.
+  beta_sweep:
+    datasets: [glass, ionosphere]
+    methods: [bagofp]
+    sweep: {bagofp: {delta: [20], beta: [30]}}
 
 estimators:
   random_cuts: {path: softcut.study.cadenas2013.controls.RandomCuts, params: {cuts_per_row: 0.5}}
 methods:
-  random_cuts: {partitioner: random_cuts, model: fuzzy_forest}
+  random_cuts: random_cuts+fuzzy_forest
 
 controls:
   no_search:
@@ -146,5 +148,5 @@ sizes:
     count: 2
     plans: {stratified5: {params: {n_splits: 2}}, plain5: {params: {n_splits: 2}}}
     params: {fuzzy_forest: {n_estimators: 10}}
-    blocks: {main: {datasets: [wine]}, sweep: null}
+    blocks: {main: {datasets: [wine]}, sweep: null, beta_sweep: null}
     controls: {no_search: null, majority: {within: named}}

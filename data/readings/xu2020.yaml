@@ -15,19 +15,10 @@ overrides:
 
 estimators:
   tuned_svm: {path: softcut.study.xu2020.tuning.TunedSVM}
-  # As in config.yaml, with their work counted.
-  cart:
-    path: sklearn.tree.DecisionTreeClassifier
-    params: {criterion: gini}
-    probes: [{path: softcut.study.xu2020.work.cart}]
-  c45:
-    path: softcut.C45Classifier
-    params: {confidence: 0.25, min_leaf_weight: 2, informative_missing: false}
-    probes: [{path: softcut.study.xu2020.work.c45}]
-  network:
-    path: sklearn.neural_network.MLPClassifier
-    params: {hidden_layer_sizes: [32, 16], learning_rate_init: 0.01, max_iter: 1000}
-    probes: [{path: softcut.study.xu2020.work.network}]
+  # These keep the config's settings, and have their work counted.
+  cart: {probes: [{path: softcut.study.xu2020.work.cart}]}
+  c45: {probes: [{path: softcut.study.xu2020.work.c45}]}
+  network: {probes: [{path: softcut.study.xu2020.work.network}]}
 
 choices:
   stop:
@@ -127,7 +118,7 @@ blocks:
   lsc:
     datasets: [iris, flags]
     methods: [forda_svm]
-    sweep: {forda: [{lsc: 1}, {lsc: 5}]}
+    sweep: {forda: {lsc: [1, 5]}}
     first_readings: 8
   cart:
     datasets: [breast_cancer_wisconsin, adult, heart_statlog]

@@ -12,6 +12,7 @@ from .discretize import OptimalDiscretizer as OptimalDiscretizer
 from .discretize import SMDDiscretizer as SMDDiscretizer
 from .discretize import TSDDiscretizer as TSDDiscretizer
 from .encode import SoftEncoder as SoftEncoder
+from .evaluation.comparison import Comparison as Comparison
 from .fuzzify import BagOFPDiscretizer as BagOFPDiscretizer
 from .fuzzify import FCMFuzzifier as FCMFuzzifier
 from .fuzzify import OFPDiscretizer as OFPDiscretizer
@@ -30,3 +31,4 @@ from .partition import PartitionTransformer as PartitionTransformer
 from .select import FuzzyRoughApproximation as FuzzyRoughApproximation
 from .select import FuzzyRoughSelector as FuzzyRoughSelector
 from .select import QuickReductSelector as QuickReductSelector
+from .study.comparing import compare as compare

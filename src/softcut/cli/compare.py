@@ -4,19 +4,20 @@ import argparse
 from typing import Any
 
 from softcut.cli.file_options import add_dependence_options, add_file_options, at_least
+from softcut.evaluation.importing import quick_imports
 
 _DESCRIPTION = """\
 Rank discretizers, selectors and models on your table, all on the same splits and
 beside a baseline that ignores the columns. Print the winner, and write a report.
-A few hundred rows take up to two minutes on 2 cores, and a second run does only
-what is new. FILE may be several files, a folder, or one of KEEL's fold files."""
+A few hundred rows take some seconds, and a second run does only what is new.
+FILE may be several files, a folder, or one of KEEL's fold files."""
 
 _EXAMPLES = """\
 examples:
   softcut compare plants.csv --target species
   softcut compare visits.csv --target relapse --group patient --metric roc_auc
   softcut compare sales.xlsx --target revenue --time week
-  softcut compare keel/ --configfile mine.yaml --control medians+svm"""
+  softcut compare keel/ --methods svm,mdlp+svm,caim+svm --control caim+svm"""
 
 
 def add_parser(subparsers: Any) -> None:
@@ -40,6 +41,12 @@ def add_parser(subparsers: Any) -> None:
         help="what to rank by: balanced_accuracy (the default), accuracy, roc_auc, log_loss or "
         "kappa; for a quantity rmse (the default) or r2; or any scikit-learn scorer",
     )
+    parser.add_argument(
+        "--methods",
+        metavar="ID,ID",
+        action="append",
+        help="what to rank, such as svm,mdlp+svm, or all (default: 16 quick methods)",
+    )
     parser.add_argument("--control", metavar="ID", help="a method to test against each rival")
     parser.add_argument(
         "--output",
@@ -58,13 +65,13 @@ def add_parser(subparsers: Any) -> None:
         ("--folds", 2, "folds of the cross-validation (default: 5)"),
         ("--repeats", 1, "how often it is repeated (default: 3)"),
         ("--seed", 0, "seeds the folds and the methods (default: 0)"),
-        ("--cores", 1, "jobs at a time (default: one for each core)"),
+        ("--cores", 1, "fits at a time (default: one for each core)"),
         ("--time-limit", 1, "give up a step of a method after N seconds on one table"),
     ]:
         parser.add_argument(flag, metavar="N", type=at_least(least), help=meaning)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.comparing import compare_files
-
+    with quick_imports():
+        from softcut.cli.comparing import compare_files
     compare_files(arguments)

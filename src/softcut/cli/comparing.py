@@ -1,42 +1,81 @@
 """The work of `softcut compare`."""
 
+import os
 import re
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from softcut.cli import workflow
-from softcut.cli.comparison_config import ComparisonConfig
-from softcut.cli.comparison_folder import CONFIG, STUDY, check_folder, holding
-from softcut.cli.comparison_tables import Source, check_tables, find_sources
-from softcut.cli.console import CommandError, aligned, as_flags, remark, say
-from softcut.cli.outputs import write_files
-from softcut.study import paths
+from softcut.cli.comparison_tables import Source, check_classes, find_sources, read_tables
+from softcut.cli.console import CommandError, aligned, as_flags, say, shell_command
+from softcut.cli.file_options import file_options, saving_flags
+from softcut.evaluation.files import write_atomically
+from softcut.evaluation.folder import HEADING, RECORD, Folder, holding
+from softcut.evaluation.results import Results
+from softcut.evaluation.standings import BASELINE, Standings
+from softcut.report.markup import pieces
+from softcut.report.ranking.answer import answer
+from softcut.study import running
+from softcut.study.comparing import LONE_TABLE, STUDY, comparison_jobs
+from softcut.study.config.files import merged
 from softcut.tabular import quoted
 
 _LEADERS = 5
-_LAST_LINES = 30
 
 
 def compare_files(arguments: Namespace) -> None:
-    sources = find_sources(arguments.files)
-    folder = Path(arguments.output or f"{_name(arguments.files, sources)}.comparison")
-    inputs = [
-        *(source.path for source in sources),
-        *map(workflow.config_file, arguments.configfile),
-    ]
+    sources = _named(find_sources(arguments.files))
+    folder = Path(arguments.output or f"{_stem(arguments.files, [*sources.values()])}.comparison")
+    configs = list(map(workflow.config_file, arguments.configfile))
+    inputs = [*(source.path for source in sources.values()), *configs]
     for path in [folder, *inputs]:
         if re.search("[\ud800-\udfff]", str(path.absolute())):
             raise CommandError(f"The path {quoted(path.absolute(), 300)} is not UTF-8. Rename it.")
-    config = ComparisonConfig(arguments, folder)
-    config.set_tables(sources, regression=check_tables(sources, arguments, config.folds))
-    check_folder(folder, inputs)
-    with holding(folder):
-        write_files({folder / CONFIG: config.text().encode()}, inputs, force=True)
-        _run(folder, arguments.cores)
-        say(*_outcome(folder, config.next_command), f"Report: {folder / paths.REPORT}")
+    changes, options = merged(*map(workflow.read_config, configs)), file_options(arguments)
+    for name, source in sources.items():
+        _check_nothing_is_lost(changes.get("datasets"), name, source, options)
+    tables = read_tables(sources, options | {"regression": arguments.regression or None})
+    options["regression"] = any(own.table.y.dtype.kind == "f" for own in tables.values())
+    given = {key: value for key, value in options.items() if value}
+    jobs = comparison_jobs(
+        folder,
+        {name: {"path": str(s.path), "title": s.title, **given} for name, s in sources.items()},
+        [changes],
+        {"n_splits": arguments.folds, "n_repeats": arguments.repeats},
+        arguments.seed,
+        methods=",".join(arguments.methods).split(",") if arguments.methods else None,
+        **{key: getattr(arguments, key) for key in ("metric", "control", "time_limit")},
+    )
+    for name, own in tables.items():
+        check_classes(own, jobs.trials[STUDY][0].plan.params.get("n_splits"))
+        jobs.check_table(name, own)
+    # Relative, so that a report that is passed on does not show the user's folders.
+    is_near = folder.resolve().drive == Path.cwd().drive
+    place = re.sub("^-", "./-", os.path.relpath(folder.resolve()) if is_near else str(folder))
+    command = shell_command(["softcut", "predict", place, "NEW_FILE", *saving_flags(arguments)])
+    files = {name: {"path": jobs.seen_from_place(source.path)} for name, source in sources.items()}
+    with holding(folder, inputs), workflow.exiting_on_signals():
+        write_atomically(folder / RECORD, HEADING + yaml.safe_dump({"datasets": files}))
+        running.evaluate(jobs, STUDY, tables, arguments.cores or -1, may_fork=True)
+        running.draw(jobs, STUDY, command)
+        say(*_outcome(Folder(folder), command), f"Report: {Folder(folder).file('report')}")
 
 
-def _name(given: list[str], sources: list[Source]) -> str:
+def _named(sources: list[Source]) -> dict[str, Source]:
+    found: dict[str, Source] = {}
+    for source in sources:
+        stem = re.sub("[^a-z0-9]+", "_", Path(source.title).stem.lower())[:60].strip("_")
+        name = f"my_{stem}" if sources[1:] else LONE_TABLE
+        while name in found:
+            name += f"_{len(found) + 1}"
+        found[name] = source
+    return found
+
+
+def _stem(given: list[str], sources: list[Source]) -> str:
     first = Path(given[0])
     if len(given) == 1 and first.is_dir():
         return first.resolve().name
@@ -45,36 +84,26 @@ def _name(given: list[str], sources: list[Source]) -> str:
     return first.stem if sources[0].title == first.name else sources[0].title
 
 
-def _run(folder: Path, cores: int | None) -> None:
-    """Show the progress, and keep the rest of Snakemake's output for a failure."""
-    lines: list[str] = []
-
-    def read(line: str) -> None:
-        lines.append(line.rstrip())
-        if re.match(r"\d+ of \d+ steps|Still running", line):
-            remark(lines[-1])
-
-    remark(f"Running the benchmark in {quoted(folder, 300)}.")
-    place = folder.absolute()
-    options = [f"--configfile={place / CONFIG}", f"--directory={place}"]
-    if workflow.run_snakemake([*options, f"--cores={cores or 'all'}"], read):
-        if mistakes := [line for line in lines if line.startswith("Config error")]:
-            raise CommandError(mistakes[0])
-        remark(*lines[-_LAST_LINES:])
-        logs = quoted(folder / "results" / "logs", 300)
-        raise CommandError(f"The benchmark stopped. Each job has a log under {logs}.")
+def _check_nothing_is_lost(datasets: Any, name: str, source: Source, given: dict[str, Any]) -> None:
+    """The command's options replace a config's, and a `group` or `drop` must not vanish."""
+    entries = datasets.items() if isinstance(datasets, dict) else ()
+    for key, entry in (item for item in entries if isinstance(item[1], dict)):
+        path = str(entry.get("path", ""))
+        is_same = (
+            Path(path).expanduser().resolve() == source.path.resolve() if path else key == name
+        )
+        if is_same and (
+            lost := [f"--{each}" for each in given if entry.get(each) and not given[each]]
+        ):
+            raise CommandError(
+                f"`compare` reads {quoted(source.title)} by its own options, and not by "
+                f"datasets.{key} in the config. Give {', '.join(lost)} on the command line."
+            )
 
 
-def _outcome(folder: Path, command: str) -> list[str]:
+def _outcome(folder: Folder, command: str) -> list[str]:
     """The page's own answer, and the head of its ranking."""
-    from softcut.study.benchmark.answer import answer
-    from softcut.study.benchmark.standings import BASELINE, Standings
-    from softcut.study.report.advice import pieces
-    from softcut.study.results import Results
-
-    files = paths.results_of(STUDY)
-    standings = Standings(Results(str(folder / files["scores"]), str(folder / files["summary"])))
-    lines = []
+    standings, lines = Standings(Results(folder)), []
     for label, text in answer(standings, command):
         marked = "".join(f"`{part}`" if is_code else part for part, is_code in pieces(text))
         lines.append(f"{label}: {text.strip() if text[-1] == chr(10) else as_flags(marked)}")

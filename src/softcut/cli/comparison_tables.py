@@ -1,7 +1,6 @@
-"""Finds the tables that `softcut compare` was given, and reads each as the workflow will."""
+"""Finds the tables that `softcut compare` was given, and reads them."""
 
 import re
-from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from softcut.cli.comparison_folder import is_comparison
 from softcut.cli.console import CommandError, remark
-from softcut.cli.file_options import file_options
+from softcut.evaluation.folder import is_comparison
 from softcut.study.data.keel_folds import fold_files
-from softcut.study.data.own import read_own
-from softcut.tabular import ContinuousTarget, FileProblem, TableToSplit, counted, listed, quoted
+from softcut.study.data.own import OwnTable, read_own
+from softcut.tabular import FileProblem, counted, listed, quoted
 
 _SUFFIXES = ".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".arff", ".dat", ".data"
 _MANY_CELLS = 100_000
@@ -67,22 +65,19 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(path)
 
 
-def check_tables(sources: list[Source], arguments: Namespace, folds: int | None) -> bool:
-    """Say how each is read, and stop at a mistake. Returns whether the targets are quantities."""
+def read_tables(sources: dict[str, Source], options: dict[str, Any]) -> dict[str, OwnTable]:
+    """Say how each is read, and stop at a mistake."""
     kinds: dict[bool, str] = {}
     contents: dict[int, Path] = {}
-    cells = 0
-    for source in sources:
+    found = {}
+    for name, source in sources.items():
         if len(sources) > 1:
             remark(f"Reading {quoted(source.title, 300)}.")
-        table, has_folds = _read(source.path, file_options(arguments))
-        is_quantity = table.y.dtype.kind == "f"
+        table, folds, _ = found[name] = read_own(source.path, **options)
         remark(*table.notes, *(f"Warning: {warning}" for warning in table.warnings))
-        if folds and not (is_quantity or has_folds):
-            _check_classes(table.y, folds)
-        if arguments.metric:
-            _check_metric(arguments.metric, table.y)
-        kinds.setdefault(is_quantity, source.title)
+        if folds:
+            remark(f"Took the rows and splits from {counted(len(folds), 'pair')} of KEEL files.")
+        kinds.setdefault(table.y.dtype.kind == "f", source.title)
         rows = pd.concat([table.X, table.y], axis=1)
         twin = contents.setdefault(pd.util.hash_pandas_object(rows, index=False).sum(), source.path)
         if twin != source.path:
@@ -90,39 +85,20 @@ def check_tables(sources: list[Source], arguments: Namespace, folds: int | None)
                 f"{quoted(twin, 300)} and {quoted(source.path, 300)} hold the same table, which "
                 "the tests would count twice. Give only one of them."
             )
-        cells += table.X.size
     if len(kinds) > 1:
         raise CommandError(
             f"The target of {quoted(kinds[True])} is a quantity, and that of "
             f"{quoted(kinds[False])} has classes. Compare the two kinds apart, or settle it with "
             "--regression or --nominal."
         )
-    if cells > _MANY_CELLS:
-        remark("Warning: So many cells may take hours. A sample or --repeats 1 is quicker.")
-    return True in kinds
+    if sum(own.table.X.size for own in found.values()) > _MANY_CELLS:
+        remark("Warning: So many cells may take long. Fewer --methods or --repeats are quicker.")
+    return found
 
 
-def _read(path: Path, options: dict[str, Any]) -> tuple[TableToSplit, bool]:
-    try:
-        table, folds = read_own(path, **options)
-    except ContinuousTarget as problem:
-        remark(f"{problem.finding} Took it as a quantity. For classes, list it in --nominal.")
-        table, folds = read_own(path, **options | {"regression": True})
-    if folds:
-        remark(f"Took the rows and the splits from {counted(len(folds), 'pair')} of KEEL files.")
-    return table, bool(folds)
-
-
-def _check_metric(name: str, y: pd.Series) -> None:
-    from softcut.study.metrics.scorers import check_metric  # scikit-learn is slow to import
-
-    try:
-        check_metric(name, y.to_numpy())
-    except ValueError as error:
-        raise CommandError(f"--metric: {error}") from None
-
-
-def _check_classes(y: pd.Series, folds: int) -> None:
+def check_classes(own: OwnTable, folds: object) -> None:
+    if (y := own.table.y).dtype.kind == "f" or own.folds or not isinstance(folds, int):
+        return
     sizes = y.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     small = [f"{quoted(c)} ({counted(n, 'row')})" for c, n in sizes.items() if n < folds]
     finding = f"Too few rows for {folds} folds: {listed(small, quote=False)}."

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from softcut.cli import compare, discretize, predict, reproduce, select
 from softcut.cli.console import CommandError, printable, remark
+from softcut.evaluation.files import RunError
 from softcut.tabular import FileProblem, quoted
 
 # Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
@@ -61,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except FileProblem as error:  # it may ask several questions
         remark(*f"Error: {error}".split("\n"))
-    except CommandError as error:
+    except (CommandError, RunError) as error:
         remark(f"Error: {error}")
     except OSError as error:
         where = f": {quoted(error.filename, 300)}" if error.filename else ""

@@ -9,19 +9,16 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
-from softcut.cli import workflow
-from softcut.cli.comparison_folder import CONFIG, STUDY, is_comparison
 from softcut.cli.console import CommandError, remark
 from softcut.cli.file_options import file_options
 from softcut.cli.matching import check_units, matching_names
 from softcut.cli.outputs import check_outputs, table_path, write_table
 from softcut.cli.tables import with_columns
-from softcut.study import paths
-from softcut.study.benchmark.gains import has_winner, is_gain, over_baseline
-from softcut.study.benchmark.standings import BASELINE, Standings
-from softcut.study.comparison import Comparison
-from softcut.study.files import JobError, file_sha256
-from softcut.study.results import Results
+from softcut.evaluation.comparison import Comparison
+from softcut.evaluation.files import file_sha256
+from softcut.evaluation.folder import RECORD, is_comparison
+from softcut.evaluation.standings import BASELINE, Standings
+from softcut.study.config.files import read_yaml
 from softcut.tabular import Options, RawTable, counted, listed, quoted, read_cells, type_like
 
 _CALIBRATING_FOLDS = 5
@@ -30,13 +27,9 @@ _CALIBRATING_FOLDS = 5
 def predict_file(arguments: Namespace) -> None:
     folder, output = Path(arguments.folder), arguments.output
     path = table_path(f"{Path(arguments.file).stem}.predicted.csv" if output is None else output)
-    try:
-        standings = _standings(folder, arguments.dataset)
-        found = Comparison(folder, standings.tried[0], STUDY)
-        method = _method(standings, arguments.method)
-        pipeline = found.estimator(method)
-    except JobError as error:
-        raise CommandError(str(error)) from None
+    found = Comparison(folder, arguments.dataset)
+    standings, method = found.standings, _method(found, arguments.method)
+    pipeline = found.estimator(method)
     inputs = [arguments.file, *_training_file(folder, standings)]
     check_outputs([path], inputs, arguments.force)
     raw, X = _new_rows(found, arguments)
@@ -59,50 +52,26 @@ def predict_file(arguments: Namespace) -> None:
     write_table(columns, path, lines, inputs, arguments.force)
 
 
-def _standings(folder: Path, dataset: str | None) -> Standings:
-    scores, summary = (folder / paths.results_of(STUDY)[role] for role in ("scores", "summary"))
-    if not (scores.is_file() and summary.is_file()):
-        raise CommandError(
-            f"{quoted(folder, 300)} holds no finished comparison. Give first the folder that "
-            "`softcut compare` worked in, and then the new file."
-        )
-    results = Results(str(scores), str(summary))
-    if not all("recipe" in trial for trial in results.trials):
-        raise CommandError(
-            f"An earlier version made {quoted(folder, 300)}. Run `softcut compare` again."
-        )
-    titles = {n: results.datasets[n]["title"] for n in results.available(list(results.datasets))}
-    named = [n for n, title in titles.items() if dataset in (None, n, title, Path(title).stem)]
-    if len(named) != 1:
-        raise CommandError(
-            f"Name the table to learn from with --dataset: {listed(titles.values(), 50)}."
-        )
-    return Standings(results, only=named[0])
-
-
-def _method(standings: Standings, asked: str | None) -> str:
-    for warning in standings.entry.get("warnings", []):
-        remark(f"Warning: {warning}")
-    if asked is None and not standings.candidates:
-        raise CommandError("The comparison has no winner. Its report says why.")
-    if asked is None and not has_winner(standings):
+def _method(found: Comparison, asked: str | None) -> str:
+    remark(*(f"Warning: {warning}" for warning in found.warnings))
+    if not (method := asked or found.winner):
+        if not found.standings.candidates:
+            raise CommandError("The comparison has no winner. Its report says why.")
         raise CommandError(
             "Nothing beat the baseline, so there is no winner whose predictions could be trusted. "
-            f"To predict all the same, add --method {standings.candidates[0]} for the first of the "
-            f"ranking, or --method {BASELINE} for the baseline."
+            f"To predict all the same, add --method {found.standings.candidates[0]} for the first "
+            f"of the ranking, or --method {BASELINE} for the baseline."
         )
-    method = standings.candidates[0] if asked is None else asked
-    if why := standings.failures.get((standings.tried[0], method)):
+    if why := found.failures.get(method):
         raise CommandError(f"{method} is not in the ranking. {why}")
-    beating = [test["method"] for test in over_baseline(standings) if is_gain(test)]
-    if method in standings.methods and method not in (BASELINE, *beating):
-        remark(f"Warning: {standings.labels[method]} was not shown to beat the baseline.")
+    if method != BASELINE and not found.ranking["beats_baseline"].get(method, True):
+        remark(f"Warning: {found.ranking['name'][method]} was not shown to beat the baseline.")
     return method
 
 
 def _training_file(folder: Path, standings: Standings) -> list[Path]:
     """Where it was, if the folder says. The folder has its own copy of the rows."""
-    config = workflow.read_config(folder / CONFIG) if is_comparison(folder) else {}
+    config = (read_yaml(folder / RECORD) or {}) if is_comparison(folder) else {}
     if not (entry := config.get("datasets", {}).get(standings.tried[0])):
         return []
     file = folder / entry["path"]

@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from softcut.cli import workflow
 from softcut.cli.console import remark
 
 _DESCRIPTION = """\
@@ -55,6 +54,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from softcut.cli import workflow
+
     advice = "Every word after --configfile is taken for one, so put other arguments before it."
     files = [workflow.config_file(name, advice) for name in arguments.configfile]
     own = Path("config.yaml").absolute()

@@ -5,17 +5,16 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from softcut.cli.console import CommandError
-from softcut.tabular import quoted
+import yaml
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package. An editable install uses the checkout's.
-ROOT = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+from softcut.cli.console import CommandError
+from softcut.study.config.files import ROOT as ROOT
+from softcut.tabular import quoted
 
 
 def own_or_packaged(name: str) -> Path:
@@ -30,8 +29,6 @@ def config_file(name: str, advice: str = "Check the path.") -> Path:
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    import yaml  # here, so that every command does not pay for it
-
     try:
         with path.open("rb") as file:
             loader = yaml.SafeLoader(file)
@@ -73,34 +70,34 @@ def _with_a_cache_folder() -> Iterator[dict[str, str]]:
         yield dict(os.environ)
 
 
-def run_snakemake(arguments: Sequence[str], read: Callable[[str], None] | None = None) -> int:
-    """Return its exit status. With `read`, each line that it prints goes there instead."""
+@contextmanager
+def exiting_on_signals() -> Iterator[None]:
+    """So that child processes are ended too. A signal that is ignored, as under nohup, stays so."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    ending = [each for each in known if signal.getsignal(each) == signal.SIG_DFL]
+    for each in ending:
+        signal.signal(each, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for each in ending:
+            signal.signal(each, signal.SIG_DFL)
+
+
+def run_snakemake(arguments: Sequence[str]) -> int:
+    """Return its exit status."""
     # -P keeps a user's random.py from standing in for Python's.
     command = [sys.executable, "-P", "-m", "snakemake", f"--snakefile={ROOT / 'Snakefile'}"]
     # Named outright, or a folder called `default` would take its place.
     command += [f"--workflow-profile={ROOT / 'profiles' / 'default'}", *arguments]
-    out, errors = (subprocess.PIPE, subprocess.STDOUT) if read else (None, None)
-    with (
-        _with_a_cache_folder() as env,
-        subprocess.Popen(command, stdout=out, stderr=errors, errors="replace", env=env) as process,
-    ):
-        # Snakemake then ends its jobs. A signal that is ignored, as under nohup, stays so.
-        ending = [
-            s for s in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(s) == signal.SIG_DFL
-        ]
-        for each in ending:
-            signal.signal(each, lambda number, _: sys.exit(128 + number))
+    with _with_a_cache_folder() as env, subprocess.Popen(command, env=env) as process:
         try:
-            while read and process.stdout and (line := process.stdout.readline()):
-                read(line)
-            status = process.wait()
+            with exiting_on_signals():
+                status = process.wait()
         except BaseException as reason:
             # Ctrl-C reaches it too, and a second signal could keep it from cancelling cluster jobs.
-            if read or not isinstance(reason, KeyboardInterrupt):
+            if not isinstance(reason, KeyboardInterrupt):
                 process.terminate()
-            process.communicate()
+            process.wait()
             raise
-        finally:
-            for each in ending:
-                signal.signal(each, signal.SIG_DFL)
     return status if status >= 0 else 128 - status

@@ -5,11 +5,10 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
 
-from softcut.study import paths
+from softcut.evaluation.files import read_json
+from softcut.evaluation.folder import Folder
 from softcut.study.claims.finding import VERDICTS
-from softcut.study.files import read_json
 
 
 def show_only_progress(logger: logging.Logger) -> None:
@@ -29,11 +28,11 @@ def show_only_progress(logger: logging.Logger) -> None:
 
 def outcome(studies: Iterable[str]) -> list[str]:
     """The verdicts, missing datasets and the report's path, if the run got that far."""
-    report, summaries = Path(paths.REPORT), [Path(paths.results_of(s)["summary"]) for s in studies]
-    made = [report, Path(paths.CLAIMS), *summaries]
+    report, summaries = Folder().file("report"), [Folder(study=s).file("summary") for s in studies]
+    made = [report, claims := report.with_name("claims.csv"), *summaries]
     if not all(path.exists() and path.stat().st_mtime <= report.stat().st_mtime for path in made):
         return [f"Results: {report.parent.absolute()}. Run with no target to get the report."]
-    with Path(paths.CLAIMS).open(encoding="utf-8", newline="") as file:
+    with claims.open(encoding="utf-8", newline="") as file:
         found = Counter(row["verdict"] for row in csv.DictReader(file))
     counts = ", ".join(f"{found[verdict]} {verdict}" for verdict in VERDICTS)
     verdicts = [f"Verdicts on {found.total()} claims: {counts}."] if found else []

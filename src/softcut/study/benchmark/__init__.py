@@ -1,1 +1,1 @@
-"""Ranks any set of methods on shared splits."""
+"""The ranking's tables, under the name by which the first manual showed them."""

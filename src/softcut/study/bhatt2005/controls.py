@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from softcut._types import Bools, Data
+from softcut.evaluation.fitting import Fold
 from softcut.partition import Partition
-from softcut.study.stages.folds import Fold
 
 
 class GivenColumns(BaseEstimator):

@@ -2,11 +2,11 @@
 
 from itertools import product
 
+from softcut.evaluation.statistics import least_p
+from softcut.report.tables import DATASET, Column, Table, p_value, significant
 from softcut.study.bhatt2005 import comparison
 from softcut.study.bhatt2005.comparison import RECONSTRUCTED, WORK, method
-from softcut.study.report.tables import DATASET, Column, Table, p_value, significant
 from softcut.study.results import Results
-from softcut.study.statistics import least_p
 
 _RIVALS = {
     method("frsar"): "FRSAR",

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from softcut._types import Floats
+from softcut.report.tables import Column, Table, significant
 from softcut.study.bhatt2005 import comparison
 from softcut.study.readings.scores import Reading, readings_of
 from softcut.study.readings.tables import NO_READINGS
-from softcut.study.report.tables import Column, Table, significant
 from softcut.study.results import Results, Row
 
 

@@ -3,9 +3,9 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
+from softcut.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.bhatt2005 import comparison
 from softcut.study.bhatt2005.comparison import WORK, method
-from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results
 
 _LINES = {

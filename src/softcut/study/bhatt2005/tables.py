@@ -3,9 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from softcut.study.bhatt2005 import comparison
-from softcut.study.bhatt2005.comparison import ALGORITHMS, RECONSTRUCTED, WORK, method
-from softcut.study.report.tables import (
+from softcut.report.tables import (
     DATASET,
     Column,
     Table,
@@ -14,6 +12,8 @@ from softcut.study.report.tables import (
     two_places,
     whole,
 )
+from softcut.study.bhatt2005 import comparison
+from softcut.study.bhatt2005.comparison import ALGORITHMS, RECONSTRUCTED, WORK, method
 from softcut.study.results import Results, Row
 
 ALGORITHM = Column("algorithm", "Algorithm")

@@ -25,13 +25,18 @@ class Triangles(FCMFuzzifier):
         self,
         *,
         n_sets: int = 3,
+        m: float = 2.0,
+        robust: bool = False,
+        tol: float = 1e-6,
+        max_iter: int = 1000,
         clusters: str = "by_column",
         shape: str = "hull",
         hull_level: float = 0.2,
         open_ends: bool = True,
         random_state: Seed = None,
     ) -> None:
-        super().__init__(n_sets=n_sets, robust=False, shape=shape, hull_level=hull_level)
+        super().__init__(n_sets=n_sets, m=m, robust=robust, shape=shape, hull_level=hull_level)
+        self.tol, self.max_iter = tol, max_iter
         self.clusters = clusters
         self.open_ends = open_ends
         self.random_state = random_state
@@ -50,13 +55,14 @@ class Triangles(FCMFuzzifier):
         joint = None
         if self.clusters != "by_column" and len(columns) > 1:
             scale = np.ptp(values, axis=0) if self.clusters == "joint_scaled" else 1
-            joint = c_means(values / scale, self.n_sets, make_generator(self.random_state))
+            joint = c_means(values / scale, self.n_sets, make_generator(self.random_state), self.m)
         sets: list[Floats | None] = [None] * len(self.centres_)
         for j, x in zip(columns, values.T, strict=True):
             if joint is None:
-                shares = memberships(x[:, None], self.centres_[j][:, None])
+                shares = memberships(x[:, None], self.centres_[j][:, None], self.m)
             else:
-                shares = joint[np.argsort(peaks := _centres(joint, x[:, None]).ravel())]
+                peaks = _centres(joint, x[:, None], self.m).ravel()
+                shares = joint[np.argsort(peaks, kind="stable")]
                 self.centres_[j] = np.sort(peaks)
             sets[j] = self._corners(x, self.centres_[j], shares)
         names, categories = self.columns_.names, self.columns_.categories
@@ -76,21 +82,23 @@ class Triangles(FCMFuzzifier):
         return corners
 
 
-def c_means(points: Floats, n_clusters: int, rng: np.random.Generator) -> Floats:
-    """The memberships, with m = 2 and from a random start, of shape (n_clusters, n_points)."""
+def c_means(points: Floats, n_clusters: int, rng: np.random.Generator, m: float = 2) -> Floats:
+    """The memberships, from a random start, of shape (n_clusters, n_points)."""
     shares = rng.dirichlet(np.ones(n_clusters), len(points)).T
     for _ in range(_MOST_ROUNDS):
-        before, shares = shares, memberships(points, _centres(shares, points))
+        before, shares = shares, memberships(points, _centres(shares, points, m), m)
         if np.abs(shares - before).max() < _LEAST_CHANGE:
             break
     return shares
 
 
-def memberships(points: Floats, centres: Floats) -> Floats:
+def memberships(points: Floats, centres: Floats, m: float = 2) -> Floats:
     closeness = 1 / (cdist(centres, points, "sqeuclidean") + 1e-140)
+    if m != 2:  # relative to the nearest centre, so that the power cannot overflow
+        closeness = (closeness / closeness.max(axis=0)) ** (1 / (m - 1))
     return closeness / closeness.sum(axis=0)
 
 
-def _centres(shares: Floats, points: Floats) -> Floats:
-    weights = shares**2
+def _centres(shares: Floats, points: Floats, m: float) -> Floats:
+    weights = shares**m
     return weights @ points / weights.sum(axis=1, keepdims=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from softcut.report.tables import DATASET, Column, Table, one_place
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS
 from softcut.study.readings.scores import mean_over, readings_of
 from softcut.study.readings.tables import NO_READINGS
-from softcut.study.report.tables import DATASET, Column, Table, one_place
 from softcut.study.results import Results, Row, average
 
 # The claims that between them state the averages of the paper's Table 3.

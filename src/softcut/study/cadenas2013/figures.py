@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from softcut.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS
-from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results, average
 
 MARKS = {"ofp": (VERMILION, "s"), "bagofp": (BLUE, "o")}

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from softcut.study.stages.evaluation import Evaluation
+from softcut.evaluation.fitting import Evaluation
 
 
 def rescore(evaluation: Evaluation, *, variants: dict[str, dict[str, Any]]) -> None:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from softcut.evaluation.statistics import wilcoxon_as_in_r, wilcoxon_exact
+from softcut.report.tables import DATASET, Column, Table, p_value, two_places, whole
 from softcut.study.cadenas2013 import comparison
 from softcut.study.cadenas2013.comparison import METHODS, RULE
 from softcut.study.readings.scores import mean_over, readings_of
-from softcut.study.report.tables import DATASET, Column, Table, p_value, two_places, whole
 from softcut.study.results import Results, Row, average
-from softcut.study.statistics import wilcoxon_as_in_r, wilcoxon_exact
 
 
 def datasets(results: Results) -> Table:

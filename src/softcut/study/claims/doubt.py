@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import fdtrc
 
 from softcut._types import Floats
+from softcut.evaluation.statistics import ALPHA
 from softcut.study.claims.pooling import AGREEMENT, LEAST_READINGS, Weighed
 from softcut.study.claims.tables import number
-from softcut.study.statistics import ALPHA
 
 # From one option to another, a deciding choice changes the stance of this share of the readings.
 _SWING = 0.5

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from softcut._types import Floats
+from softcut.evaluation.statistics import ALPHA
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA
 
 VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE = (
     "reproduced",

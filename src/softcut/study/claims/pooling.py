@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from scipy.special import stdtrit
 
+from softcut.evaluation.statistics import ALPHA
 from softcut.study.claims.finding import (
     INCONCLUSIVE,
     NOT_REPRODUCED,
@@ -18,7 +19,6 @@ from softcut.study.claims.finding import (
     Parts,
     degrees_of_sum,
 )
-from softcut.study.statistics import ALPHA
 
 # A firm verdict needs this share of the readings on its side, and this many readings.
 AGREEMENT, LEAST_READINGS = 0.8, 4

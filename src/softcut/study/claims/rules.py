@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from softcut._types import Floats
+from softcut.evaluation.statistics import ALPHA
 from softcut.study.claims.finding import (
     LUCKY_SPLIT,
     Finding,
@@ -24,7 +25,6 @@ from softcut.study.claims.finding import (
     recorded,
 )
 from softcut.study.results import Results
-from softcut.study.statistics import ALPHA
 
 # The paper's own effect: one for all rivals, or one for each.
 Published = float | dict[str, float] | None

@@ -3,9 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from softcut.study.files import read_json, write_atomically
+from softcut.evaluation.files import write_atomically
 
 COLUMNS = ["study", "claim", "published", "measured", "verdict"]
 COLUMNS += ["rests_on", "other_readings", "rule", "caveat", "id", "phrase", "support", "n_readings"]
@@ -21,17 +22,7 @@ def with_interval(found: Mapping[str, float]) -> str:
     return "{} ({} to {})".format(*(number(found[key]) for key in ("effect", "low", "high")))
 
 
-def write_claims(*, verdicts: str, papers: dict[str, str]) -> None:
-    """`papers` has each study's verdicts.json."""
-    rows = (
-        claim | {"study": study, "evidence": " ".join(claim["evidence"])}
-        for study, file in papers.items()
-        for claim in read_json(file)
-    )
-    _write(verdicts, COLUMNS, rows)
-
-
-def write_readings(path: str, claims: list[dict[str, Any]], choices: Iterable[str]) -> None:
+def write_readings(path: str | Path, claims: list[dict[str, Any]], choices: Iterable[str]) -> None:
     columns = ["claim", "reading", *(f"choice:{name}" for name in choices)]
     columns += ["effect", "low", "high", "unit", "part", "supports", "decides"]
     rows = (
@@ -40,10 +31,10 @@ def write_readings(path: str, claims: list[dict[str, Any]], choices: Iterable[st
         for claim in claims
         for reading in claim["readings"]
     )
-    _write(path, columns, rows)
+    write_rows(path, columns, rows)
 
 
-def _write(path: str, columns: list[str], rows: Iterable[dict[str, Any]]) -> None:
+def write_rows(path: str | Path, columns: list[str], rows: Iterable[dict[str, Any]]) -> None:
     text = io.StringIO()
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()

@@ -5,11 +5,11 @@ from math import isfinite
 
 import numpy as np
 
+from softcut.evaluation.importing import resolve
 from softcut.study.claims.doubt import explain
 from softcut.study.claims.finding import INCONCLUSIVE, NOT_TESTABLE, NotTestable, Outcome, all_of
 from softcut.study.claims.pooling import Weighed, narrowed, weakest, weigh
 from softcut.study.claims.tables import number, with_interval
-from softcut.study.importing import resolve
 from softcut.study.readings.scores import Reading
 from softcut.study.results import Results, Row
 

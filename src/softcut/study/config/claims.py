@@ -1,18 +1,16 @@
 """The keys of the files of the papers' claims, and their checks."""
 
-# ruff: noqa: RUF012 (pydantic copies each default)
-
 import inspect
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from softcut.evaluation.importing import resolve
 from softcut.study.config.errors import ConfigError, blaming, check_known, validated
-from softcut.study.config.named_files import read_named_file
+from softcut.study.config.files import read_named_file
 from softcut.study.config.schema import Config
 from softcut.study.config.section import Call, Name, Params, Section
-from softcut.study.importing import resolve
 
 Evidence = Annotated[str, StringConstraints(pattern=r"^(tables|figures)/\w+$")]
 # Earlier rules had one more.

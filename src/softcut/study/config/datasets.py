@@ -1,7 +1,5 @@
 """The keys of the three kinds of dataset: public, generated and the user's own."""
 
-# ruff: noqa: RUF012 (pydantic copies each default)
-
 from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, PositiveInt, StringConstraints, Tag

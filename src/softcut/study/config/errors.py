@@ -4,17 +4,16 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from pydantic import (
-    ValidationError,
-)
+from pydantic import ValidationError
 
+from softcut.evaluation.files import RunError
 from softcut.study.config.section import Section
 from softcut.tabular import near_matches
 
 _Section = TypeVar("_Section", bound=Section)
 
 
-class ConfigError(Exception):
+class ConfigError(RunError):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(f"Config error at {key or 'the top level'}: {problem}")
 

@@ -1,16 +1,9 @@
 """What all parts of a config are made of."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from softcut.tabular import near_matches
 
@@ -35,10 +28,13 @@ def drop_nulls(entries: Any) -> Any:
 
 
 # Names become parts of paths and targets.
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Params = dict[str, Annotated[Any, AfterValidator(_typed)]]
-# Values to try for each parameter.
-Tune = dict[str, Annotated[list[Any], Field(min_length=1), AfterValidator(_typed)]]
+# The values to tune or sweep, for each parameter.
+_List = Annotated[list[Any], Field(min_length=1), AfterValidator(_typed)]
+Values = Annotated[dict[str, _List], BeforeValidator(drop_nulls)]
+_Entry = TypeVar("_Entry")
+Entries = Annotated[dict[Name, _Entry], BeforeValidator(drop_nulls)]
 
 
 class Section(BaseModel):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from softcut._types import Floats
-from softcut.study.data.table_file import as_csv, save_table
-from softcut.study.importing import resolve
+from softcut.evaluation.importing import resolve
+from softcut.evaluation.table import as_csv, save_table
 
 
 def write_generated_table(

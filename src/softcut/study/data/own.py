@@ -1,59 +1,67 @@
 """The table of a user's own file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from softcut.evaluation.files import RunError
+from softcut.evaluation.table import as_csv, save_table
 from softcut.study.data.keel_folds import Folds, fold_files, read_folds
-from softcut.study.data.table_file import as_csv, save_table
-from softcut.study.files import JobError
 from softcut.tabular import FileProblem, Options, TableToSplit, read_to_split, type_to_split
 
 
-def read_own(path: str | Path, *, folds: bool = True, **options: Any) -> tuple[TableToSplit, Folds]:
-    """The table, and the folds that came with it, if any did."""
-    file = Path(path).expanduser()
+class OwnTable(NamedTuple):
+    table: TableToSplit
+    # Those that came with the table, if any did.
+    folds: Folds
+    # The further values that mean missing, which a new file may have too.
+    missing: list[str]
+
+    @classmethod
+    def with_folds(cls, table: TableToSplit, folds: Iterable[Any], missing: Any) -> Self:
+        """The folds count all rows, and lose those that have no target."""
+        assert table.all_rows.y is not None
+        kept = table.all_rows.y.notna().to_numpy()
+        places = np.cumsum(kept) - 1
+        labelled = [tuple(places[rows][kept[rows]].tolist() for rows in fold) for fold in folds]
+        if any(set(train) & set(test) or not (train and test) for train, test in labelled):
+            raise RunError("Each split needs training rows, and test rows that are not among them.")
+        return cls(table, list[Any](labelled), list(map(str, np.atleast_1d(missing))))
+
+    def save(self, output: Path) -> None:
+        table, X, y = self.table, self.table.X, self.table.y
+        cells = X.astype(object).where(X.notna(), "").to_numpy().tolist()
+        rows = ([*row, label] for row, label in zip(cells, y.tolist(), strict=True))
+        by_row = {"groups": table.groups, "times": table.times}
+        about = "notes", "units", "warnings", "group_columns", "time_column"
+        save_table(
+            output,
+            as_csv([*X.columns, y.name], rows),
+            regression=y.dtype.kind == "f",
+            nominal=X.columns[X.dtypes == "category"].tolist(),
+            target=y.name,
+            missing=self.missing,
+            folds=self.folds,
+            **{name: getattr(table, name) for name in about},
+            **{name: codes.tolist() for name, codes in by_row.items() if codes is not None},
+        )
+
+
+def read_own(path: str | Path, *, folds: bool = True, **options: Any) -> OwnTable:
+    file, given = Path(path).expanduser(), Options(**options)
     if not (pairs := fold_files(file) if folds else []):
-        return read_to_split(file, **options), []
-    given = Options(**options)
+        return OwnTable.with_folds(read_to_split(file, **options), [], given.missing)
     raw, drawn = read_folds(pairs, given)
     # The folds are settled, so nothing is looked for unasked.
-    table = type_to_split(
-        raw, replace(given, group=given.group or "none", time=given.time or "none")
-    )
-    assert table.all_rows.y is not None
-    kept = table.all_rows.y.notna().to_numpy()
-    places = np.cumsum(kept) - 1
-
-    def labelled(rows: list[int]) -> list[int]:
-        return places[rows][kept[rows]].tolist()
-
-    return table, [(labelled(train), labelled(test)) for train, test in drawn]
+    settled = replace(given, group=given.group or "none", time=given.time or "none")
+    return OwnTable.with_folds(type_to_split(raw, settled), drawn, given.missing)
 
 
 def write_own_table(output: Path, *, path: str, **options: Any) -> None:
     try:
-        table, folds = read_own(path, **options)
+        read_own(path, **options).save(output)
     except FileProblem as error:
-        raise JobError(str(error)) from None
-    X, y = table.X, table.y
-    cells = X.astype(object).where(X.notna(), "").to_numpy().tolist()
-    rows = ([*row, label] for row, label in zip(cells, y.tolist(), strict=True))
-    by_row = {"groups": table.groups, "times": table.times}
-    save_table(
-        output,
-        as_csv([*X.columns, y.name], rows),
-        regression=options["regression"],
-        nominal=X.columns[X.dtypes == "category"].tolist(),
-        notes=table.notes,
-        target=y.name,
-        units=table.units,
-        missing=options["missing"],
-        warnings=table.warnings,
-        group_columns=table.group_columns,
-        time_column=table.time_column,
-        folds=folds,
-        **{name: codes.tolist() for name, codes in by_row.items() if codes is not None},
-    )
+        raise RunError(str(error)) from None

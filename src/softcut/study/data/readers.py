@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from softcut.evaluation.files import RunError
+from softcut.evaluation.table import as_csv, save_table
 from softcut.study.data.store import Copy, held_copy, how_to_supply, raw_folder
-from softcut.study.data.table_file import as_csv, save_table
-from softcut.study.files import JobError
 from softcut.tabular import as_text
 
 
@@ -20,11 +20,11 @@ def write_table(
     copy = held_copy(dataset, copies)
     if copy is None:
         supply = how_to_supply(dataset, copies[0]["files"])
-        raise JobError(f"The files of {dataset} are missing or have changed. {supply}")
+        raise RunError(f"The files of {dataset} are missing or have changed. {supply}")
     try:
         text = table_text([raw_folder(dataset) / name for name in copy["files"]], copy["reader"])
     except (ValueError, KeyError) as error:
-        raise JobError(f"The reader settings of {dataset} do not fit its files: {error}") from None
+        raise RunError(f"The reader settings of {dataset} do not fit its files: {error}") from None
     save_table(output, text, regression=regression)
 
 

@@ -17,6 +17,7 @@ import pooch
 import requests
 from filelock import FileLock
 
+from softcut.evaluation.files import RunError, write_atomically, write_json
 from softcut.study.data.store import (
     RAW,
     Copy,
@@ -26,7 +27,6 @@ from softcut.study.data.store import (
     raw_folder,
     sha256,
 )
-from softcut.study.files import JobError, write_atomically, write_json
 
 MIRROR_VARIABLE = "SOFTCUT_DATA_MIRROR"
 URL_TIMEOUT_SECONDS = 30
@@ -69,7 +69,7 @@ def download(
     available = held_copy(dataset, copies) is not None
     if strict and not available:
         supply = how_to_supply(dataset, copies[0]["files"])
-        raise JobError(f"No source has {dataset}, and the config is strict. {supply}")
+        raise RunError(f"No source has {dataset}, and the config is strict. {supply}")
     outcome = {"available": available, "attempt": attempt, "origins": origins, "problems": problems}
     write_json(record, outcome, indent=2)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from softcut.study.files import file_sha256
+from softcut.evaluation.files import file_sha256
 
 Copy = dict[str, Any]
 RAW = Path("data/raw")

@@ -4,24 +4,27 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from softcut.study import paths
+from softcut.evaluation.files import RunError, digest, file_sha256, read_json
+from softcut.evaluation.folder import Folder
 from softcut.study.config.datasets import OwnDataset, PublicDataset
 from softcut.study.config.errors import ConfigError, blaming
 from softcut.study.config.schema import Config
+from softcut.study.data.generated import write_generated_table
 from softcut.study.data.keel_folds import fold_files
+from softcut.study.data.own import OwnTable, read_own, write_own_table
+from softcut.study.data.readers import write_table
 from softcut.study.data.store import held_copy, how_to_supply
-from softcut.study.files import JobError, digest, file_sha256, read_json
-from softcut.study.importing import resolve
-from softcut.study.jobs.fingerprint import fingerprint
+from softcut.study.jobs.job import Job
+from softcut.tabular import FileProblem
 
-_OWN_MAKER = "softcut.study.data.own.write_own_table"
+DOWNLOAD = "results/downloads/{dataset}.json"
 
 
 class Datasets:
-    def __init__(self, config: Config, names: list[str]) -> None:
+    def __init__(self, config: Config, names: list[str], place: Path) -> None:
+        self._folder = Folder(place)
         self._config, self._entries = config, {name: config.datasets[name] for name in names}
         self._public = {n: e for n, e in self._entries.items() if isinstance(e, PublicDataset)}
         self._own = {n: e for n, e in self._entries.items() if isinstance(e, OwnDataset)}
@@ -40,14 +43,12 @@ class Datasets:
     def may_have_groups(self) -> bool:
         return any((entry.group, entry.time) != ("none", "none") for entry in self._own.values())
 
-    def own_tables(self) -> Iterator[tuple[str, str]]:
-        """Each of the user's datasets, with a temporary copy of its table."""
+    def own_tables(self) -> Iterator[tuple[str, OwnTable]]:
         for name, entry in self._own.items():
             if self.is_expected(name):
-                with TemporaryDirectory() as folder:
-                    with blaming(f"datasets.{name}", JobError):
-                        resolve(_OWN_MAKER)(table := Path(folder, "table.csv"), **entry.reading)
-                    yield name, str(table)
+                with blaming(f"datasets.{name}", FileProblem):
+                    table = read_own(**entry.reading)
+                yield name, table
             elif not entry.optional:
                 raise ConfigError(f"datasets.{name}.path", f"there is no file {entry.path!r}.")
 
@@ -60,33 +61,33 @@ class Datasets:
         """When it was last tried. While it is missing that is now, so Snakemake tries again."""
         return self._began if name in self.due else self._before[name].get("attempt", 0)
 
-    def download(self, dataset: str) -> dict[str, Any]:
+    def download(self, dataset: str) -> Job:
+        from softcut.study.data.sources import download  # a comparison needs no network library
+
         settings = {"dataset": dataset, "copies": self._public[dataset].copies}
         options = self._config.model_dump(include={"sources", "strict"})
-        return settings | options | {"attempt": self.attempt(dataset)}
+        record = {"record": DOWNLOAD.format(dataset=dataset), "attempt": self.attempt(dataset)}
+        return Job(download, {**settings, **options, **record})
 
     def sources(self, name: str) -> list[str]:
         """A user's file counts by its hash. As an input, a future date or <b> in its name fails."""
-        return [paths.DOWNLOAD.format(dataset=name)] if name in self._public else []
+        return [DOWNLOAD.format(dataset=name)] if name in self._public else []
 
-    def table(self, dataset: str) -> dict[str, Any]:
-        entry, depends_on = self._entries[dataset], list(self._hashes(dataset).values())
+    def table(self, dataset: str) -> Job:
+        entry, hashes = self._entries[dataset], list(self._hashes(dataset).values())
+        settings = {"output": self._folder.file("table", dataset), "regression": entry.regression}
+        if isinstance(entry, OwnDataset):
+            return Job(write_own_table, settings | entry.reading, hashes)
         if isinstance(entry, PublicDataset):
             # Where the files came from does not change the table.
             unsourced: Any = {"files": {"__all__": {"urls", "wheel"}}}
             every = entry, *entry.other_copies
             copies = [c.model_dump(include={"files", "reader"}, exclude=unsourced) for c in every]
-            maker = "softcut.study.data.readers.write_table"
-            settings: dict[str, Any] = {"dataset": dataset, "copies": copies}
-        elif isinstance(entry, OwnDataset):
-            maker, settings = _OWN_MAKER, entry.reading
-        else:
-            maker = "softcut.study.data.generated.write_generated_table"
-            seed = int(digest([self._config.seed, dataset]), 16)
-            settings = entry.generator.model_dump() | {"seed": seed}
-            depends_on.append(fingerprint(entry.generator.path))
-        settings |= {"maker": maker, "regression": entry.regression}
-        return settings | {"depends_on": [*depends_on, fingerprint(maker)]}
+            return Job(write_table, settings | {"dataset": dataset, "copies": copies})
+        settings |= entry.generator.model_dump() | {
+            "seed": int(digest([self._config.seed, dataset]), 16)
+        }
+        return Job(write_generated_table, settings, calls=[entry.generator.path])
 
     def describe(self, name: str) -> dict[str, Any]:
         """Its entry in study.json, with what to say if it turns out to be missing."""
@@ -122,6 +123,6 @@ class Datasets:
 
 
 def _last_download(dataset: str) -> dict[str, Any]:
-    with suppress(FileNotFoundError, JobError):
-        return read_json(paths.DOWNLOAD.format(dataset=dataset))
+    with suppress(FileNotFoundError, RunError):
+        return read_json(DOWNLOAD.format(dataset=dataset))
     return {}

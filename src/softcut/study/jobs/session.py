@@ -7,19 +7,18 @@ import sys
 import threading
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from softcut.study import paths
-from softcut.study.stages.isolation import STOP_SIGNALS, end_descendants
+from softcut.evaluation.folder import Folder
+from softcut.evaluation.isolation import STOP_SIGNALS, end_descendants
 
 
 @cache  # which keeps the lock until the process ends, however it ends
 def lock_folder() -> FileLock:
     try:
-        return FileLock(paths.LOCK).acquire(timeout=0).lock
+        return FileLock(Folder().file("lock")).acquire(timeout=0).lock
     except Timeout:
         sys.exit("Another run is using this folder. Wait for it, or stop it first.")
 
@@ -29,8 +28,8 @@ def forget_forced_fits(jobs: Iterable[Any], asked: Any) -> None:
     forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
     for job in jobs:
         named = set(map(os.path.relpath, forced)) & {job.name, *map(str, job.output)}
-        folder = paths.CACHE.format(rule=job.name, dataset=job.wildcards.get("dataset"))
-        if (asked.forceall or named) and Path(folder).exists():
+        folder = Folder().file("cache") / job.name / job.wildcards.get("dataset", "")
+        if (asked.forceall or named) and folder.exists():
             shutil.rmtree(folder)
 
 

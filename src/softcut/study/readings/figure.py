@@ -8,9 +8,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from softcut.report.figures import BLUE, GREEN, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.claims.tables import number
 from softcut.study.readings.tables import NO_READINGS
-from softcut.study.report.figures import BLUE, GREEN, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results, Row
 
 _TITLE = "The effect under each reading of the paper"

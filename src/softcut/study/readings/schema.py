@@ -1,27 +1,17 @@
 """The keys of a file in data/readings/, and their checks."""
 
-# ruff: noqa: RUF012 (pydantic copies each default)
-
-import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
-from snakemake.utils import update_config
 
 from softcut.study.config import checks
 from softcut.study.config.errors import ConfigError, check_known, validated
-from softcut.study.config.named_files import read_named_file
-from softcut.study.config.schema import (
-    MOST_READINGS,
-    Block,
-    Config,
-    Estimator,
-    Grid,
-    Method,
-    Override,
-)
-from softcut.study.config.section import Call, Name, Section, drop_nulls
+from softcut.study.config.files import merged, read_named_file
+from softcut.study.config.methods import methods_in
+from softcut.study.config.removed import check_none_removed
+from softcut.study.config.schema import MOST_READINGS, Block, Config, Estimator, Override
+from softcut.study.config.section import Call, Entries, Name, Section, drop_nulls
 
 
 class Changes(Override):
@@ -88,23 +78,18 @@ class ReadingsFile(Changes):
     plan: Name
     # In words, how the readings are cheaper than the paper's tables.
     lighter: str = ""
-    choices: Annotated[dict[Name, Choice], Field(min_length=1)]
-    blocks: dict[Name, ReadingsBlock]
-    controls: dict[Name, Control] = {}
-    leaks: dict[Name, Leak] = {}
-    # What only these readings use, in addition to the config's.
+    choices: Annotated[Entries[Choice], Field(min_length=1)]
+    blocks: Entries[ReadingsBlock]
+    controls: Entries[Control] = {}
+    leaks: Entries[Leak] = {}
+    # What only these readings use. An estimator of the config keeps what is not set here.
     plans: dict[Name, Call] = {}
-    estimators: dict[Name, Estimator] = {}
-    grids: dict[Name, Grid] = {}
-    methods: dict[Name, Method] = {}
+    estimators: dict[Name, dict[str, Any]] = {}
+    methods: dict[Name, str | list[str]] = {}
     # Each is laid over this file if the config names it.
     sizes: dict[Name, dict[str, Any]] = {}
     # A home for YAML anchors.
     shared: Any = None
-
-    _without_nulls = field_validator("choices", "blocks", "controls", "leaks", mode="before")(
-        drop_nulls
-    )
 
     @property
     def stand_ins(self) -> list[tuple[str, str, Control]]:
@@ -112,32 +97,24 @@ class ReadingsFile(Changes):
         roles: dict[str, Any] = {"control": self.controls, "leak": self.leaks}
         return [(role, name, each) for role, found in roles.items() for name, each in found.items()]
 
-    def own_methods(self) -> dict[str, Method]:
-        of_grids = (grid.methods(in_catalogue=True) for grid in self.grids.values())
-        return {name: each for methods in of_grids for name, each in methods.items()} | self.methods
-
-    def known_methods(self, config: Config) -> dict[str, Method]:
-        """With those that only a block's grid names."""
-        of_blocks = map(config.methods_of, self.blocks.values())
-        return config.methods | {name: each for found in of_blocks for name, each in found.items()}
-
 
 def read_readings(config: Config, root: Path, study: str) -> tuple[ReadingsFile, Config]:
     """The study's file, and the config with what that file adds."""
     source = str(config.studies[study].readings)
     content, where = read_named_file(f"studies.{study}.readings", root / source), f"{source}: "
+    check_none_removed(content, where)
     file = validated(ReadingsFile, content, where)
     if size := config.readings.size:
         check_known("readings.size", [size], file.sizes, f"size of {source}:")
-        # Through JSON, so that a change under one anchor does not reach its other uses.
-        update_config(content := json.loads(json.dumps(content)), file.sizes[size])
-        file = validated(ReadingsFile, content, f"{where}sizes.{size}.")
-    added = {key: getattr(config, key) | getattr(file, key) for key in ("plans", "grids")}
-    # A reading records no time.
-    untimed = {"time_ratio": False}
-    estimators = (config.estimators | file.estimators).items()
-    added["estimators"] = {name: each.model_copy(update=untimed) for name, each in estimators}
-    config = config.model_copy(update=added | {"methods": config.methods | file.own_methods()})
+        file = validated(ReadingsFile, merged(content, file.sizes[size]), f"{where}sizes.{size}.")
+    added = {key: getattr(config, key) | getattr(file, key) for key in ("plans", "methods")}
+    added["estimators"] = dict(config.estimators)
+    for name, changes in file.estimators.items():
+        usual = config.estimators[name].model_dump() if name in config.estimators else {}
+        key = f"{where}estimators.{name}"
+        added["estimators"][name] = validated(Estimator, merged(usual, changes), f"{key}.")
+        checks.check_estimator(key, added["estimators"][name])
+    config = config.model_copy(update=added)
     _check(where, config, study, file)
     return file, config
 
@@ -145,10 +122,7 @@ def read_readings(config: Config, root: Path, study: str) -> tuple[ReadingsFile,
 def _check(where: str, config: Config, study: str, file: ReadingsFile) -> None:
     for name, plan in file.plans.items():
         checks.check_plan(f"{where}plans.{name}", plan)
-    for name, estimator in file.estimators.items():
-        checks.check_estimator(f"{where}estimators.{name}", estimator)
-    for name, method in file.own_methods().items():
-        checks.check_method(f"{where}methods.{name}", config, method)
+    methods_in(where + "methods", config, file.methods)
     _check_changes(f"{where}(top)", config, file)
     planned = config.studies[study].model_copy(update={"plan": file.plan})
     for name, block in file.blocks.items():
@@ -158,16 +132,13 @@ def _check(where: str, config: Config, study: str, file: ReadingsFile) -> None:
     for name, choice in file.choices.items():
         for label, option in choice.options.items():
             _check_changes(f"{where}choices.{name}.options.{label}", config, option)
-    known = file.known_methods(config)
     for role, name, control in file.stand_ins:
         key = f"{where}{role}s.{name}"
         if name in file.controls and name in file.leaks:
             raise ConfigError(key, "a leak has the same name.")
         _check_changes(key, config, control)
         check_known(f"{key}.datasets", control.datasets or [], config.datasets, "dataset")
-        check_known(
-            f"{key}.methods", [*control.methods, *control.methods.values()], known, "method"
-        )
+        methods_in(f"{key}.methods", config, [*control.methods, *control.methods.values()])
 
 
 def _check_changes(key: str, config: Config, changes: Changes) -> None:

@@ -4,13 +4,13 @@ import csv
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from softcut._types import Floats
-from softcut.study.results import Results, Row, Scores
+from softcut.evaluation.results import Scores
+from softcut.study.results import Results, Row
 
 _Metrics = dict[str, dict[int, float]]
 
@@ -47,10 +47,12 @@ class Reading:
 
 def readings_of(results: Results) -> list[Reading]:
     """The named reading comes first. A run may have none."""
-    if not (results.readings and results.reading_scores):
+    if not results.readings:
         return []
     found: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
-    with Path(results.reading_scores).open(encoding="utf-8", newline="") as file:
+    with results.folder.beside_scores("reading_scores.csv").open(
+        encoding="utf-8", newline=""
+    ) as file:
         for name, _, control, dataset, method, split, metric, value in islice(
             csv.reader(file), 1, None
         ):

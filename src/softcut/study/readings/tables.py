@@ -1,7 +1,7 @@
 """The choices that any paper leaves open, and its controls and leaks."""
 
+from softcut.report.tables import Column, Table, whole
 from softcut.study.claims.tables import number, with_interval
-from softcut.study.report.tables import Column, Table, whole
 from softcut.study.results import Results
 
 NO_READINGS = "This run has no readings."

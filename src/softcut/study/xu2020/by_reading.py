@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from softcut.report.tables import DATASET, Column, Table, one_place, two_places, whole
 from softcut.study.readings.scores import means_in, readings_of
 from softcut.study.readings.tables import NO_READINGS
-from softcut.study.report.tables import DATASET, Column, Table, one_place, two_places, whole
 from softcut.study.results import Results
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS
 

@@ -2,7 +2,7 @@
 
 import math
 
-from softcut.study.report.tables import DATASET, Column, Table, one_place, significant
+from softcut.report.tables import DATASET, Column, Table, one_place, significant
 from softcut.study.results import Results, Row
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from softcut.study.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
+from softcut.report.figures import BLUE, GREY, VERMILION, blank_figure, new_figure
 from softcut.study.results import Results, Row
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN

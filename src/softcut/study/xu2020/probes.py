@@ -3,16 +3,15 @@
 import numpy as np
 from sklearn.base import clone
 
-from softcut.study.method.encoding import make_encoder
-from softcut.study.stages.evaluation import Evaluation
-from softcut.study.stages.timing import fit_seconds
+from softcut.evaluation.fitting import Evaluation, fit_seconds
+from softcut.evaluation.steps.encoding import make_encoder
 
 _ENOUGH_SECONDS, _MOST_PAIRS = 0.05, 25
 
 
 def time_ratio(evaluation: Evaluation) -> None:
     """The model's fit time on the bins, over that on the raw columns."""
-    if evaluation.partition is None:
+    if evaluation.partition is None or not evaluation.fold.is_timed:
         return
     X, y = evaluation.fold.X_train, evaluation.fold.y_train
     both = evaluation.encoded.X_train, make_encoder(X, None, expand=True).fit_transform(X)

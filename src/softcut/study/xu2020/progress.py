@@ -1,7 +1,7 @@
 """How far FORDA's search got, by its own fitness."""
 
 from softcut.discretize import FORDADiscretizer
-from softcut.study.stages.folds import Fold
+from softcut.evaluation.fitting import Fold
 
 
 def search_progress(fitted: FORDADiscretizer, _: Fold) -> dict[str, float]:

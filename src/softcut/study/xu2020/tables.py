@@ -1,6 +1,6 @@
 """Tables 1 to 4."""
 
-from softcut.study.report.tables import DATASET, Column, Table, one_place, significant, whole
+from softcut.report.tables import DATASET, Column, Table, one_place, significant, whole
 from softcut.study.results import Results, Row, average
 from softcut.study.xu2020 import comparison
 from softcut.study.xu2020.comparison import LABELS, MAIN, MODELS, OTHERS

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from softcut._types import Floats, Ints
-from softcut.study.stages.evaluation import Evaluation
+from softcut.evaluation.fitting import Evaluation
 
 # From a node and its training rows: each child that is split too, with its rows.
 _Children = Callable[[int, Ints], Iterable[tuple[int, Ints]]]

@@ -1,0 +1,182 @@
+"""Tests of one method's lead over another. The tables and the advice all read these."""
+
+from collections import defaultdict
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from softcut.evaluation.metrics import METRICS
+from softcut.evaluation.results import Row
+from softcut.evaluation.standings import BASELINE, Standings, model_title
+from softcut.evaluation.statistics import (
+    ALPHA,
+    corrected_error,
+    holm,
+    least_p,
+    reach,
+    wilcoxon_exact,
+)
+
+# The scatter of fewer splits says little about the error of their mean.
+_ENOUGH_SPLITS = 10
+_USUAL_DEGREES = 14
+
+
+def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
+    """Each pair's lead with its 95% interval, and its p, also as adjusted over these pairs."""
+    return _adjusted([_gain(standings, method, rival) for method, rival in pairs])
+
+
+def _adjusted(rows: list[Row], n_tests: int = 0) -> list[Row]:
+    """If these are only some of `n_tests`, the others count as having found nothing."""
+    adjusted = holm([row["p"] for row in rows] + [1] * (n_tests - len(rows)))
+    return [
+        row | {"p_holm": p, "n_tests": len(adjusted)}
+        for row, p in zip(rows, adjusted, strict=False)
+    ]
+
+
+def _gain(standings: Standings, method: str, rival: str) -> Row:
+    leads = standings.leads(method, rival)
+    lead, error, degrees = leads.mean(), corrected_error(leads, standings.overlap), len(leads) - 1
+    chance = _chance_error(standings) if standings.is_single and BASELINE in (method, rival) else 0
+    if chance and has_few_splits(standings):
+        error, degrees = np.nan_to_num(error), _USUAL_DEGREES
+    if not standings.is_single:
+        p = wilcoxon_exact(leads)[0]
+    elif error > 1e-10:
+        p = 2 * stats.t.sf(abs(lead) / error, degrees)
+    else:  # a few splits may well agree by chance
+        p = float(lead == 0 or (has_few_splits(standings) and not chance))
+    half = reach(error, degrees)
+    if chance:
+        p = max(p, 2 * stats.norm.sf(abs(lead) / chance))
+        half = max(half, stats.norm.isf(ALPHA / 2) * chance)
+    row = {"method": method, "rival": rival, "lead": lead, "low": lead - half, "high": lead + half}
+    # One far-off dataset can turn the mean against the ranks, which are what p speaks of.
+    ranked = (
+        lead if standings.is_single else (np.sign(leads) * leads[leads != 0].abs().rank()).sum()
+    )
+    row["direction"] = np.sign(lead) * (lead * ranked > 0)
+    return row | {"record": _record(leads), "count": len(leads), "p": p}
+
+
+def _record(leads: pd.Series) -> str:
+    return f"{(leads > 0).sum()} / {(leads == 0).sum()} / {(leads < 0).sum()}"
+
+
+def has_few_splits(standings: Standings) -> bool:
+    return standings.is_single and len(standings.scores) < _ENOUGH_SPLITS
+
+
+def _chance_error(standings: Standings) -> float:
+    """The standard error of a lead that guessing gives. Alone, the t-test is too easily passed.
+
+    On n rows of k classes, guesses close about 1/√(n(k − 1)) of the gap from the baseline to a
+    perfect score, and cross-validation may double the variance. For other metrics that is too much,
+    so it stands in only where the splits are few.
+    """
+    metric = standings.metric
+    is_like_accuracy = metric.name in METRICS and metric.sign > 0 and not metric.regression
+    if not is_like_accuracy and not has_few_splits(standings):
+        return 0
+    gap = abs(standings.scale.perfect - standings.scores[BASELINE].mean())
+    guesses = standings.independent_rows * (standings.entry["size"].get("classes", 2) - 1)
+    return gap * np.sqrt(2 / guesses) / (2 if standings.scale.is_error else 1)
+
+
+def least_lead(standings: Standings) -> float:
+    """No smaller lead on the baseline can be the first to pass. It is 0 if there is no floor."""
+    count = len(standings.candidates)
+    return standings.is_single and stats.norm.isf(ALPHA / 2 / count) * _chance_error(standings)
+
+
+def is_gain(test: Row) -> bool:
+    return bool(test["direction"] > 0 and test["p_holm"] < ALPHA)
+
+
+def is_loss(test: Row) -> bool:
+    return bool(test["direction"] < 0 and test["p_holm"] < ALPHA)
+
+
+def over_baseline(standings: Standings) -> list[Row]:
+    """Holm's method over all of them allows for having picked the best."""
+    methods = standings.candidates if BASELINE in standings.methods else []
+    rows = [_gain(standings, method, BASELINE) for method in methods]
+    # A scorer may reward mere guessing: f1 at random, or absolute error at the median.
+    if fair := standings.by_fair_metric:
+        for row in filter(lambda row: row["lead"] > 0, rows):
+            test = _gain(fair, row["method"], BASELINE)
+            # On a skewed quantity RMSE is too noisy to ask for more than a lead.
+            least = 1 if test["lead"] <= 0 else 0 if fair.is_regression else test["p"]
+            row["p"] = max(row["p"], least)
+    return _adjusted(rows)
+
+
+def over_rivals(standings: Standings, method: str | None) -> list[Row]:
+    if method is None or method not in standings.methods:
+        return []
+    return gains(standings, [(method, rival) for rival in standings.candidates if rival != method])
+
+
+def of_winner(standings: Standings) -> list[Row]:
+    """The same scores picked it, so any pair could have been tested, and p allows for them all."""
+    winner, *rivals = standings.candidates
+    rows = [_gain(standings, winner, rival) for rival in rivals]
+    return _adjusted(rows, comb(len(standings.candidates), 2))
+
+
+def by_learner(standings: Standings) -> dict[str, list[Row]]:
+    """Each preprocessing against none, the largest gain first. A learner's tests are one family.
+
+    A method that is not ranked is tested too, on the datasets that both finished.
+    """
+    members = defaultdict(list)
+    for method in standings.all_scores.columns.drop(standings.uncut):
+        members[model_title(standings.trials[method])].append(method)
+    found = {}
+    for learner, methods in members.items():
+        plain = next(filter(standings.is_plain, methods), None)
+        others = [method for method in methods if not standings.is_plain(method)]
+        if pairs := [(m, plain) for m in others if plain and len(standings.leads(m, plain))]:
+            found[learner] = sorted(gains(standings, pairs), key=lambda test: -test["lead"])
+    return found
+
+
+def within(standings: Standings, family: str) -> list[Row]:
+    members = [m for m in standings.figures.index if m in standings.families[family]]
+    return gains(standings, list(combinations(members, 2)))
+
+
+def beats_baseline(standings: Standings) -> bool:
+    """Whether some method does: across the datasets, or on one of them with allowance for all."""
+    if any(map(is_gain, over_baseline(standings))):
+        return True
+    count = len(standings.datasets)
+    return count > 1 and any(
+        test["lead"] > 0 and test["p_holm"] * count < ALPHA
+        for alone in standings.each_alone
+        for test in over_baseline(alone)
+    )
+
+
+def has_winner(standings: Standings) -> bool:
+    """Results that have no baseline cannot fail against it."""
+    is_useful = BASELINE not in standings.methods or beats_baseline(standings)
+    return bool(standings.candidates) and is_useful
+
+
+def weakness(standings: Standings, tests: list[Row]) -> str:
+    """A sentence if this family of tests can show little or nothing."""
+    count, n_tests = len(standings.scores), tests[0]["n_tests"]
+    if has_few_splits(standings):
+        return f"With only {count} splits, tests between methods show little."
+    if standings.is_single or (floor := least_p(count, n_tests)) < ALPHA:
+        return ""
+    return (
+        f"Holm's p over {n_tests} pair{'s' * (n_tests > 1)} cannot go below {floor:.4f} on "
+        f"{count} datasets, so no difference across them can be significant."
+    )

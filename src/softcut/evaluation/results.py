@@ -1,0 +1,99 @@
+"""A finished study, as its tests, tables and figures see it."""
+
+import csv
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from softcut._types import Floats
+from softcut.evaluation.files import read_json
+from softcut.evaluation.folder import Folder
+from softcut.evaluation.metrics import Metric, metric_named
+
+Row = dict[str, Any]
+# By dataset and method, then by metric, then by split.
+Scores = dict[tuple[str, str], dict[str, dict[int, float]]]
+
+
+class Results:
+    """Reads a study's scores.csv and study.json."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder, self.described = folder, read_json(folder.file("summary"))
+        self.datasets: dict[str, Row] = self.described["datasets"]
+        self.trials: list[Row] = self.described["trials"]
+        self.control: str | None = self.described.get("control")
+        self._scores: Scores = {}
+        with folder.file("scores").open(encoding="utf-8", newline="") as file:
+            for dataset, method, split, metric, value in islice(csv.reader(file), 1, None):
+                by_split = self._scores.setdefault((dataset, method), {}).setdefault(metric, {})
+                by_split[int(split)] = float(value)
+
+    def values(self, dataset: str, method: str, metric: str = "test_accuracy") -> Floats:
+        """A score on each split; empty if the method did not run there."""
+        return np.array(list(self.numbered(dataset, method, metric).values()))
+
+    def numbered(self, dataset: str, method: str, metric: str) -> dict[int, float]:
+        """The same by the split's number. Some metrics skip splits."""
+        return self._scores.get((dataset, method), {}).get(metric, {})
+
+    def has(self, dataset: str, method: str) -> bool:
+        return (dataset, method) in self._scores
+
+    def by_split(self, dataset: str, method: str) -> pd.DataFrame:
+        """A row for each split, and a column for each metric. Some metrics skip splits."""
+        return pd.DataFrame(self._scores.get((dataset, method), {})).sort_index()
+
+    def metric(self, dataset: str) -> Metric:
+        """The one that methods are ranked and tested by."""
+        entry = self.datasets[dataset]
+        return metric_named(entry.get("metric", "rmse" if entry["regression"] else "accuracy"))
+
+    def summary(
+        self, dataset: str, method: str, metric: str, scale: float = 1
+    ) -> tuple[float, float]:
+        """The mean and standard deviation over the splits, or NaN."""
+        values = scale * self.values(dataset, method, metric)
+        mean = values.mean() if len(values) else np.nan
+        return mean, values.std(ddof=1) if len(values) > 1 else np.nan
+
+    def mean(self, dataset: str, method: str, metric: str = "test_accuracy") -> float:
+        return self.summary(dataset, method, metric)[0]
+
+    def cell(self, dataset: str, method: str, metric: str, key: str, scale: float = 1) -> Row:
+        """The mean and standard deviation, as a table's row holds them."""
+        figures = self.summary(dataset, method, metric, scale)
+        return dict(zip((key, f"{key}_sd"), figures, strict=True))
+
+    def named(self, dataset: str) -> Row:
+        """The cells that open a dataset's row in a table."""
+        entry = self.datasets[dataset]
+        suffix = (
+            "" if entry["available"] else " (not available)" if entry["optional"] else " (missing)"
+        )
+        return {"dataset": dataset, "title": entry["title"] + suffix}
+
+    def available(self, datasets: list[str]) -> list[str]:
+        return [name for name in datasets if self.datasets[name]["available"]]
+
+    def paired(self, dataset: str, method: str, rival: str, metric: str) -> Floats:
+        """A row for each of the two, and a column for each split that both have."""
+        both = [self.numbered(dataset, name, metric) for name in (method, rival)]
+        shared = [split for split in both[0] if split in both[1]]
+        return np.array([[scores[split] for split in shared] for scores in both])
+
+    def differences(self, dataset: str, method: str, rival: str) -> Floats:
+        """How much better the method is than its rival, on each split that both have."""
+        metric = self.metric(dataset)
+        ours, theirs = self.paired(dataset, method, rival, metric.column)
+        return metric.sign * (ours - theirs)
+
+    def missing_notes(self, datasets: list[str]) -> list[str]:
+        """A sentence for each of these datasets that no source could supply."""
+        return [
+            self.datasets[name]["absence"]
+            for name in datasets
+            if not self.datasets[name]["available"]
+        ]

@@ -1,0 +1,41 @@
+"""How the scores of a metric are shown."""
+
+import numpy as np
+import pandas as pd
+
+from softcut.evaluation.metrics import Metric
+
+
+class Scale:
+    """With `can_relate`, errors in the targets' own units become shares of the baseline's.
+
+    Errors get the decimals that give `typical` four digits, or else four digits each.
+    """
+
+    def __init__(self, metric: Metric, *, can_relate: bool = False, typical: float = 0) -> None:
+        self._sign, self._typical = metric.sign, typical
+        self.is_relative = can_relate and metric.has_unit
+        self.is_error = metric.sign < 0 or metric.name.startswith("neg_")
+        self.perfect = 0 if self.is_error else metric.scale
+        self.unit = "%" if self.is_relative else metric.unit
+        self.title = metric.title + " relative to the baseline's" * self.is_relative
+        self.header = self.title[0].upper() + self.title[1:] + " (%)" * bool(self.unit)
+        self.lead_header = "Lead (points)" if self.unit else "Lead"
+
+    def number(self, value: float) -> str:
+        """For a table."""
+        if self.unit:
+            return f"{value:z.2f}"
+        size = abs(self._typical or value) if self.is_error else 1
+        decimals = 3 - int(np.floor(np.log10(size))) if 0 < size < np.inf else 0
+        return f"{value:z,.{max(decimals, 0)}f}"
+
+    def text(self, value: float, percent: str = "%") -> str:
+        """For a sentence."""
+        return f"{value:z.1f}{percent}" if self.unit else self.number(value)
+
+    def clipped(self, value: float, seen: pd.Series) -> float:
+        """Within what the metric can give. A scorer of the user's may have no such limit."""
+        if (self._sign * (seen - self.perfect)).max() <= 1e-9:
+            value = self._sign * np.minimum(self._sign * value, self._sign * self.perfect)
+        return float(np.maximum(value, 0) if self.perfect == 100 else value)

@@ -1,0 +1,57 @@
+"""Chains a method's steps, inside a search if tuning reaches more than its model."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+
+from softcut.evaluation.method import Method
+from softcut.evaluation.metrics import Scorer
+from softcut.evaluation.splitting.plans import InnerSplits
+from softcut.evaluation.steps.modelling import ModelStep, Tuning
+from softcut.evaluation.steps.preprocessing import PartitionStep, SelectStep
+
+
+class Search(GridSearchCV):
+    """Takes the first of each list of values where the rows allow no inner split."""
+
+    def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
+        if self.cv.get_n_splits(X, y):
+            if np.isnan(super().fit(X, y, **params).best_score_):
+                raise ValueError("No setting gives a score on all the inner splits.")
+            return self
+        self.best_params_ = {name: values[0] for name, values in self.param_grid.items()}
+        self.best_estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
+        self.n_splits_, self.scorer_, self.multimetric_ = 0, self.scoring, False
+        return self
+
+    @property
+    def chosen_(self) -> dict[str, dict[str, Any]]:
+        """The best values, by the role of their stage."""
+        found: dict[str, dict[str, Any]] = {}
+        for key, value in self.best_params_.items():
+            role, _, name = key.split("__", 2)
+            found.setdefault(role, {})[name] = value
+        return found
+
+
+def method_steps(method: Method, y: NDArray[Any], split: int = 0) -> list[tuple[str, Any]]:
+    """Unfitted. Of the target y it takes only the task, and which class is the rarer."""
+    regression, steps = y.dtype.kind == "f", list[tuple[str, Any]]()
+    inner = InnerSplits(method.inner_folds, 0, regression)
+    merit: Any = Scorer.for_table(method.metric, y).merit if method.is_tuned else None
+    for role, stage in method.stages.items():
+        step: Any = {"partitioner": PartitionStep, "selector": SelectStep, "model": ModelStep}[role]
+        steps.append((role, step(stage.build(split), regression, stage.encoding)))
+        if role == "model":
+            is_alone = stage.tune and not method.is_tuned_whole
+            tuning = Tuning(stage.tune, merit, inner) if is_alone else None
+            steps[-1][1].set_params(balance=method.balance, tuning=tuning)
+    if not method.is_tuned_whole:
+        return steps
+    stages = method.stages.items()
+    grid = {f"{role}__estimator__{k}": v for role, stage in stages for k, v in stage.tune.items()}
+    return [("search", Search(Pipeline(steps), grid, scoring=merit, cv=inner))]

@@ -1,0 +1,1 @@
+"""The tables, figures and advice of a ranking."""

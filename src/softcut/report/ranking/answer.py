@@ -1,0 +1,177 @@
+"""The answer that the page opens with and the terminal prints, as pairs of a label and a text."""
+
+import re
+from collections import defaultdict
+
+from softcut.evaluation import gains
+from softcut.evaluation.results import Row
+from softcut.evaluation.standings import BASELINE, Standings
+from softcut.report.markup import literal
+from softcut.report.tables import p_value
+from softcut.tabular import counted, listed
+
+Pairs = list[tuple[str, str]]
+_NAMED = 8
+
+
+def answer(standings: Standings, command: str = "") -> Pairs:
+    """`command` is the one that predicts with the winner."""
+    entries = [standings.results.datasets[name] for name in standings.tried]
+    pairs = [
+        ("Warning" + f" on {entry['title']}" * (len(entries) > 1), _with_options(warning))
+        for entry in entries
+        for warning in entry.get("warnings", [])
+    ]
+    if not standings.candidates:
+        why = "No partition found a cut" if standings.uncut else "None finished"
+        return [*pairs, ("No method to choose", f"{why}, so there is nothing to choose from.")]
+    if is_won := gains.has_winner(standings):
+        pairs += [("Winner", _winner(standings)), *_baseline(standings), *_peers(standings)]
+    else:
+        pairs.append(("Nothing beats the baseline", _no_winner(standings)))
+    pairs += [*_control(standings), *_splits(entries)]
+    if omissions := standings.omissions():
+        pairs.append(("Left out", literal(" ".join(omissions))))
+    if command and not is_won:
+        advice = "More rows or other columns may help. `softcut predict` needs a method named, as"
+        pairs.append(("Next", f"{advice} in `--method={literal(standings.candidates[0])}`."))
+    elif command and len(entries) == 1:
+        pairs.append(("To predict new rows", f"{command}\n"))
+    elif command:
+        won = next((each for each in standings.each_alone if gains.has_winner(each)), standings)
+        label = "To predict new rows, with one table's own winner"
+        pairs.append((label, f"{command} --dataset={won.datasets[0]}\n"))
+    return pairs
+
+
+def _with_options(note: str) -> str:
+    """The reader's options are code, and a column's name is not."""
+    return re.sub(r"``(\w+)`` option", r"`\1` option", literal(note))
+
+
+def named(standings: Standings, method: str) -> str:
+    score = standings.scale.text(standings.figures["score"][method])
+    return f"{literal(standings.labels[method])}, at {score}"
+
+
+def lead(standings: Standings, test: Row) -> str:
+    """The size of a difference, with its interval."""
+    text = standings.scale.text
+    found = text(test["lead"], " points")
+    if test["low"] <= test["high"]:
+        found += f" (95% interval {text(test['low'], '')} to {text(test['high'], '')})"
+    return found
+
+
+def titles(standings: Standings, methods: list[str], most: int = 1000) -> str:
+    return literal(listed((standings.labels[method] for method in methods), most, quote=False))
+
+
+def _scored(standings: Standings, method: str) -> str:
+    scale, (low, high) = standings.scale, standings.interval(method)
+    score = scale.text(standings.figures["score"][method])
+    remarks = [f"95% interval {scale.text(low, '')} to {scale.text(high, '')}"] * (low <= high)
+    remarks += ["lower is better"] * (standings.metric.sign < 0)
+    text = f"{literal(standings.labels[method])}, with {literal(scale.title)} {score}"
+    text += "" if standings.is_single else f" over {len(standings.datasets)} datasets"
+    return text + f" ({'; '.join(remarks)})" * bool(remarks)
+
+
+def _winner(standings: Standings) -> str:
+    winner, place = standings.candidates[0], standings.figures["place"]
+    text = f"{_scored(standings, winner)}."
+    text += "" if standings.is_single else " The order is that of mean rank."
+    is_public = all(standings.results.datasets[name]["credit"] for name in standings.datasets)
+    if is_public and "(ours)" in standings.labels[winner]:
+        text += " Most of the catalogue's datasets served to choose our defaults, which favours it."
+    if tied := [m for m in standings.candidates[1:] if place[m] == place[winner]]:
+        text += f" It shares its place with {titles(standings, tied, 3)}."
+    if passed := [method for method in standings.uncut if place[method] < place[winner]]:
+        text += f" Passed over, for a partition with no cut: {titles(standings, passed, 3)}."
+    return text
+
+
+def _guessing(standings: Standings) -> str:
+    guess = "the mean" if standings.is_regression else "one class"
+    score = standings.scale.text(standings.figures["score"][BASELINE])
+    return f"Always guessing {guess} gets {score}."
+
+
+def _no_winner(standings: Standings) -> str:
+    test, count = gains.over_baseline(standings)[0], len(standings.candidates)
+    why = "which chance can explain" if test["lead"] > 0 else "which is no better"
+    text = (
+        f"{_guessing(standings)} The best of {counted(count, 'method')} is "
+        f"{_scored(standings, test['method'])}, {why}."
+    )
+    if (least := gains.least_lead(standings)) > max(test["lead"], 0):
+        size = standings.scale.text(least, " points")
+        text += f" These rows cannot show a lead of under {size}, even if it is real."
+    return text
+
+
+def _baseline(standings: Standings) -> Pairs:
+    if not (tests := gains.over_baseline(standings)):
+        return []
+    own, count = tests[0], len(tests)
+    text = _guessing(standings)
+    if standings.is_single or not gains.weakness(standings, tests):
+        allowing = f", allowing for {count} methods tried" * (count > 1)
+        verdict = "significant" if gains.is_gain(own) else "not significant"
+        text += f" The winner leads by {lead(standings, own)}, which is {verdict}"
+        text += f" (p = {p_value(own['p_holm'])}{allowing})."
+    if not gains.is_gain(own) and (sure := [t["method"] for t in tests if gains.is_gain(t)]):
+        text += f" These do beat the baseline: {titles(standings, sure, _NAMED)}."
+    if not standings.is_single:
+        unbeaten = [
+            each.entry["title"] for each in standings.each_alone if not gains.has_winner(each)
+        ]
+        where = f"nothing beats the baseline on {literal(listed(unbeaten, quote=False))}"
+        text += (
+            f" Taking each dataset alone, {where if unbeaten else 'the baseline is beaten on all'}."
+        )
+    if count > 1:
+        text += " The best of many is partly lucky, so expect a little less on new rows."
+    return [("Baseline", text)]
+
+
+def _peers(standings: Standings) -> Pairs:
+    if not (tests := gains.of_winner(standings)):
+        return []
+    peers = [test for test in tests if not gains.is_gain(test)]
+    if len(peers) < len(tests):
+        text = f"{len(peers)} of the {len(tests)} other methods" if peers else "No other method"
+    else:
+        text = f"All {len(tests)} other methods" if tests[1:] else "The only other method"
+    text += f": {titles(standings, [t['rival'] for t in peers], _NAMED)}." if peers else "."
+    if (gap := max((test["lead"] for test in peers), default=0)) > 0:
+        behind = standings.scale.text(gap, " points")
+        text += f" The largest gap to the winner is {behind}."
+    return [("Cannot be told from it", f"{text} {gains.weakness(standings, tests)}".strip())]
+
+
+def _control(standings: Standings) -> Pairs:
+    if (control := standings.results.control) is None:
+        return []
+    if not (tests := gains.over_rivals(standings, control)):
+        return [("Control", f"`{literal(control)}` is not ranked, or has no rival that is.")]
+    text = f"{named(standings, control)}, against {counted(len(tests), 'rival')}"
+    text += ", with Holm's correction over these tests only."
+    for word, holds in ("better", gains.is_gain), ("worse", gains.is_loss):
+        if rivals := [test["rival"] for test in tests if holds(test)]:
+            text += f" It is significantly {word} than {titles(standings, rivals, _NAMED)}."
+    if not any(gains.is_gain(test) or gains.is_loss(test) for test in tests):
+        text += " No difference is significant."
+    return [("Control", f"{text} {gains.weakness(standings, tests)}".strip())]
+
+
+def _splits(entries: list[Row]) -> Pairs:
+    ways = defaultdict(list)
+    for entry in filter(lambda entry: entry.get("split"), entries):
+        ways[entry["split"]].append(entry["title"])
+    if len(ways) > 4:
+        return [("Splits", "The table of the datasets says how each was split.")]
+    return [
+        ("Splits" + f" of {listed(names, 3, quote=False)}" * (len(ways) > 1), literal(way))
+        for way, names in ways.items()
+    ]

@@ -1,0 +1,268 @@
+"""The ranking, its tests, and what did not finish."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+from typing import Literal
+
+from softcut.evaluation import gains as tests
+from softcut.evaluation.metrics import METRICS
+from softcut.evaluation.results import Results, Row
+from softcut.evaluation.scale import Scale
+from softcut.evaluation.standings import BASELINE, Standings
+from softcut.evaluation.statistics import critical_difference, friedman
+from softcut.report.tables import (
+    DATASET,
+    Column,
+    Table,
+    best,
+    one_place,
+    p_value,
+    two_places,
+    whole,
+)
+
+METHOD = [Column("method", None), Column("label", "Method")]
+_MOST_PAIRS_SHOWN = 100
+
+
+def ranking(results: Results, *, every_method: bool = False, metric: str = "") -> Table:
+    standings = Standings(results, every_method=every_method, metric=metric)
+    scale, title = standings.scale, f"The ranking by {standings.scale.title}"
+    if every_method:
+        title += ", on the datasets that every method finished"
+        if standings.datasets in ([], Standings(results, metric=metric).datasets):
+            return Table(title, METHOD, [], ["It would add nothing to the main ranking."])
+    rows = [
+        {"method": method, "label": standings.labels[method], **figures}
+        | _interval(*standings.interval(method), scale.number)
+        for method, figures in standings.figures.to_dict("index").items()
+    ]
+    columns = [Column("place", "#", whole), Column("label", "Method")]
+    columns += [Column("mean_rank", None if standings.is_single else "Mean rank", one_place)]
+    columns += [Column("score", scale.header, scale.number), *_INTERVAL]
+    if kappa := standings.by_kappa:
+        for row in rows:
+            figures = kappa.figures.loc[row["method"]]
+            row |= {"kappa_rank": figures["mean_rank"], "kappa": figures["score"]}
+        columns.append(Column("kappa_rank", "Mean rank by kappa", one_place))
+        columns.append(Column("kappa", kappa.scale.header, kappa.scale.number))
+    for other in (
+        m for m in METRICS.values() if m.beside and m.regression == standings.is_regression
+    ):
+        for row in rows:
+            row[other.name] = other.scale * standings.means(row["method"], other.column).mean()
+            if standings.is_single and other.name == "accuracy":
+                row["accuracy_sd"] = results.summary(
+                    standings.datasets[0], row["method"], other.column, other.scale
+                )[1]
+        shown = Scale(other, can_relate=standings.is_regression and not standings.is_single)
+        is_hidden = other.name == standings.metric.name or shown.is_relative or bool(kappa)
+        columns.append(Column(other.name, None if is_hidden else shown.header, shown.number))
+    used = {
+        stage for method in standings.methods for stage in standings.trials[method]["estimators"]
+    }
+    columns += [
+        Column("cuts", "Cuts" if "partitioner" in used else None, one_place),
+        Column("features", "Features" if "selector" in used else None, one_place),
+        Column("seconds", "CPU (s)", "{:.3f}".format),
+        Column("method", "ID"),
+    ]
+    return Table(title, columns, rows, standings.notes(_ranking_legend(standings)))
+
+
+_INTERVAL = [Column("low", None), Column("high", None), Column("interval", "95% interval")]
+
+
+def _interval(low: float, high: float, number: Callable[[float], str]) -> Row:
+    text = f"{number(low)} to {number(high)}" if low <= high else ""  # one split gives none
+    return {"low": low, "high": high, "interval": text.replace(" ", "\N{NO-BREAK SPACE}")}
+
+
+def _ranking_legend(standings: Standings) -> str:
+    count = len(standings.scores)
+    if standings.is_single:
+        legend = (
+            f"Means over {count} splits, on test rows. The interval has Nadeau and Bengio's "
+            "correction for splits that overlap."
+        )
+    else:
+        legend = (
+            f"Means over {count} datasets, on test rows, in the order of mean rank. The interval "
+            "is for the mean over datasets like these. Cuts, features and time are medians."
+        )
+    legend += " Lower is better." * (standings.metric.sign < 0)
+    legend += " Ties share a place. CPU time is for one fit of all steps."
+    if not standings.is_single and len(standings.methods) > 2:
+        statistic, p = friedman(standings.scores)
+        legend += f" Friedman's test over all methods: χ² = {statistic:.1f}, p = {p_value(p)}."
+    return legend
+
+
+def families(results: Results) -> Table:
+    standings, rows = Standings(results), []
+    for family, methods in standings.families.items():
+        first = standings.mean_ranks(methods).index[0]
+        row = {"family": family, "methods": len(methods), "best": standings.labels[first]}
+        if not standings.is_single:
+            row["statistic"], row["p"] = friedman(standings.scores[methods])
+            row["critical_difference"] = critical_difference(len(methods), len(standings.datasets))
+        rows.append(row)
+    columns = [
+        Column("family", "Family"),
+        Column("methods", "Methods", whole),
+        Column("best", "Best mean rank"),
+        Column("statistic", "Friedman χ²", one_place),
+        Column("p", "p", p_value),
+        Column("critical_difference", "Critical difference", two_places),
+    ]
+    notes = standings.notes(
+        "A family is the methods that end in one model. Friedman's test needs several datasets. "
+        "The critical difference is Nemenyi's, in mean rank, at the 5% level."
+    )
+    return Table("The families of methods", columns, rows, notes, on_page=not standings.is_single)
+
+
+def gains(
+    results: Results, *, over: Literal["baseline", "winner", "control"], metric: str = ""
+) -> Table:
+    """`over` is baseline, for each method's lead on it; or winner or control, for their leads."""
+    standings = Standings(results, metric=metric)
+    scope = "the rows of this table"
+    if over == "baseline":
+        title, found = "Each method against the baseline", tests.over_baseline(standings)
+    elif over == "winner":
+        title = "The winner against each rival"
+        found = tests.of_winner(standings) if tests.has_winner(standings) else []
+        scope = "all pairs of methods, since the same scores picked the winner"
+    else:
+        title = "The control against each rival"
+        found = tests.over_rivals(standings, results.control)
+    table = _tests(standings, title, {"": found}, scope)
+    if over == "baseline" and (fair := standings.by_fair_metric):
+        note = f"Guessing may also gain by this metric, so p asks for a lead in {fair.metric.title}"
+        return replace(table, notes=[*table.notes, f"{note} too."])
+    return table
+
+
+def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
+    standings = Standings(results, metric=metric)
+    scope = "each family in this table, which is the methods that end in one model"
+    if against_plain:
+        return _against_none(standings, scope)
+    found = {family: tests.within(standings, family) for family in standings.families}
+    # The intervals and the winner's tests say all that hundreds of pairs could.
+    on_page = not standings.is_single and sum(map(len, found.values())) <= _MOST_PAIRS_SHOWN
+    return _tests(standings, "All pairs within each family", found, scope, on_page)
+
+
+def _against_none(standings: Standings, scope: str) -> Table:
+    table = _tests(standings, "Each preprocessing against none", tests.by_learner(standings), scope)
+    hidden = ("rival_label", "p") if standings.by_kappa else ("rival_label",)
+    columns = [Column(each.key, None) if each.key in hidden else each for each in table.columns]
+    if kappa := standings.by_kappa:
+        found = {test["method"]: test for test in chain(*tests.by_learner(kappa).values())}
+        for row in table.rows:
+            test = found[row["method"]]
+            test |= _interval(test["low"], test["high"], kappa.scale.number)
+            row |= {
+                f"kappa_{key}": test[key] for key in ("lead", "low", "high", "interval", "p_holm")
+            }
+        columns.append(Column("kappa_lead", "Lead in kappa", kappa.scale.number))
+        columns += [Column(f"kappa_{each.key}", each.header) for each in _INTERVAL]
+        columns.append(Column("kappa_p_holm", "Holm p", p_value))
+    is_partial = any(row["count"] < len(standings.scores) for row in table.rows)
+    partial = ["A pair is tested on the datasets that both finished."] * is_partial
+    return replace(table, columns=columns, notes=[*table.notes, *partial])
+
+
+def _tests(
+    standings: Standings, title: str, found: dict[str, list[Row]], scope: str, on_page: bool = True
+) -> Table:
+    scale, rows = standings.scale, []
+    for family, each in found.items():
+        for test in each:
+            labels = {f"{role}_label": standings.labels[test[role]] for role in ("method", "rival")}
+            interval = _interval(test["low"], test["high"], scale.number)
+            rows.append({"family": family} | test | labels | interval)
+    columns = [
+        Column("family", None),
+        Column("method", None),
+        Column("method_label", "Method"),
+        Column("rival", None),
+        Column("rival_label", "Rival"),
+        Column("lead", scale.lead_header, scale.number),
+        *_INTERVAL,
+        Column("record", "Wins / ties / losses"),
+        Column("p", "p", p_value),
+        Column("p_holm", "Holm p", p_value),
+    ]
+    legend = f"A positive lead means a better {scale.title}. "
+    if standings.is_single:
+        legend += "The test is Nadeau and Bengio's corrected t-test on the splits."
+    else:
+        legend += "The test is Wilcoxon's exact one on the datasets' means, the interval Student's."
+    notes = [f"{legend} Holm's method adjusts p, but not the interval, over {scope}."]
+    if standings.is_single and any(row["rival"] == BASELINE for row in rows):
+        notes.append(
+            "A lead on the baseline may also have to pass what guessing gives on so many rows."
+        )
+    for family, each in found.items():
+        if each and not standings.is_single and (weak := tests.weakness(standings, each)):
+            notes.append(f"For {family}, {weak}" if family else weak)
+    tested = {row["method"] for row in rows}
+    if uncut := [standings.labels[method] for method in standings.uncut if method not in tested]:
+        notes.append(f"Not tested, because the partition has no cut: {', '.join(uncut)}.")
+    return Table(title, columns, rows, standings.notes(*notes), on_page=on_page)
+
+
+def by_dataset(results: Results, *, metric: str = "") -> Table:
+    standings, rows = Standings(results, metric=metric), []
+    chosen, scale = standings.metric, Scale(standings.metric)
+    methods = dict.fromkeys([*standings.figures.index, *standings.trials])
+    # A method's id could be any other key of the row.
+    columns = [Column(f"{chosen.name}:{m}", standings.labels[m], scale.number) for m in methods]
+    for name in standings.tried:
+        row = results.named(name)
+        for method, column in zip(methods, columns, strict=True):
+            if standings.finished(name, method):
+                row |= results.cell(name, method, chosen.column, column.key, chosen.scale)
+        rows.append(row | {"bold": best(row, columns, lowest=chosen.sign < 0)})
+    legend = "Mean ± standard deviation over the splits, on test rows. The best of a row is bold."
+    legend += " An empty cell did not finish." * bool(standings.failures)
+    title, notes = f"{scale.header} on each dataset", standings.notes(legend)
+    return Table(title, [*DATASET, *columns], rows, notes, on_page=len(rows) > 1)
+
+
+def datasets(results: Results) -> Table:
+    rows = []
+    for name, entry in results.datasets.items():
+        row = results.named(name) | entry.get("size", {}) | {"split": entry.get("split")}
+        if (alone := Standings(results, only=name)).candidates:
+            score, winner = alone.figures["score"], alone.candidates[0]
+            row |= {"winner": alone.labels[winner], "score": alone.scale.text(score[winner])}
+            if BASELINE in score:
+                row["baseline"] = alone.scale.text(score[BASELINE])
+                row["beaten"] = "yes" if tests.beats_baseline(alone) else "no"
+        rows.append(row)
+    sizes = [Column(key, key.capitalize(), whole) for key in ("rows", "attributes", "classes")]
+    headers = {"winner": "Best method", "score": "Its score", "baseline": "Baseline"}
+    headers |= {"beaten": "Baseline beaten"}
+    columns = [*DATASET, *sizes, *(Column(key, header) for key, header in headers.items())]
+    columns = [column for column in columns if any(column.key in row for row in rows)]
+    columns.append(Column("split", "Splits" if len({row["split"] for row in rows}) > 1 else None))
+    legend = "Each dataset is judged alone here, with Holm's method over its methods."
+    notes = [*results.missing_notes(list(results.datasets)), legend]
+    return Table("The datasets", columns, rows, notes, on_page=len(rows) > 1)
+
+
+def failures(results: Results) -> Table:
+    standings = Standings(results)
+    rows = [
+        results.named(dataset) | {"method": method, "label": standings.labels[method], "why": why}
+        for (dataset, method), why in standings.failures.items()
+    ]
+    legend = "These have no score and no rank there." if rows else "Every method finished."
+    return Table(
+        "What did not finish", [*DATASET, *METHOD, Column("why", "Reason")], rows, [legend]
+    )

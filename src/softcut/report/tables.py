@@ -1,0 +1,149 @@
+"""A table, and its CSV, Markdown and LaTeX forms."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from softcut.evaluation.files import write_atomically
+from softcut.evaluation.folder import Folder
+from softcut.report.captions import write_caption
+from softcut.report.latex import floats
+from softcut.report.layout import Cell, ShownColumn
+from softcut.tabular import guarded
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` names the value in a row and in the CSV. A value under `key_sd` is shown after ±."""
+
+    key: str
+    # None keeps the column to the CSV.
+    header: str | None
+    # None is for text.
+    show: Callable[[float], str] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row may list some of its keys under `bold`. With no rows, it is left off the page."""
+
+    title: str
+    columns: list[Column]
+    rows: list[dict[str, Any]]
+    notes: list[str] = field(default_factory=list)
+    # False keeps it to its files.
+    on_page: bool = True
+
+
+DATASET = [Column("dataset", None), Column("title", "Dataset")]
+
+
+def one_place(value: float) -> str:
+    return f"{value:z.1f}"
+
+
+def two_places(value: float) -> str:
+    return f"{value:.2f}"
+
+
+def whole(value: float) -> str:
+    return f"{value:.0f}"
+
+
+def significant(value: float) -> str:
+    """Three digits, for figures that span several powers of ten."""
+    return f"{value:,.0f}" if abs(value) >= 99.95 or value == 0 else f"{value:#.3g}"
+
+
+def p_value(value: float) -> str:
+    return f"{value:.4f}" if value >= 1e-4 else f"{value:.1e}"
+
+
+def best(row: dict[str, Any], columns: list[Column], *, lowest: bool = False) -> list[str]:
+    """The key of the row's best figure, and of each that looks the same once it is rounded."""
+    filled = [column for column in columns if not pd.isna(row.get(column.key))]
+    top = (min if lowest else max)((row[column.key] for column in filled), default=0)
+    return [c.key for c in filled if c.show and c.show(row[c.key]) == c.show(top)]
+
+
+def save_table(folder: Folder, name: str, draw: Callable[[], Table]) -> None:
+    table = draw()
+    for suffix, form in {"csv": to_csv, "md": to_markdown, "tex": to_latex}.items():
+        write_atomically(folder.file("tables", f"{name}.{suffix}"), form(table))
+    write_caption(folder, f"table_{name}", [table.title, *table.notes])
+
+
+def to_csv(table: Table) -> str:
+    """Unrounded numbers. The notes follow the rows, in a last column of their own."""
+    keys = []
+    for column in table.columns:
+        spread = f"{column.key}_sd"
+        keys += [column.key, spread] if any(spread in row for row in table.rows) else [column.key]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*keys, "note"])
+    for row in [*table.rows, *({"note": note} for note in table.notes)]:
+        writer.writerow([_csv_cell(row.get(key)) for key in [*keys, "note"]])
+    return text.getvalue()
+
+
+def to_markdown(table: Table) -> str:
+    columns = shown(table)
+    grid = tabulate(
+        zip(*(map(_markdown_cell, column.cells) for column in columns), strict=True),
+        [markdown_text(column.header) for column in columns],
+        "pipe",
+        disable_numparse=True,
+        colalign=["left" if c.is_text else "right" for c in columns] if table.rows else None,
+    )
+    title = f"**{markdown_text(table.title)}**"
+    return "\n\n".join([title, grid, *map(markdown_text, table.notes)]) + "\n"
+
+
+def to_latex(table: Table) -> str:
+    return floats(table.title, shown(table), table.notes)
+
+
+def shown(table: Table) -> list[ShownColumn]:
+    return [
+        ShownColumn(
+            column.header,
+            [Cell(_text(row, column), column.key in row.get("bold", ())) for row in table.rows],
+            is_text=column.show is None,
+        )
+        for column in table.columns
+        if column.header is not None
+    ]
+
+
+def _text(row: dict[str, Any], column: Column) -> str:
+    value, spread = row.get(column.key), row.get(f"{column.key}_sd")
+    if value is None or pd.isna(value):
+        return ""
+    if column.show is None:
+        return " ".join(str(value).split())
+    return column.show(value) + (
+        "" if spread is None or pd.isna(spread) else f" ± {column.show(spread)}"
+    )
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return guarded(value)
+    return "" if pd.isna(value) else value
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
+
+
+def _markdown_cell(cell: Cell) -> str:
+    return (
+        f"**{markdown_text(cell.text)}**" if cell.bold and cell.text else markdown_text(cell.text)
+    )

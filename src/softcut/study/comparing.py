@@ -1,0 +1,178 @@
+"""`softcut.compare`, and the config that it shares with the command of that name."""
+
+import shutil
+import tempfile
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping
+from functools import partial
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_random_state
+
+from softcut.evaluation.comparison import Comparison
+from softcut.evaluation.files import RunError
+from softcut.evaluation.method import Stage, Trial
+from softcut.evaluation.standings import BASELINE
+from softcut.study import running
+from softcut.study.config.checks import load_config
+from softcut.study.config.files import ROOT, merged, read_yaml
+from softcut.study.config.trials import seed_of, suits
+from softcut.study.data.own import OwnTable
+from softcut.study.jobs.planning import Jobs
+from softcut.tabular import frame_to_split
+
+STUDY = "benchmark"
+# Seeds come from names, so a lone table scores the same whatever it is called.
+LONE_TABLE = "mine"
+
+
+def comparison_jobs(
+    place: Path,
+    datasets: dict[str, dict[str, Any]],
+    layers: Iterable[Mapping[str, Any]] = (),
+    plan: Mapping[str, int | None] = {},
+    seed: int | None = None,
+    **study: Any,
+) -> Jobs:
+    """The benchmark on these datasets, with the default methods and `layers` over its config.
+
+    Over those go the seed, the `plan`'s parameters and the keys of the `study`, where not None.
+    """
+    packaged = (read_yaml(ROOT / name) for name in ("data/catalogue.yaml", "config.yaml"))
+    content = merged(*packaged, {"studies": {STUDY: {"methods": ["default"]}}}, *layers)
+    study, params = ({k: v for k, v in each.items() if v is not None} for each in (study, plan))
+    study |= {"datasets": list(datasets), "ranking": True}
+    if "methods" in study:  # which are then the only ones
+        study["blocks"] = {}
+    entry: dict[str, Any] = (content["studies"][STUDY] or {}) | study
+    changes = {"datasets": datasets, "seed": content["seed"] if seed is None else seed}
+    changes["plans"] = {entry.get("plan"): {"params": params}} if params else {}
+    # An entry of the user's under the same name is removed first, or it would be merged in.
+    content = merged(content, {"datasets": dict.fromkeys(datasets)}, changes)
+    content["studies"] = {STUDY: entry}
+    return Jobs(load_config(content), ROOT, place)
+
+
+def compare(
+    X: Any,
+    y: Any,
+    methods: Iterable[str] | Mapping[str, Any] | str | None = None,
+    *,
+    groups: Any = None,
+    times: Any = None,
+    metric: str | None = None,
+    cv: Any = None,
+    random_state: Any = 0,
+    n_jobs: int | None = -1,
+    **options: Any,
+) -> Comparison:
+    """Rank methods by cross-validation, all on the same splits and beside a constant baseline.
+
+    The scores are those that `softcut compare` gives for the same table in a file. A method that
+    fails or crashes is recorded in `failures`, and the others go on.
+
+    Parameters
+    ----------
+    X : DataFrame or array of shape (n_rows, n_features)
+        Numbers, categories, text and missing values may be mixed.
+    y : array of shape (n_rows,), or the name of a column of X
+        Classes or a quantity.
+    methods : list of str, dict or "all", optional
+        IDs such as "mdlp+svm", or a dict of names and scikit-learn estimators. A pipeline gets the
+        table as it is, and any other estimator gets it scaled, imputed and one-hot encoded. The
+        default is 16 quick methods.
+    groups : array of shape (n_rows,), a column's name or "none", optional
+        Rows of one group stay on one side of each split. By default groups are looked for.
+    times : array of shape (n_rows,), a column's name, "rows" or "none", optional
+        Models are tested only on later rows. By default an order in time is looked for.
+    metric : str, optional
+        What to rank by: one of softcut's metrics, or the name of a scikit-learn scorer. The
+        default is balanced accuracy, and RMSE for a quantity.
+    cv : int, splitter or iterable of (train, test), optional
+        A number of folds, or the splits. The default is 5 folds, repeated 3 times.
+    random_state : int, RandomState or None, default 0
+        Seeds the splits, and each estimator that has no seed of its own.
+    n_jobs : int or None, default -1
+        How many processes fit at once, as in joblib. The scores do not depend on it.
+    **options
+        `nominal`, `numeric`, `drop`, `missing` and `regression`, as for a file.
+
+    Returns
+    -------
+    Comparison
+        With the `ranking`, the `winner`, and each method as a pipeline.
+    """
+    table = frame_to_split(X, y, groups=groups, times=times, **options)
+    for warning in table.warnings:
+        warnings.warn(warning, stacklevel=2)
+    is_count, is_splitter = isinstance(cv, Integral), hasattr(cv, "split")
+    folds = [] if cv is None or is_count or is_splitter else list(cv)
+    own = OwnTable.with_folds(table, folds, options.get("missing", ()))
+    given = dict(methods) if isinstance(methods, Mapping) else {}
+    listed = (
+        methods.split(",")
+        if isinstance(methods, str)
+        else ["default"]
+        if methods is None
+        else [*methods]
+    )
+    if not listed or not (given or all(isinstance(each, str) for each in listed)):
+        raise RunError("`methods` needs at least one ID, or a dict of names and estimators.")
+    entry = {"path": "", "title": "the table", "regression": table.y.dtype.kind == "f"}
+    is_seed = isinstance(random_state, Integral)
+    place = Path(tempfile.mkdtemp(prefix="softcut-"))
+    remove = partial(shutil.rmtree, place, ignore_errors=True)
+    try:
+        jobs = comparison_jobs(
+            place,
+            {LONE_TABLE: entry},
+            plan={"n_splits": int(cv), "n_repeats": 1} if is_count else {},
+            seed=int(random_state if is_seed else check_random_state(random_state).randint(2**31)),
+            methods=[] if given else listed,
+            metric=metric,
+        )
+        trials = jobs.trials[STUDY]
+        trials += [_own_trial(jobs, trials[-1], *each) for each in given.items()]
+        if is_splitter:
+            plan = Stage.of(cv, seed=trials[0].plan.seed).model_copy(update={"params": {}})
+            trials[:] = [trial.model_copy(update={"plan": plan}) for trial in trials]
+        jobs.check_table(LONE_TABLE, own)
+        running.evaluate(jobs, STUDY, {LONE_TABLE: own}, n_jobs)
+        found = Comparison(place)
+    except BaseException:
+        remove()
+        raise
+    weakref.finalize(found, remove)
+    found._given = {trial.name: trial.method for trial in trials}
+    found._draw = partial(running.draw, jobs, STUDY)
+    for method, why in found.failures.items():
+        warnings.warn(f"{method} has no score. {why}", stacklevel=2)
+    return found
+
+
+def _own_trial(jobs: Jobs, baseline: Trial, name: str, estimator: Any) -> Trial:
+    """The baseline's trial, with the user's estimator as its model."""
+    if not isinstance(name, str) or name in ("", BASELINE):
+        raise RunError(f"Each name in `methods` must be a text other than {BASELINE!r}: {name!r}.")
+    if isinstance(estimator, type) or not (
+        hasattr(estimator, "fit") and hasattr(estimator, "predict")
+    ):
+        raise RunError(f"methods[{name!r}] must be an estimator object that can fit and predict.")
+    config, inner = jobs.config, getattr(estimator, "get_params", dict[str, Any])().values()
+    plan = config.plans[str(config.studies[STUDY].plan)]
+    stage = Stage.of(
+        estimator,
+        name=name,
+        seed=seed_of(config, LONE_TABLE, plan, type(estimator)),
+        one_seed=True,
+        encoding="raw" if any(isinstance(e, Pipeline) for e in (estimator, *inner)) else "auto",
+    )
+    if not suits(stage, regression := config.datasets[LONE_TABLE].regression):
+        kinds = ("classifier", "a quantity") if regression else ("regressor", "classes")
+        raise RunError("{} is a {}, but y has {}. Set `regression` if not.".format(name, *kinds))
+    method = baseline.method.model_copy(update={"stages": {"model": stage}})
+    return baseline.model_copy(update={"name": name, "method": method})

@@ -1,0 +1,72 @@
+"""Finds the function that draws a table or figure, by its short name, and checks its parameters."""
+
+import importlib.util
+import inspect
+import pkgutil
+from functools import cache
+from typing import Any
+
+from softcut.evaluation.files import RunError
+from softcut.evaluation.importing import path_of, resolve
+from softcut.evaluation.method import Call
+from softcut.evaluation.metrics import METRICS, metric_named
+from softcut.study.config.errors import ConfigError, blaming, check_known
+from softcut.study.config.schema import Config
+
+_RESULT = {"tables": "Table", "figures": "Figure"}
+_SHARED = {"ranking": "softcut.report.ranking", "readings": "softcut.study.readings"}
+
+
+@cache
+def _functions(package: str, kind: str) -> dict[str, str]:
+    """The paths of the public functions that draw from results, in one of our packages."""
+    home, found = _SHARED.get(package, f"softcut.study.{package}"), {}
+    places = importlib.import_module(home).__path__ if importlib.util.find_spec(home) else []
+    for module in pkgutil.iter_modules(places, f"{home}."):
+        for name, each in inspect.getmembers(importlib.import_module(module.name), callable):
+            hints = getattr(each, "__annotations__", {}) if name[0] != "_" else {}
+            if "results" in hints and getattr(hints.get("return"), "__name__", 0) == _RESULT[kind]:
+                found[name] = path_of(each)
+    return found
+
+
+def exhibits_of(config: Config, study: str, kind: str) -> dict[str, Call]:
+    """A short name is a paper's own or a shared one. `ranking.datasets` says which is meant."""
+    found = {}
+    for name, entry in getattr(config.studies[study], kind).items():
+        key, path = f"studies.{study}.{kind}.{name}", entry.path or name
+        package, _, short = path.rpartition(".")
+        if not package:
+            packages = [study] * config.studies[study].is_of_a_paper + [*_SHARED]
+            known = {k: v for each in packages[::-1] for k, v in _functions(each, kind).items()}
+            check_known(key, [short], known, kind[:-1])
+            path = known[short]
+        elif package.isidentifier() and ":" not in path:
+            path = _functions(package, kind).get(short, path)
+        with blaming(f"{key}.path", Exception, SystemExit, prefix=f"cannot import {path!r}: "):
+            signature = inspect.signature(resolve(path))
+        _check(f"{key}.params", config, study, signature, entry.params)
+        found[name] = Call(path=path, params=entry.params)
+    return found
+
+
+def _check(key: str, config: Config, study: str, signature: Any, params: dict[str, Any]) -> None:
+    check_known(key, params, signature.parameters, "parameter")
+    with blaming(key, TypeError):
+        signature.bind(None, **params)
+    for name, value in params.items():
+        wanted = signature.parameters[name].annotation
+        if wanted in (bool, int, str) and not isinstance(value, wanted):
+            problem = f"expected a value of type {wanted.__name__}, got {value!r}."
+            raise ConfigError(f"{key}.{name}", problem)
+        if options := [each for each in getattr(wanted, "__args__", ()) if isinstance(each, str)]:
+            check_known(f"{key}.{name}", [str(value)], options, "value")
+    check_known(key, filter(None, [params.get("dataset")]), config.datasets, "dataset")
+    if metric := params.get("metric"):
+        entry = config.studies[study]
+        with blaming(f"{key}.metric", RunError):
+            asked, own = metric_named(metric), entry.metric and metric_named(entry.metric)
+        if asked.name not in (*METRICS, getattr(own, "name", "")):
+            raise ConfigError(f"{key}.metric", f"{metric} is scored only as the study's `metric`.")
+        if all(config.datasets[d].regression != asked.regression for d in entry.all_datasets):
+            raise ConfigError(f"{key}.metric", f"{metric} cannot score this study's targets.")

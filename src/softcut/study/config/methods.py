@@ -1,0 +1,52 @@
+"""Reads a list of methods. An ID names estimators, as PARTITIONER+SELECTOR+MODEL or fewer."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from softcut.evaluation.importing import resolve
+from softcut.evaluation.method import Role
+from softcut.study.config.errors import ConfigError, check_known
+from softcut.study.config.schema import Config
+
+# The name of the estimator in each of a method's stages.
+Stages = dict[Role, str]
+
+
+def methods_in(key: str, config: Config, entries: Iterable[str], *seen: str) -> dict[str, Stages]:
+    """An entry is an ID, or a name from the config's `methods` for an ID or for a list of entries.
+
+    In an ID, `a|b` stands for each of the two, and `none` skips a stage.
+    """
+    found: dict[str, Stages] = {}
+    for entry in entries:
+        if entry in config.methods and entry not in seen:
+            named = config.methods[entry]
+            listed = [named] if isinstance(named, str) else named
+            inner = methods_in(f"methods.{entry}", config, listed, entry, *seen)
+            is_alias = isinstance(named, str) and len(inner) == 1
+            found |= dict.fromkeys([entry], *inner.values()) if is_alias else inner
+            continue
+        for *first, model in product(*(part.split("|") for part in entry.split("+"))):
+            names = [*(name.strip() for name in first if name.strip() != "none"), model.strip()]
+            if not first:
+                check_known(key, names, [*config.estimators, *config.methods], "method")
+            found["+".join(names)] = _stages(key, config, names)
+    return found
+
+
+def _stages(key: str, config: Config, names: list[str]) -> Stages:
+    check_known(key, names, config.estimators, "estimator")
+    *first, model = (resolve(config.estimators[name].path) for name in names)
+    roles: list[Role] = ["selector" if hasattr(c, "get_support") else "partitioner" for c in first]
+    method = "+".join(names)
+    if not hasattr(model, "predict"):
+        raise ConfigError(key, f"{method} must end in a model, but {names[-1]} cannot predict.")
+    if roles != sorted(set(roles)):
+        raise ConfigError(key, f"{method} may have a partitioner, then a selector, then a model.")
+    if config.estimators[names[-1]].raw and "partitioner" in roles:
+        raise ConfigError(key, f"{names[-1]} is raw, so {names[0]} would go unused.")
+    for role, name in zip(roles, names, strict=False):
+        unused = {"bins", "first_splits", *["raw"] * (role == "partitioner")}
+        if given := unused & config.estimators[name].model_dump(exclude_defaults=True).keys():
+            raise ConfigError(f"estimators.{name}.{min(given)}", f"it has no effect on a {role}.")
+    return dict(zip([*roles, "model"], names, strict=True))

@@ -1,1 +1,0 @@
-"""Writes tables and figures, for any study."""

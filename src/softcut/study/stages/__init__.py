@@ -1,1 +1,0 @@
-"""The work of each rule, from splits to significance tests."""
