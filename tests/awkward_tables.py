@@ -1,6 +1,6 @@
 """Tables that are hard to set."""
 
-from softcut.study.report.tables import Column, Table, best, one_place
+from softcut.report.tables import Column, Table, best, one_place
 
 NAMES = [
     r"=a_b | <i>$5 & 10% #1 ~^\input{x} ^^M",

@@ -13,6 +13,7 @@ FIRST = (
     "tests/cli/test_reproduce.py",
     "tests/cli/test_compare.py",
     "tests/study/",
+    "tests/evaluation/",
     "tests/workflow/",
     "tests/test_",
 )

@@ -2,18 +2,15 @@
 
 import copy
 import io
-from pathlib import Path
 
 import pandas as pd
 from project import NO_READINGS, ROOT, config, only
 
+from softcut.report.tables import to_csv
 from softcut.study.config.checks import load_config
-from softcut.study.jobs.settings import Jobs
-from softcut.study.paths import results_of
-from softcut.study.report.tables import to_csv
+from softcut.study.jobs.planning import Jobs
+from softcut.study.jobs.scores import write_scored
 from softcut.study.results import Results
-from softcut.study.stages.scores import write_study
-from softcut.study.stages.significance import write_tests_and_verdicts
 
 
 def made_up_results(folder, study, scores_of, missing=(), changes=(), readings_of=None):
@@ -23,9 +20,9 @@ def made_up_results(folder, study, scores_of, missing=(), changes=(), readings_o
     the study has its readings and verdicts too.
     """
     others = {"studies": only(study)} | ({} if readings_of else NO_READINGS)
-    jobs = Jobs(load_config(config(others, *changes)), ROOT)
-    settings, judging = copy.deepcopy(jobs.scores(study)), jobs.significance(study)
-    published, sample = judging["published"], settings["readings"].get("sample", {})
+    jobs = Jobs(load_config(config(others, *changes)), ROOT, folder)
+    settings, judging = copy.deepcopy(jobs.scores(study).settings), jobs.significance(study)
+    published, sample = judging.settings["published"], settings["readings"].get("sample", {})
     evaluations = {name: {} for name in settings["datasets"] if name not in missing}
     for name in evaluations:
         size = {"attributes": 30} | published.get("datasets", {}).get(name, {}).get("size", {})
@@ -41,12 +38,10 @@ def made_up_results(folder, study, scores_of, missing=(), changes=(), readings_o
             failure, metrics = (scores, []) if isinstance(scores, str) else (None, scores)
             key = trial.get("key", trial["method"])
             evaluations[trial["dataset"]][key] = {"failure": failure, "metrics": metrics}
-    files = {role: str(folder / Path(path).name) for role, path in results_of(study).items()}
-    written = {role: files[role] for role in ("scores", "reading_scores", "summary")}
-    write_study(evaluations, **written, **settings)
-    del judging["depends_on"]
-    write_tests_and_verdicts(**files, readings=folder / "readings.csv", **judging)
-    return Results(**files, published=published)
+    del settings["available"]
+    write_scored(found=evaluations, **settings)
+    judging()
+    return Results(jobs.folder(study), published)
 
 
 def rows(table, *index):

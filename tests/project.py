@@ -4,7 +4,6 @@ import contextlib
 import copy
 import hashlib
 import inspect
-import json
 import os
 import re
 import shutil
@@ -21,8 +20,8 @@ import psutil
 import yaml
 from snakemake.utils import update_config
 
-from softcut.study import paths
-from softcut.study.importing import resolve
+from softcut.evaluation.importing import resolve
+from softcut.evaluation.isolation import Worker, _told
 
 ROOT = Path(__file__).parents[1]
 SMOKE = ROOT / "tests" / "smoke.yaml"
@@ -92,63 +91,39 @@ def source_of(name):
 
 
 def own_table(folder, frame, study=(), **dataset):
-    """Changes that point the benchmark at `frame`, whose target is y. `study` replaces keys."""
+    """Changes that point the benchmark at `frame`, whose target is y. `study` has more keys."""
     frame.to_csv(folder / "mine.csv", index=False)
-    study = dict(study)
-    if "blocks" in study:
-        usual = config()["studies"]["benchmark"]["blocks"]
-        study["blocks"] = dict.fromkeys(usual) | study["blocks"]
     return {
         "datasets": {"mine": {"path": "mine.csv", "target": "y", **dataset}},
-        "studies": only("benchmark") | {"benchmark": {"datasets": ["mine"], **study}},
+        "studies": only("benchmark") | {"benchmark": {"datasets": ["mine"], **dict(study)}},
     }
 
 
+def without_workers():
+    """Fits run in this process, which spares starting another."""
+
+    def run(_, work, *labels):
+        try:
+            return work()
+        except Exception as error:
+            raise _told(error) from error
+
+    return patch.object(Worker, "run", run)
+
+
 def run_here(folder, *changes, study="benchmark", isolated=False):
-    """The jobs from `table` to `scores`, without Snakemake, and by default in this process."""
+    """The jobs from `table` to `significance`, without Snakemake."""
+    from softcut.study import running
     from softcut.study.config.checks import load_config
-    from softcut.study.jobs.settings import Jobs
+    from softcut.study.jobs.planning import Jobs
     from softcut.study.results import Results
-    from softcut.study.stages import folds
 
-    def job(function, settings, **files):
-        settings = json.loads(json.dumps(settings))
-        settings.pop("depends_on", None)
-        resolve(f"softcut.study.{function}")(**settings, **files)
-        for remembered in folds.loaded_table, folds._rows:  # which last for one job
-            remembered.cache_clear()
-
-    inline = patch("softcut.study.stages.isolation.Worker.run", lambda _, work, *labels: work())
-    (folder / "results" / study / "predictions").mkdir(parents=True, exist_ok=True)
-    with contextlib.chdir(folder), contextlib.nullcontext() if isolated else inline:
-        jobs, scored = Jobs(load_config(config(*changes)), ROOT), {}
-        jobs.try_own_files()
-        for name in jobs.datasets_of(study):
-            out = f"results/{study}/{{}}/{name}.json".format
-            read = {"table": f"results/datasets/{name}.csv"}
-            job("data.table_file.make_table", jobs.datasets.table(name), description="", **read)
-            read["splits"] = out("splits")
-            job("stages.splits.write_splits", jobs.splits(study, name), **read)
-            for rule in "fuzzify", "discretize", "select":
-                job(
-                    "stages.fits.write_fits", jobs.fits(rule, study, name), result=out(rule), **read
-                )
-                if rule == "discretize":
-                    read["partitions"] = [out("fuzzify"), out("discretize")]
-            made = {"predictions": out("predictions"), "evaluations": out("evaluations")}
-            settings = jobs.fits("evaluate", study, name) | {"selections": [out("select")]}
-            job("stages.fits.write_predictions", settings, **read, **made)
-            scored = {kind: [*scored.get(kind, []), path] for kind, path in made.items()}
-        files = {role: paths.results_of(study)[role] for role in ("scores", "summary")}
-        others = paths.results_of(study)["reading_scores"]
-        job(
-            "stages.scores.write_scores",
-            jobs.scores(study),
-            reading_scores=others,
-            **files,
-            **scored,
-        )
-        return Results(**files)
+    with contextlib.chdir(folder), contextlib.nullcontext() if isolated else without_workers():
+        jobs = Jobs(load_config(config(*changes)), ROOT, folder)
+        for name, table in jobs.datasets.own_tables():
+            jobs.check_table(name, table)
+        running.evaluate(jobs, study, {})
+        return Results(jobs.folder(study))
 
 
 class Workflow:

@@ -7,6 +7,7 @@ import yaml
 
 from softcut.cli import comparing, workflow
 from softcut.cli.main import main
+from softcut.study import running
 
 
 class Outcome(NamedTuple):
@@ -47,27 +48,32 @@ def softcut(capsys):
 def calls(monkeypatch):
     """The arguments that Snakemake would have got."""
     found = []
-    monkeypatch.setattr(workflow, "run_snakemake", lambda words, read=None: found.append(words))
+    monkeypatch.setattr(workflow, "run_snakemake", found.append)
+    return found
+
+
+@pytest.fixture
+def planned(monkeypatch):
+    """The jobs that `compare` would have run."""
+    found = []
+    monkeypatch.setattr(running, "evaluate", lambda jobs, *_, **__: found.append(jobs))
+    monkeypatch.setattr(running, "draw", lambda *_: None)
     monkeypatch.setattr(comparing, "_outcome", lambda *_: [])
     return found
 
 
 @pytest.fixture
 def compare(softcut, monkeypatch):
-    """Runs `softcut compare` on a small grid, with the jobs up to the scores in this process."""
+    """Runs `softcut compare` on a few models, in this process and with no report."""
 
-    def run_here(words, read):
-        folder = Path(words[1].removeprefix("--directory="))
-        project.run_here(folder, yaml.safe_load((folder / "config.yaml").read_bytes()))
-
-    def run(line, estimators=None, **grid):
-        blocks = dict.fromkeys(project.config()["studies"]["benchmark"]["blocks"])
-        blocks["mine"] = {"grid": {"models": ["tree"]} | grid}
-        settings = {"estimators": estimators or {}, "studies": {"benchmark": {"blocks": blocks}}}
-        Path("small.yaml").write_text(yaml.safe_dump(settings))
-        outcome = softcut(f"compare --configfile small.yaml {line}")
+    def run(line, estimators=None, models=("tree",)):
+        Path("small.yaml").write_text(yaml.safe_dump({"estimators": estimators or {}}))
+        with project.without_workers():
+            outcome = softcut(
+                f"compare --configfile small.yaml --cores 1 {line} --methods", ",".join(models)
+            )
         assert outcome.status == 0, outcome.err
         return outcome
 
-    monkeypatch.setattr(workflow, "run_snakemake", run_here)
+    monkeypatch.setattr(running, "draw", lambda *_: None)
     return run

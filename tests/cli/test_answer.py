@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from softcut.study.benchmark.advice import which_method
+from softcut.evaluation.folder import Folder
+from softcut.report.ranking.advice import which_method
 from softcut.study.results import Results
 
 NOTHING = "Nothing beats the baseline: "
@@ -132,7 +133,7 @@ def test_keels_folds_are_one_table_with_those_splits(compare):
             Path(f"keel/t-5-{fold + 1}{part}.dat").write_text(text)
     out = compare("keel").out
     assert out.splitlines()[1].startswith("Winner: CART")  # after the warning that a defines y
-    assert "as in the 5 pairs of KEEL files" in out
+    assert "as in the 5 given pairs" in out
     assert compare(" ".join(map(str, Path("keel").iterdir()))).out.endswith(
         "Report: t-5.comparison/results/report.html\n"
     )
@@ -145,7 +146,7 @@ def test_the_page_shows_the_best_readable_model_and_what_it_gives_up(compare, mo
     small = {"path": "softcut.C45Classifier", "title": "Small tree", "readable": True}
     compare("t.csv --target y", {"small": small}, models=["small", "logistic"])
     monkeypatch.chdir("t.comparison")
-    results = Results("results/benchmark/scores.csv", "results/benchmark/study.json")
+    results = Results(Folder())
     said = dict(which_method(results))
     gap = 100 * results.differences("mine", "logistic", "small").mean()
     assert f"it gives up {gap:.1f} points (95% interval" in said["The best readable model"]

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 
 from softcut import Partition
+from softcut.evaluation.files import RunError
 from softcut.study.config.datasets import OwnDataset
 from softcut.study.data.own import write_own_table
-from softcut.study.files import JobError
 
 APPLY = "discretize new.csv --partition old.partition.json --output -"
 KEEL = (
@@ -104,29 +103,27 @@ def test_written_classes_keep_their_spellings(softcut, output):
 
 @pytest.mark.parametrize("command", ["discretize", "discretize --method fcm", "select", "compare"])
 class TestEachCommand:
-    def test_takes_the_roles_from_keel(self, softcut, calls, command):
+    def test_takes_the_roles_from_keel(self, softcut, planned, command):
         Path("t.dat").write_text(KEEL)
         status, _, err = softcut(f"{command} t.dat")
         assert status == 0
         assert "Read 1 column as numeric: 'x'." in err
 
-    def test_names_a_flag_that_settles_a_doubt(self, softcut, calls, plants, command):
+    def test_names_a_flag_that_settles_a_doubt(self, softcut, planned, plants, command):
         plants.write_text(plants.read_text("utf-8") + "Mean,29.25,2,,\n", "utf-8")
         line = f"{command} plants.csv --target species"
         assert "set the --skip option to 42" in softcut(line).err
         assert softcut(line, "--skip", 42).status == 0
 
 
-def test_compare_passes_the_options_to_the_workflow(softcut, calls):
-    softcut("compare plants.csv --target species --header 1 --skip 2-3 --keep 41 --quote none")
-    entry = yaml.safe_load(Path("plants.comparison/config.yaml").read_bytes())["datasets"]["mine"]
-    write_own_table(Path("t.csv"), **OwnDataset(**entry | {"path": "plants.csv"}).reading)
-    assert len(pd.read_csv("t.csv")) == 38
+def test_compare_reads_by_its_options(compare):
+    compare("plants.csv --target species --header 1 --skip 2-3 --keep 41 --quote none")
+    assert len(pd.read_csv("plants.comparison/results/datasets/mine.csv")) == 38
 
 
 def test_a_dataset_in_the_config_needs_a_target_unless_the_file_has_one():
     Path("t.dat").write_text(KEEL)
     write_own_table(Path("t.csv"), **OwnDataset(path="t.dat").reading)
     assert pd.read_csv("t.csv").columns.tolist() == ["x", "kind"]
-    with pytest.raises(JobError, match="Name the column to predict with the `target` option"):
+    with pytest.raises(RunError, match="Name the column to predict with the `target` option"):
         write_own_table(Path("t.csv"), **OwnDataset(path="plants.csv", skip=2).reading)

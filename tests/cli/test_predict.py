@@ -1,10 +1,14 @@
 import csv
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
+from sklearn.model_selection import cross_val_score
+
+from softcut.study.comparison import Comparison
 
 PREDICT = "predict t.comparison new.csv"
 NEW = "weight,town,note\n60 kg,Ely,=1+1\n95 kg,Ayr,007\n"
@@ -103,7 +107,7 @@ def test_each_of_several_tables_has_its_own_winner_or_none(compare, softcut, tab
     table.assign(y=np.random.default_rng(1).permutation(table["y"])).to_csv("u.csv", index=False)
     out = compare("u.csv t.csv --target y --missing=-999 --output t.comparison").out
     assert "nothing beats the baseline on u.csv" in out
-    assert "with --dataset: 'u.csv', 't.csv'" in softcut(PREDICT).err
+    assert "with the --dataset option: 'u.csv', 't.csv'" in softcut(PREDICT).err
     status, _, err = softcut(PREDICT, "--dataset", "u")
     assert (status, Path("new.predicted.csv").exists()) == (1, False)
     assert "Nothing beat the baseline" in err
@@ -112,3 +116,16 @@ def test_each_of_several_tables_has_its_own_winner_or_none(compare, softcut, tab
     command = out.partition("own winner: softcut ")[2].splitlines()[0]
     assert softcut(command.replace("NEW_FILE", "new.csv"), "--force").status == 0
     assert [row["predicted"] for row in rows()] == ["small", "'=big"]
+
+
+def test_a_folder_of_the_release_gives_its_predictions_and_scores(softcut):
+    """The release's `compare` wrote the folder, and its `predict` the expected classes."""
+    shutil.copytree(Path(__file__).with_name("released"), ".", dirs_exist_ok=True)
+    found = Comparison("plants.comparison")
+    for method, expected in pd.read_csv("predicted.csv").items():
+        assert softcut("predict plants.comparison plants.csv --force --method", method).status == 0
+        assert [row["predicted"] for row in rows("plants.predicted.csv")] == expected.tolist()
+        pipeline = found.estimator(method)
+        scores = cross_val_score(pipeline, found.X, found.y, cv=found.folds, scoring=found.scorer)
+        assert scores == pytest.approx(found.scores(method)), method
+    assert found.winner == found.ranking.index[0]

@@ -5,8 +5,8 @@ import yaml
 from browser import abbreviations
 from project import ROOT, config
 
-from softcut.study.report.glossary import Glossary
-from softcut.study.report.pages import TEMPLATES
+from softcut.report.glossary import Glossary
+from softcut.report.pages import TEMPLATES
 
 MEANINGS = {
     "OFP": "optimized partitions.",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import chdir
+from unittest.mock import patch
 
 import pytest
 from awkward_tables import NAMES, wide
@@ -10,13 +10,15 @@ from browser import opened, printed, unexplained
 from matplotlib.figure import Figure
 from project import ROOT, config, only
 
+from softcut.evaluation.files import write_atomically
+from softcut.evaluation.folder import Folder
+from softcut.evaluation.method import Call
+from softcut.report.figures import blank_figure
+from softcut.report.markup import literal
+from softcut.report.tables import Column, Table, shown, to_csv, to_latex
+from softcut.study import reporting
 from softcut.study.config.checks import load_config
-from softcut.study.files import write_atomically
-from softcut.study.jobs.settings import Jobs
-from softcut.study.report.advice import literal
-from softcut.study.report.figures import blank_figure, write_figures
-from softcut.study.report.pages import write_report
-from softcut.study.report.tables import Column, Table, shown, to_csv, to_latex
+from softcut.study.jobs.planning import Jobs
 
 # The benchmark's table by dataset is the widest of a full run, and the pairs are the longest.
 WIDEST = wide(45, 12, NAMES[:2])
@@ -83,7 +85,7 @@ def figure(results, is_blank):
     return blank_figure("Nothing", ["No data."]) if is_blank else Figure(figsize=(2, 1))
 
 
-def advice(results):
+def advice(results, command):
     winner = f"SVM on {literal('<b>`x`</b>')}, with `--drop {literal('<i>')}`."
     gains = Table("It does.", [Column("a", "Learner")], [{"a": "R&D & MDLP"}])
     return [("Winner", winner), ("Does it help?", gains), ("Next", COMMAND)]
@@ -93,28 +95,32 @@ def write(folder, paper, settings):
     """The report of one study, which has a paper or none."""
 
     def calls(function, **params):
-        return {name: {"path": f"{__name__}.{function}", "params": p} for name, p in params.items()}
+        return {name: Call(path=f"{__name__}.{function}", params=p) for name, p in params.items()}
 
     dataset = {"title": "<my>.csv", "available": True, "notes": [], "sha256": {}}
     dataset |= {"credit": None, "licence": None}
-    trial = {"method": "mdlp+svm", "dataset": "d", "varied": [], "estimators": {"model": "svm"}}
-    files = {
-        "summary": {"datasets": {"d": dataset}, "trials": [trial], "seed": 0, "versions": {}},
-        "verdicts": CLAIMS if paper else [],
-        "scores": "",
+    trial = {
+        "method": "mdlp+svm",
+        "dataset": "d",
+        "estimators": {"partitioner": "mdlp", "model": "svm"},
     }
-    sources = {role: role for role in files}
+    files = {
+        "study.json": {"datasets": {"d": dataset}, "trials": [trial], "seed": 0, "versions": {}},
+        "verdicts.json": CLAIMS if paper else [],
+        "scores.csv": "",
+    }
+    at = Folder(folder, "s")
+    for name, content in files.items():
+        write_atomically(at.beside_scores(name), json.dumps(content))
     figures = calls("figure", readings={"is_blank": False}, blank={"is_blank": True})
-    study = {"title": "Study", "paper": paper, "sources": sources, "figures": list(figures)}
-    study |= {"tables": calls("table", **{name: {"name": name} for name in TABLES})}
-    study |= calls("advice", advice={})
-    with chdir(folder):
-        for role, content in files.items():
-            write_atomically(role, json.dumps(content))
-        write_figures(study="s", calls=figures, sources=sources)
-        outputs = {"page": "report.html", "summary": "README.md"}
-        write_report(**outputs, studies={"s": study}, config=settings, changed=[])
-    return folder / "report.html"
+    reporting.write_exhibits(at, {}, figures, Call(path="softcut.report.figures.save_figure"))
+    tables = calls("table", **{name: {"name": name} for name in TABLES})
+    study = reporting.Shown(
+        folder=at, title="Study", paper=paper, tables=tables, figures=[*figures], advises=True
+    )
+    with patch.object(reporting, "which_method", advice):
+        reporting.write_report([study], settings, [], "")
+    return at.file("report")
 
 
 @pytest.fixture(scope="module")
@@ -230,10 +236,10 @@ def test_a4_keeps_every_column_and_row(page):
 
 def test_a_run_with_no_paper_opens_with_its_advice_and_shows_only_what_it_used(page, tmp_path):
     small = {"datasets": ["iris"], "plan": "cv3x5"}
-    small["blocks"] = {"main": {"grid": {"partitioners": ["mdlp"], "models": ["svm"]}}}
+    small["methods"] = ["mdlp+svm"]
     jobs = Jobs(load_config(config({"studies": only() | {"small": small}})), ROOT)
     page = page.context.new_page()
-    page.goto(write(tmp_path, None, jobs.report()["config"]).as_uri())
+    page.goto(write(tmp_path, None, jobs.report().settings["config"]).as_uri())
     assert page.title() == "Methods compared on <my>.csv"
     assert page.inner_text("main").split("\n")[:3] == [
         page.title(),

@@ -9,9 +9,9 @@ import pytest
 from awkward_tables import NAMES, wide
 from pypdf import PdfReader
 
-from softcut.study.report.advice import advice_markdown, literal, pieces
-from softcut.study.report.layout import LINE, panels, span
-from softcut.study.report.tables import (
+from softcut.report.layout import LINE, panels, span
+from softcut.report.markup import advice_markdown, literal, pieces
+from softcut.report.tables import (
     Column,
     Table,
     best,

@@ -11,8 +11,8 @@ from scipy.special import softmax
 from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
-from softcut.study.benchmark.bayes import MixedNB
-from softcut.study.benchmark.filters import FTestSelector, MutualInformationSelector
+from softcut.evaluation.filters import FTestSelector, MutualInformationSelector, _brier
+from softcut.evaluation.learners import MixedNB
 from softcut.study.config.checks import load_config
 from softcut.study.config.trials import study_trials
 
@@ -20,27 +20,19 @@ IRIS = nested("studies.benchmark.datasets", ["iris"])
 
 
 def trials(*changes):
-    found = study_trials(load_config(config(*changes)), "benchmark")
-    return {trial.method: trial for trial in found}
+    found = study_trials(load_config(config(*changes)), "benchmark")[0]
+    return {trial.name: trial for trial in found}
 
 
 def example(name):
     return yaml.safe_load((ROOT / "examples" / name).read_bytes())
 
 
-def test_only_the_catalogue_gets_the_subset():
-    few, own = trials(IRIS), trials(example("own_dataset.yaml"))
-    assert {"ofp+naive_bayes", "f_test+svm", "tree", "scorecard"} < few.keys() < own.keys()
-    assert {"bagofp+forest", "fcm_neighbours+selector+svm", "dsm+tree"} < own.keys() - few.keys()
-    assert (few["svm"].plan.params["n_repeats"], few["svm"].train_scores) == (1, False)
-    assert (own["svm"].plan.params["n_repeats"], own["svm"].train_scores) == (3, True)
-
-
-def test_a_block_that_the_user_narrows_or_adds_runs_as_given():
-    blocks = {"partitions": {"grid": {"partitioners": ["caim"]}}}
-    blocks["mine"] = {"grid": {"partitioners": ["bagofp"], "models": ["knn"]}}
-    found = trials(IRIS, nested("studies.benchmark.blocks", blocks))
-    assert {"caim+svm", "caim+tree", "bagofp+knn"} < found.keys()
+def test_the_catalogue_gets_one_repeat_and_a_block_adds_methods():
+    few = trials(IRIS, nested("studies.benchmark.blocks.mine.methods", ["bagofp+knn"]))
+    assert {"ofp+naive_bayes", "f_test+svm", "tree", "scorecard", "bagofp+knn"} < few.keys()
+    own = trials(example("own_dataset.yaml"))
+    assert [each["svm"].plan.params["n_repeats"] for each in (few, own)] == [1, 3]
 
 
 def test_the_datasets_and_grids_are_those_of_the_manual():
@@ -77,6 +69,17 @@ def test_a_filter_keeps_as_many_columns_as_matter(selector):
     assert selector().fit(spread, spread.sum(axis=1) > 0).get_support().all()
 
 
+def test_of_equally_near_rows_a_filter_takes_the_first():
+    rng = np.random.default_rng(0)
+    distances, asked, known = (
+        rng.integers(4, size=(50, 200)),
+        *(rng.integers(2, size=n) for n in (50, 200)),
+    )
+    shares = known[np.argsort(distances, kind="stable")[:, :5]].mean(axis=1)
+    rounded = distances + 1e-13 * rng.random(distances.shape)
+    assert _brier(rounded, asked, known) == pytest.approx(2 * np.sum((shares - asked) ** 2))
+
+
 def test_mutual_information_agrees_with_scikit_learn():
     X, y = table(200)
     scores = MutualInformationSelector().fit(X[["a", "kind"]], y).scores_
@@ -88,8 +91,7 @@ def test_mutual_information_agrees_with_scikit_learn():
 
 def test_a_filter_runs_before_a_learner_on_a_users_table(tmp_path):
     X, y = table()
-    blocks = {"mine": {"grid": {"selectors": ["none", "f_test"], "models": ["knn"]}}}
-    changes = own_table(tmp_path, X.assign(y=y), {"blocks": blocks})
+    changes = own_table(tmp_path, X.assign(y=y), {"methods": ["knn", "f_test+knn"]})
     results = run_here(tmp_path, changes, nested("plans.cv3x5.params.n_repeats", 1))
     assert results.mean("mine", "f_test+knn") > results.mean("mine", "knn") + 0.03
 

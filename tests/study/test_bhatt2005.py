@@ -11,12 +11,12 @@ from project import ROOT, nested
 from sklearn.datasets import load_wine
 
 from softcut import FCMFuzzifier, FuzzyRoughSelector
+from softcut.evaluation.metrics import METRICS, Predicted, performance_index
+from softcut.report.tables import to_markdown
 from softcut.study.bhatt2005 import evidence, figures, tables
 from softcut.study.bhatt2005.controls import GivenColumns, path_work
 from softcut.study.bhatt2005.explanations import explanations
 from softcut.study.bhatt2005.triangles import Triangles
-from softcut.study.report.tables import to_markdown
-from softcut.study.stages.metrics import class_scores, regression_scores
 
 PUBLISHED, CLAIMS, READINGS = (
     yaml.safe_load((ROOT / f"data/{kind}/bhatt2005.yaml").read_bytes())
@@ -189,7 +189,7 @@ def test_repeating_the_last_value_beats_the_published_error():
     file = Path(os.environ["SOFTCUT_DATA_MIRROR"], "gas_furnace/gas-furnace.csv")
     y, rng = pd.read_csv(file).to_numpy()[:, 1], np.random.default_rng(0)
     halves = (rng.permutation(np.arange(6, len(y)))[:145] for _ in range(200))
-    worst = max(regression_scores(y[half], y[half - 1])["pi"] for half in halves)
+    worst = max(performance_index(Predicted(y[half], y[half - 1])) for half in halves)
     score = TABLE2["gas_furnace"]["compared"]["Proposed"]["score"]
     assert worst < score
     assert f"PI of {score} " in PERSISTENCE
@@ -197,9 +197,13 @@ def test_repeating_the_last_value_beats_the_published_error():
 
 def test_the_scores_follow_their_formulas():
     y = np.array([1.0, -2, 3, 4])
-    assert regression_scores(y, y + np.array([3, 0, -4, 0])) == {"rmse": 2.5, "pi": 0.5}
-    found = class_scores(np.array([*"aaab"]), np.array([*"aaac"]))
-    assert found == {"accuracy": 0.75, "balanced_accuracy": 0.5}
+    found = Predicted(y, y + np.array([3, 0, -4, 0]))
+    assert [METRICS[name].formula(found) for name in ("rmse", "pi")] == [2.5, 0.5]
+    found = Predicted(np.array([*"aaab"]), np.array([*"aaac"]))
+    assert [METRICS[name].formula(found) for name in ("accuracy", "balanced_accuracy")] == [
+        0.75,
+        0.5,
+    ]
 
 
 def test_other_settings_are_noticed_wherever_they_are_set(results, tmp_path):

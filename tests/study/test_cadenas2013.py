@@ -7,10 +7,10 @@ from matplotlib.text import Text
 from project import ROOT, config, nested
 from reference import messy_table
 
+from softcut.evaluation.statistics import wilcoxon_exact
+from softcut.report.tables import Column, Table, to_csv, to_latex, to_markdown
 from softcut.study.cadenas2013 import evidence, figures, tables
 from softcut.study.cadenas2013.controls import RandomCuts
-from softcut.study.report.tables import Column, Table, to_csv, to_latex, to_markdown
-from softcut.study.statistics import wilcoxon_exact
 
 DATASETS = config()["studies"]["cadenas2013"]["blocks"]["main"]["datasets"]
 PUBLISHED, PAPER = (

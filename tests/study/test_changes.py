@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from project import NO_READINGS, ROOT, config, nested, source_of
 
+from softcut.evaluation import fingerprint
 from softcut.study.config.checks import load_config
-from softcut.study.jobs import fingerprint
-from softcut.study.jobs.settings import Jobs
+from softcut.study.jobs.planning import Jobs
 
 FOREST = "softcut.FuzzyForestClassifier"
 PARSED = {}
@@ -18,15 +18,15 @@ PARSED = {}
 
 def fits(*changes):
     """For each stage of each trial, all that decides its fit."""
-    whole = nested("studies.benchmark", {"datasets": ["iris", "wine"], "subset": None})
+    whole = nested("studies.benchmark", {"datasets": ["iris", "wine"], "methods": ["all"]})
     jobs, found = Jobs(load_config(config(NO_READINGS, whole, *changes)), ROOT), {}
     for study in jobs.trials:
         for dataset in jobs.datasets_of(study):
             chains = {}
             for rule in "fuzzify", "discretize", "select", "evaluate":
-                for fit in jobs.fits(rule, study, dataset)["fits"]:
-                    for method in fit["methods"]:
-                        chains[method] = (*chains.get(method, ()), (fit["code"], fit["settings"]))
+                for fit in jobs.fits_of(study, dataset).get(rule, []):
+                    for method in fit.trials:
+                        chains[method] = (*chains.get(method, ()), (fit.code, fit.method))
                         found[study, dataset, method, rule] = chains[method]
     return found
 
@@ -42,11 +42,27 @@ def new(usual, *changes):
 
 def using(usual, name):
     """The fits of a class, and those that use their output."""
-    return {key for key, chain in usual.items() if any(name in s["path"] for _, s in chain)}
+    return {
+        key
+        for key, chain in usual.items()
+        if any(name in c.path for s in stages(chain) for c in s.calls)
+    }
+
+
+def stages(chain):
+    return [stage for _, part in chain for stage in part.stages.values()]
 
 
 def forget_code():
-    for name in "fingerprint", "_parse", "_source", "_lazy_exports", "library_versions":
+    for name in (
+        "fingerprint",
+        "_parse",
+        "_source",
+        "_location",
+        "_versions",
+        "_lazy_exports",
+        "library_versions",
+    ):
         getattr(fingerprint, name).cache_clear()
     importlib.invalidate_caches()
 
@@ -102,22 +118,21 @@ def test_text_for_numbers_titles_and_urls_reach_nothing(usual):
 
 def test_the_seed_reaches_every_fit(usual):
     def seeds(found):
-        return {settings["seed"] for chain in found.values() for _, settings in chain}
+        return {stage.seed for chain in found.values() for stage in stages(chain)}
 
     assert not seeds(usual) & seeds(fits({"seed": 1}))
 
 
 def test_seeds_stay_as_released(usual):
-    ((_, settings),) = usual["cadenas2013", "iris", "ofp", "fuzzify"]
-    assert settings["seed"] == 13985254973644319660
+    assert stages(usual["cadenas2013", "iris", "ofp", "fuzzify"])[0].seed == 13985254973644319660
 
 
 def test_methods_share_equal_partitions():
-    other = nested("methods.ofp_svm", {"partitioner": "ofp", "model": "svm"})
+    other = nested("methods.ofp_svm", "ofp+svm")
     block = nested("studies.cadenas2013.blocks.main.methods", ["ofp", "bagofp", "ofp_svm"])
     jobs = Jobs(load_config(config(NO_READINGS, other, block)), ROOT)
-    listed = jobs.fits("fuzzify", "cadenas2013", "iris")["fits"]
-    assert sorted(fit["methods"] for fit in listed) == [["bagofp"], ["ofp", "ofp_svm"]]
+    listed = jobs.fits_of("cadenas2013", "iris")["fuzzify"]
+    assert sorted(fit.trials for fit in listed) == [["bagofp"], ["ofp", "ofp_svm"]]
 
 
 @pytest.mark.parametrize(
@@ -139,13 +154,14 @@ def test_a_papers_probe_reaches_only_the_models_that_it_measures(usual, edit):
     assert new(usual) == {key for key in using(usual, "DecisionTree") if key[0] == "xu2020"}
 
 
-def test_comments_figures_metrics_and_paths_reach_nothing(usual, edit):
+def test_comments_figures_and_paths_reach_nothing_and_metrics_only_tuned_fits(usual, edit):
     edit("softcut.OFPDiscretizer", b"\n# A remark.\n")
     edit("softcut.partition._plot.plot_partition")
     edit("softcut.study.cadenas2013.figures.sweep")
-    edit("softcut.study.metrics.formulas.class_scores")
-    edit("softcut.study.paths.results_of")
+    edit("softcut.evaluation.folder.Folder")
     assert not new(usual)
+    edit("softcut.evaluation.metrics.accuracy")
+    assert new(usual) == {key for key, chain in usual.items() if chain[-1][1].is_tuned} != set()
 
 
 def test_a_librarys_version_reaches_everything(usual, edit, monkeypatch):
@@ -177,21 +193,26 @@ def test_a_users_multiway_forest_follows_its_default_partitioner(edit, tmp_path,
     assert new(before, mine) >= using(before, "Mine") != set()
 
 
-def test_a_fingerprint_has_the_named_file_and_the_libraries_that_it_imports(tmp_path, monkeypatch):
+def test_a_fingerprint_has_the_named_file_and_the_versions_of_its_libraries(tmp_path, monkeypatch):
+    """The library is outside site-packages, as after `pip install --target`."""
+    about = tmp_path / "libraries" / "my_library-1.dist-info"
+    about.mkdir(parents=True)
+    (about / "RECORD").write_text("my_library/__init__.py,,")
+    (about.parent / "my_library").mkdir()
+    (about.parent / "my_library" / "__init__.py").write_text("if False: from ._sunos import x")
+    (about.parent / "my_library" / "_sunos.py").write_text("raise ImportError('not on Linux')")
+    monkeypatch.syspath_prepend(about.parent)
     (tmp_path / "my_factory.py").write_text(
-        "import yaml\ndef make(depth):\n    return lambda: depth"
+        "import my_library\ndef make(depth): return lambda: depth"
     )
 
-    def code(depth):
+    def code(depth, version=1):
+        (about / "METADATA").write_text(f"Name: my-library\nVersion: {version}")
         (tmp_path / "mine.py").write_text(f"from my_factory import make\nfit = make({depth})")
         forget_code()
         return fingerprint.fingerprint(f"{tmp_path}/mine.py:fit")
 
-    first = code(1)
-    assert code(2) != first == code(1)
-    version = importlib.metadata.version
-    monkeypatch.setattr(importlib.metadata, "version", lambda n: n != "PyYAML" and version(n))
-    assert code(1) != first
+    assert code(2) != code(1) == code(1) != code(1, version=2)
 
 
 def test_a_fingerprint_follows_a_name_through_lazy_packages(tmp_path, monkeypatch):

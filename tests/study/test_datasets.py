@@ -9,13 +9,13 @@ import pytest
 from project import config
 from scipy.io import savemat
 
+from softcut.evaluation.files import RunError
+from softcut.evaluation.table import load_table, save_table
 from softcut.study.config.checks import load_config
 from softcut.study.config.datasets import ArrayReader, PublicDataset, TextReader
 from softcut.study.data.readers import table_text, write_table
 from softcut.study.data.sources import download
 from softcut.study.data.store import held_copy, raw_folder
-from softcut.study.data.table_file import load_table, save_table
-from softcut.study.files import JobError
 
 CATALOGUE = {
     name: entry
@@ -129,9 +129,9 @@ def test_settings_that_do_not_fit_name_the_cause():
     with pytest.raises(ValueError, match="row 2 has no class"):
         read_texts(["1,a\n2,\n"])
     save_table(Path("t.csv"), "A1,class\n?,a\n", regression=False)
-    with pytest.raises(JobError, match=r"Column A1 .* not numeric"):
+    with pytest.raises(RunError, match=r"Column A1 .* not numeric"):
         load_table("t.csv", [])
-    with pytest.raises(JobError, match="A7"):
+    with pytest.raises(RunError, match="A7"):
         load_table("t.csv", ["A7"])
 
 

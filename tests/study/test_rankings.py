@@ -16,8 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from softcut import EqualWidthDiscretizer, FCMFuzzifier
+from softcut.evaluation.files import RunError
 from softcut.study.comparison import Comparison
-from softcut.study.files import JobError
 
 SMALL = {"estimators": yaml.safe_load(SMOKE.read_bytes())["estimators"]}
 SMALL["estimators"]["gradient_boosting"] = {"params": {"max_iter": 5}}
@@ -29,8 +29,8 @@ def folds(n):
     return nested("plans.cv3x5.params", {"n_splits": n, "n_repeats": 1})
 
 
-def grid(**lists):
-    return {"blocks": {"main": {"grid": lists}}}
+def ranked(*methods, **tune):
+    return {"methods": list(methods), "tune": tune}
 
 
 def awkward(rows=120):
@@ -54,8 +54,8 @@ def assert_rebuilt(folder):
     return found
 
 
-def test_every_default_method_is_rebuilt_with_its_score(tmp_path):
-    changes = own_table(tmp_path, awkward(), drop=["amount"], nominal=["grade"])
+def test_every_method_is_rebuilt_with_its_score(tmp_path):
+    changes = own_table(tmp_path, awkward(), ranked("all"), drop=["amount"], nominal=["grade"])
     results = run_here(tmp_path, changes, SMALL, folds(2))
     assert [trial["failure"] for trial in results.trials if trial["failure"]] == []
     found = assert_rebuilt(tmp_path)
@@ -66,13 +66,15 @@ def test_every_default_method_is_rebuilt_with_its_score(tmp_path):
         assert scores == pytest.approx(results.values("mine", method, "test_roc_auc"))
         fitted = pickle.loads(pickle.dumps(pipeline.fit(found.X, found.y)))
         assert set(fitted.predict(found.X.iloc[:, ::-1])) == {"bad", "good"}
-    with pytest.raises(JobError, match="Did you mean 'mdlp\\+svm'"):
+    with pytest.raises(RunError, match="Did you mean 'mdlp\\+svm'"):
         found.estimator("mdlp+svn")
 
 
 def test_a_quantity_is_ranked_without_the_stages_that_need_classes(tmp_path):
     frame = awkward().drop(columns="y").rename(columns={"amount": "y"})
-    results = run_here(tmp_path, own_table(tmp_path, frame, regression=True), SMALL, folds(2))
+    results = run_here(
+        tmp_path, own_table(tmp_path, frame, ranked("all"), regression=True), SMALL, folds(2)
+    )
     assert [trial["failure"] for trial in results.trials if trial["failure"]] == []
     assert {"MDLP", "BAGOFP", "Fuzzy forest (ours)"} < set(results.datasets["mine"]["left_out"])
     assert "Left out, since they need classes" in results.datasets["mine"]["notes"][-1]
@@ -85,7 +87,7 @@ def test_a_quantity_is_ranked_without_the_stages_that_need_classes(tmp_path):
 
 def test_each_model_gets_the_encoding_of_the_obvious_pipeline(tmp_path):
     X, y = load_wine(return_X_y=True, as_frame=True)
-    study = grid(partitioners=["equal_width", "fcm_neighbours"], models=["svm", "naive_bayes"])
+    study = ranked("equal_width|fcm_neighbours + svm|naive_bayes")
     study |= {"metric": "accuracy", "params": {"svm": {"C": 1}}}
     run_here(tmp_path, own_table(tmp_path, X.assign(y=y), study), folds(3))
     found = Comparison(tmp_path)
@@ -101,9 +103,7 @@ def test_each_model_gets_the_encoding_of_the_obvious_pipeline(tmp_path):
 
 
 def test_common_models_work_after_any_partition(tmp_path):
-    study = grid(
-        partitioners=["none", "mdlp", "fcm_neighbours"], models=["naive_bayes", "knn", "logistic"]
-    )
+    study = ranked("none|mdlp|fcm_neighbours + naive_bayes|knn|logistic")
     changes = own_table(tmp_path, awkward(), study | {"metric": "auc"}, drop=["amount"])
     run_here(tmp_path, changes, folds(2))
     found = assert_rebuilt(tmp_path)
@@ -119,7 +119,11 @@ def loans(rows, seed):
 
 
 def test_a_rare_class_is_found_and_a_metric_refits_only_to_change_decisions(tmp_path):
-    changes = own_table(tmp_path, loans(1200, 0), grid(models=["svm", "logistic"]))
+    changes = own_table(
+        tmp_path,
+        loans(1200, 0),
+        ranked("svm", "logistic") | {"params": {"svm": {"C": 1}, "logistic": {"C": 10}}},
+    )
 
     def refits(metric):
         before = set(tmp_path.glob("results/cache/*/*/*.gz"))
@@ -155,9 +159,9 @@ def test_tuning_finds_the_setting_of_any_stage_and_is_rebuilt(tmp_path):
     frame = pd.DataFrame(rng.random((150, 2)).round(4), columns=[*"ab"])
     frame["y"] = np.where(frame["a"] // 0.25 % 2, "odd", "even")
     tune = {"equal_width": {"n_bins": [2, 4]}, "tree": {"max_depth": [1, None]}}
-    study = grid(partitioners=["equal_width"], models=["tree"], tune=tune)
+    study = ranked("equal_width+tree", **tune)
     trial = run_here(tmp_path, own_table(tmp_path, frame, study), folds(2)).trials[0]
-    assert trial["method"] == "equal_width+tree:tuned"
+    assert trial["method"] == "equal_width+tree"
     assert trial["tuned"]["equal_width.n_bins"] == [2, 4]
     assert [(c["equal_width.n_bins"], c["tree.max_depth"]) for c in trial["chosen"]] == [
         (4, None)
@@ -170,11 +174,11 @@ def test_tuning_on_shuffled_labels_stays_at_chance(tmp_path):
     frame = pd.DataFrame(rng.normal(size=(80, 300)).round(3)).add_prefix("x")
     frame["y"] = np.where(rng.permutation(80) % 2, "ill", "well")
     tune = {"best_three": {"k": [5, 20]}, "svm": {"C": [0.1, 10]}}
-    study = grid(selectors=["best_three"], models=["svm"], tune=tune)
-    run_here(tmp_path, own_table(tmp_path, frame, study), SMALL, folds(3))
-    found = Comparison(tmp_path)
-    assert 0.35 < found.scores("best_three+svm:tuned").mean() < 0.65
-    # The check can fail: the same search scores far higher on rows that it has seen.
-    assert (
-        found.estimator("best_three+svm:tuned").fit(found.X, found.y).score(found.X, found.y) > 0.7
+    study = ranked("best_three+svm", **tune)
+    run_here(
+        tmp_path, own_table(tmp_path, frame, study), {"estimators": SMALL["estimators"]}, folds(3)
     )
+    found = Comparison(tmp_path)
+    assert 0.35 < found.scores("best_three+svm").mean() < 0.65
+    # The check can fail: the same search scores far higher on rows that it has seen.
+    assert found.estimator("best_three+svm").fit(found.X, found.y).score(found.X, found.y) > 0.7

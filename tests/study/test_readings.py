@@ -11,20 +11,20 @@ import pandas as pd
 import pytest
 import yaml
 from made_up import made_up_results, rows
-from project import NO_READINGS, ROOT, config, nested, only
+from project import NO_READINGS, ROOT, config, nested, only, without_workers
 from snakemake.utils import update_config
 
+from softcut import FCMFuzzifier
+from softcut.evaluation.table import as_csv, save_table
+from softcut.study.bhatt2005.triangles import Triangles
 from softcut.study.config.checks import load_config
 from softcut.study.config.errors import ConfigError
-from softcut.study.data.table_file import as_csv, save_table
-from softcut.study.jobs.settings import Jobs, _described
+from softcut.study.jobs.planning import Jobs
 from softcut.study.readings import figure, tables
 from softcut.study.readings.sample import balanced_sample
 from softcut.study.readings.schema import read_readings
 from softcut.study.readings.scores import readings_of
 from softcut.study.readings.trials import reading_trials
-from softcut.study.stages.fits import write_fits
-from softcut.study.stages.splits import write_splits
 
 PAPERS = ["cadenas2013", "xu2020", "bhatt2005"]
 WORDS = {"title": "T", "reason": "R"}
@@ -32,7 +32,7 @@ FILE = {
     "count": 4,
     "plan": "holdout3",
     "params": {"svm": {"C": 2}},
-    "methods": {"cut": {"partitioner": "caim", "model": "svm"}},
+    "methods": {"cut": "caim+svm"},
     "choices": {
         name: {"title": name, "question": "?", "options": {"usual": WORDS, "other": WORDS | other}}
         for name, other in {
@@ -75,8 +75,8 @@ def small(tmp_path):
     return change
 
 
-def jobs(*changes):
-    return Jobs(load_config(config(*copy.deepcopy(changes))), ROOT)
+def jobs(*changes, place=Path()):
+    return Jobs(load_config(config(*copy.deepcopy(changes))), ROOT, place)
 
 
 @pytest.fixture(scope="module")
@@ -102,41 +102,44 @@ def test_the_sample_is_balanced(sizes, count):
 
 def test_options_change_the_trials(small):
     sample = jobs(small()).readings["small"]
-    for trial in (t for t in sample.trials if t.method == "cut" and not t.role):
-        options = sample.described["sample"][trial.reading]["options"]
-        cuts = ("mdlp", ["A1"]) if options["cuts"] == "other" else ("caim", [])
+    for trial in (t for t in sample.trials if t.name == "cut" and not t.role):
+        options = sample.described["sample"][trial.splits]["options"]
+        cuts = ("MDLP", ["A1"]) if options["cuts"] == "other" else ("CAIM", [])
+        first, last = trial.method.stages.values()
         model = (5, "onehot") if options["model"] == "other" else (2, "ordinal")
-        assert (trial.used["partitioner"], trial.nominal) == cuts
-        assert (trial.stages["model"].params["C"], trial.stages["model"].bins) == model
+        assert (first.title, trial.nominal) == cuts
+        assert (last.params["C"], last.encoding) == model
 
 
 def test_each_reading_has_its_own_seeds_and_leaves_the_tables_fits_alone(small):
     def fits(*changes):
-        return jobs(small(), *changes).fits("evaluate", "small", "iris")["fits"]
+        return jobs(small(), *changes).fits_of("small", "iris")["evaluate"]
 
     (main,), every = fits(NO_READINGS), fits()
     assert main in every
     assert main not in fits({"readings": {"alone": True}})
-    assert len({f["settings"]["seed"] for f in every if "SVC" in f["settings"]["path"]}) == 5
+    models = (fit.method.stages["model"] for fit in every)
+    assert len({model.seed for model in models if "SVC" in model.path}) == 5
     first, second = jobs(small()), jobs(small(), {"seed": 1})
     assert first.readings["small"].described == second.readings["small"].described
     plans = [
-        plan for j in (first, second) for plan in j.splits("small", "iris")["readings"].values()
+        plan
+        for j in (first, second)
+        for plan in j.splits("small", "iris").settings["plans"].values()
     ]
-    assert len({plan["seed"] for plan in plans}) == 8
+    assert len({plan.seed for plan in plans}) == 10
 
 
 def test_only_a_leak_sees_the_test_rows(small, tmp_path):
     (tmp_path / "probe.py").write_text("def seen(_, fold): return {'seen': len(fold.y_train)}")
     probe = nested("estimators.caim.probes", [{"path": f"{tmp_path}/probe.py:seen"}])
-    study = jobs(small(), probe, {"readings": {"count": 1}})
-    files = {"table": str(tmp_path / "t.csv"), "splits": str(tmp_path / "s.json")}
-    save_table(Path(files["table"]), as_csv("xy", enumerate("ab" * 15)), regression=False)
-    plan = study.splits("small", "iris")
-    write_splits(**files, **{key: value for key, value in plan.items() if key != "depends_on"})
-    job = study.fits("discretize", "small", "iris") | {"cache": str(tmp_path / "cache")}
-    write_fits(result=tmp_path / "crisp.json", **files, **job)
-    stored = json.loads((tmp_path / "crisp.json").read_bytes())
+    study = jobs(small(), probe, {"readings": {"count": 1}}, place=tmp_path)
+    folder = study.folder("small")
+    save_table(folder.file("table", "iris"), as_csv("xy", enumerate("ab" * 15)), regression=False)
+    study.splits("small", "iris")()
+    with without_workers():
+        study.fits("discretize", "small", "iris")()
+    stored = json.loads(folder.file("discretize", "iris").read_bytes())
     assert {tuple(fit["methods"]): {m["seen"] for m in fit["metrics"]} for fit in stored} == {
         ("caim_svm",): {24},
         ("r01/cut", "r01/leak:recall/cut"): {24},
@@ -150,7 +153,7 @@ def test_only_a_leak_sees_the_test_rows(small, tmp_path):
         ("controls.guess.fitted_on", "all_rows", "controls.guess: unknown key 'fitted_on'"),
         ("choices.cuts.options.other.fitted_on", "all_rows", "unknown key 'fitted_on'"),
         ("leaks.peek.fitted_on", "training_rows", "a leak must set"),
-        ("methods.cut.tune", {"svm": {"C": [1, 2]}}, "leaks.peek.fitted_on: cut is tuned"),
+        ("estimators.caim.tune", {"encode": ["auto"]}, "leaks.peek.fitted_on: cut is tuned"),
         ("leaks.peek.plan", "cv3x5", "leaks.peek: .*another plan"),
         ("leaks.peek.methods", ["cutt"], "Did you mean 'cut'"),
         ("choices.model.options.other.params.svm.c", 1, "options.other.params.svm: unknown param"),
@@ -183,14 +186,14 @@ def test_controls_and_leaks_are_labelled_and_move_no_verdict(small, tmp_path):
     effects = rows(tables.controls(high), "control")["effect"].dropna()
     assert effects.to_dict() == pytest.approx({"guess": 29, "peek": 29, "recall": 20})
     assert [trial["method"] for trial in high.trials] == ["caim_svm"]
-    assert set(pd.read_csv(tmp_path / "scores.csv")["method"]) == {"caim_svm"}
+    assert set(pd.read_csv(tmp_path / "results/small/scores.csv")["method"]) == {"caim_svm"}
     assert {t["role"] for each in readings_of(high) for t in each.results.trials} == {""}
 
-    stored = pd.read_csv(tmp_path / "reading_scores.csv")
+    stored = pd.read_csv(tmp_path / "results/small/reading_scores.csv")
     assert set(stored.query("role == 'leak'")["control"]) == {"peek", "recall"}
     assert "fit_seconds" not in set(stored["metric"])
     assert [t["control"] for t in high.readings["trials"] if t["sees_test_rows"]] == ["peek"]
-    listed = pd.read_csv(tmp_path / "readings.csv")
+    listed = pd.read_csv(tmp_path / "results/small/readings.csv")
     assert listed["reading"].tolist() == ["r01", "r02", "r03", "r04"]
     assert listed["supports"].all()
     assert rows(tables.choices(high), "choice")["readings"].dropna().tolist() == [2] * 4
@@ -205,7 +208,11 @@ def test_the_first_options_are_the_tables_and_every_other_changes_something(usua
 
     def trials(options):
         made = reading_trials(own, own.studies[study], file, usual.datasets_of(study), options)
-        return [_described(trial) for _, trial in made if not trial.role]
+        return [
+            (trial.described(), trial.method.stages["model"].encoding)
+            for _, trial in made
+            if not trial.role
+        ]
 
     plain = trials({})
     for name, choice in file.choices.items():
@@ -217,8 +224,8 @@ def test_the_first_options_are_the_tables_and_every_other_changes_something(usua
 @pytest.mark.parametrize("study", PAPERS)
 def test_every_claim_has_its_readings_and_its_evidence(usual, study):
     trials = [trial for trial in usual.readings[study].trials if not trial.role]
-    planned = Counter((trial.dataset, trial.method) for trial in trials)
-    claims = usual.significance(study)["claims"]
+    planned = Counter((trial.dataset, trial.name) for trial in trials)
+    claims = usual.significance(study).settings["claims"]
     for claim, written in zip(claims, usual._papers[study].claims, strict=True):
         assert claim["evidence"] == written.evidence
         for params in claim["parts"].values():
@@ -236,5 +243,32 @@ def test_the_examples_run_more_readings_or_only_them(usual):
     assert example("thorough")[1].readings.count > max(sizes)
     alone = jobs(example("confirm")[0], {"readings": {"count": 1}})
     assert alone.trials == {study: [] for study in PAPERS}
-    assert list(alone.config.studies["xu2020"].figures) == ["readings"]
+    assert list(alone.exhibits["xu2020"]["figures"]) == ["readings"]
     assert alone.config.seed != usual.config.seed
+
+
+@pytest.mark.parametrize(
+    ("study", "name", "key", "value"),
+    [
+        ("bhatt2005", "fcm_hull", "m", 4),
+        ("xu2020", "cart", "criterion", "entropy"),
+        ("xu2020", "c45", "confidence", 0.1),
+    ],
+)
+def test_a_changed_parameter_reaches_the_readings(study, name, key, value):
+    changed = jobs({"studies": only(study)}, nested(f"estimators.{name}.params.{key}", value))
+    stages = (s for trial in changed.readings[study].trials for s in trial.method.stages.values())
+    assert {stage.params[key] for stage in stages if stage.name == name} == {value}
+
+
+@pytest.mark.parametrize("clusters", ["by_column", "joint"])
+def test_the_readings_triangles_follow_m(clusters):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 2))).add_prefix("x")
+    two, four = (
+        Triangles(m=m, clusters=clusters, random_state=0).fit(X).partition_.sets(0) for m in (2, 4)
+    )
+    assert not np.allclose(two, four)
+    if clusters == "by_column":
+        assert four == pytest.approx(
+            FCMFuzzifier(m=4, shape="hull", robust=False).fit(X).partition_.sets(0)
+        )

@@ -12,10 +12,10 @@ from types import SimpleNamespace
 import pytest
 from project import catalogue_entry
 
+from softcut.evaluation.files import RunError, read_json
 from softcut.study.config.datasets import PublicDataset
 from softcut.study.data import sources
 from softcut.study.data.sources import download
-from softcut.study.files import JobError, read_json
 
 GOOD = b"1,a\n2,b\n"
 RAW = Path("data/raw/toy/data.csv")
@@ -143,7 +143,7 @@ def test_no_source_is_an_error_only_if_strict(site):
     record = fetch(site)
     assert not record["available"]
     assert "pip failed" in record["problems"][-1]
-    with pytest.raises(JobError, match=r"put data\.csv in data/raw/toy/"):
+    with pytest.raises(RunError, match=r"put data\.csv in data/raw/toy/"):
         fetch(site, strict=True)
 
 

@@ -5,11 +5,11 @@ from unittest.mock import patch
 import pytest
 from project import NO_READINGS, ROOT, config
 
+from softcut.evaluation.fingerprint import library_package
+from softcut.evaluation.importing import resolve
 from softcut.study.config.checks import load_config
-from softcut.study.importing import resolve
-from softcut.study.jobs.fits import kernel_package
-from softcut.study.jobs.settings import Jobs
-from softcut.study.stages.warm_up import warm_up
+from softcut.study.jobs.planning import Jobs
+from softcut.study.jobs.warm_up import warm_up
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +18,9 @@ def jobs():
 
 
 def calls(jobs, estimator, kernel, folder):
-    settings = jobs.compile(kernel_package(f"softcut.{estimator}"))
+    settings = jobs.compile(library_package(f"softcut.{estimator}")).settings
     with patch(kernel, wraps=resolve(kernel)) as spy:
-        warm_up(listing=folder / "done", **settings)
+        warm_up(**settings | {"listing": folder / "done"})
     return [call.args for call in spy.call_args_list]
 
 

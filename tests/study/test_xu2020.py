@@ -11,13 +11,13 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from softcut import C45Classifier, Partition
+from softcut.evaluation.importing import resolve
+from softcut.report.tables import to_latex, to_markdown
 from softcut.study.claims.finding import Parts
 from softcut.study.config.checks import load_config
 from softcut.study.config.claims import read_papers
-from softcut.study.config.named_files import read_yaml
-from softcut.study.importing import resolve
+from softcut.study.config.files import read_yaml
 from softcut.study.readings.scores import readings_of
-from softcut.study.report.tables import to_latex, to_markdown
 from softcut.study.xu2020 import by_reading, evidence, figures, tables, work
 from softcut.study.xu2020.progress import search_progress
 from softcut.study.xu2020.tuning import TunedSVM
@@ -179,13 +179,6 @@ def test_a_study_without_any_dataset_still_reports(tmp_path):
     empty = made_up_results(tmp_path, "xu2020", scores_of, DATASETS)
     assert all("To supply" in to_markdown(table(empty)) for table in TABLES)
     assert not any(figure(empty).axes for figure in FIGURES)
-
-
-def test_the_readings_count_the_work_of_the_tables_own_models():
-    usual = config()["estimators"]
-    for name, own in read_yaml(ROOT / "data/readings/xu2020.yaml")["estimators"].items():
-        if "probes" in own:
-            assert (own["path"], own["params"]) == (usual[name]["path"], usual[name]["params"])
 
 
 def counted(probe, model, X, y):

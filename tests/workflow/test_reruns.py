@@ -8,6 +8,7 @@ import pytest
 import yaml
 from project import ROOT, Workflow, jobs, nested, small_csv, small_study, source_of
 
+from softcut.evaluation.folder import Folder
 from softcut.study.results import Results
 
 SCORES = "results/small/scores.csv"
@@ -95,9 +96,11 @@ def test_an_edit_is_not_forgotten_when_its_job_fails(finished):
 
 def test_a_new_metric_refits_nothing(finished):
     def with_errors(text):
-        return text.replace('{"accuracy":', '{"errors": int(sum(~hits)), "accuracy":')
+        return text.replace(
+            'Metric("kappa",', 'Metric("errors", "errors", accuracy), Metric("kappa",'
+        )
 
-    edit(finished, "softcut.study.metrics.formulas.class_scores", with_errors)
+    edit(finished, "softcut.evaluation.metrics.accuracy", with_errors)
     assert not finished.refits(SCORES)
     assert rules(finished.log()) == {"scores"}
     assert "test_errors" in set(finished.scores("small")["metric"])
@@ -131,18 +134,17 @@ def test_the_cache_may_be_damaged_or_deleted(finished):
     assert "Nothing to be done" in finished.run(SCORES)
 
 
-def test_a_released_config_and_its_results_still_work(tmp_path):
+def test_the_results_of_the_first_release_open_and_are_reproduced(tmp_path):
     stored = shutil.copytree(RELEASED / "results", tmp_path / "results") / "kept"
     before = untimed(pd.read_csv(stored / "scores.csv"))
-    files = [str(stored / name) for name in ("scores.csv", "study.json", "tests.csv")]
-    old = Results(*files)
+    old = Results(Folder(tmp_path, "kept"))
     assert len(old.values("iris_sklearn", "forest", "test_accuracy_mwf1")) == 3
 
     workflow = Workflow(tmp_path)
     changes = yaml.safe_load((RELEASED / "config.yaml").read_bytes())
     assert workflow.refits("kept", changes=changes)
     assert untimed(workflow.scores("kept")).items() >= before.items()
-    new, pair = Results(*files), ("iris_sklearn", "forest", "caim_cart")
+    new, pair = Results(Folder(tmp_path, "kept")), ("iris_sklearn", "forest", "caim_cart")
     assert new.tests(*pair) == old.tests(*pair)
     now, then = (results.datasets["iris_sklearn"] for results in (new, old))
     assert now.pop("size").items() >= then.pop("size").items()

@@ -139,7 +139,7 @@ def test_a_failure_is_tried_again_and_a_signal_ends_a_hang(tmp_path):
     workflow, target = Workflow(tmp_path), "results/small/evaluations/one.json"
     workflow.supply("one", small_csv(0))
     (tmp_path / "moody.py").write_text(MOODY)
-    changes = small_study({"one": small_csv(0)}, ["constant"], keep_going=True)
+    changes = small_study({"one": small_csv(0)}, ["constant"], ranking=True)
     changes["estimators"] = {"majority": {"path": "moody.py:Moody"}}
     (tmp_path / "mood").write_text("starves")
     workflow.run(target, changes=changes)

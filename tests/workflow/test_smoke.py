@@ -2,6 +2,7 @@
 
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,9 +14,11 @@ import pandas as pd
 import pytest
 import yaml
 from browser import opened, unexplained
-from project import ROOT, Workflow, config, jobs, nested
+from project import ROOT, Workflow, config, jobs, nested, own_table
 
+import softcut
 from softcut import Partition
+from softcut.cli.main import main
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,52 @@ def test_the_stored_predictions_give_the_scores(smoke):
         shares = tested.filter(like="probability:")
         assert np.allclose(shares.sum(axis=1), 1)
         assert shares.idxmax(axis=1).tolist() == [f"probability:{c}" for c in tested["predicted"]]
+
+
+NARROW = """\
+import sys, yaml
+from pathlib import Path
+from project import SMOKE, config, run_here
+for study in config()["studies"]:
+    run_here(Path.cwd(), yaml.safe_load(SMOKE.read_bytes()), study=study)
+"""
+
+
+def test_the_predictions_do_not_depend_on_wide_vector_instructions(smoke, tmp_path):
+    umath = np._core._multiarray_umath
+    if not (wide := [name for name in umath.__cpu_dispatch__ if umath.__cpu_features__[name]]):
+        pytest.skip("NumPy uses only its baseline instructions here")
+    for kept in "data", "results/downloads":
+        shutil.copytree(smoke[0] / kept, tmp_path / kept)
+    env = {"NPY_DISABLE_CPU_FEATURES": " ".join(wide)}
+    env["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "src")])
+    subprocess.run([sys.executable, "-c", NARROW], cwd=tmp_path, env=os.environ | env, check=True)
+    files = list(smoke[0].glob("results/*/predictions/*.parquet"))
+    assert len(files) == 7
+    for file in files:
+        usual, narrow = map(pd.read_parquet, (file, tmp_path / file.relative_to(smoke[0])))
+        pd.testing.assert_frame_equal(usual, narrow, rtol=1e-9, atol=1e-9)
+
+
+def test_the_workflow_the_command_and_the_function_give_the_same_scores(tmp_path, monkeypatch):
+    rng, methods = np.random.default_rng(0), ["mdlp+svm", "average", "logistic"]
+    X = pd.DataFrame(rng.normal(size=(90, 3)).round(3), columns=[*"abc"]).mask(
+        rng.random((90, 3)) < 0.05
+    )
+    X["kind"], X["patient"] = rng.choice(["red", "blue"], 90), np.arange(90) // 3
+    y = np.where(X["a"] + rng.normal(size=90) > 0.5, "ill", "well")
+    monkeypatch.chdir(tmp_path)
+    changes = own_table(tmp_path, X.assign(y=y), {"methods": methods}, group="patient")
+    Workflow(tmp_path).run("results/benchmark/scores.csv", changes=changes)
+    line = "compare mine.csv --target y --group patient --folds 3 --repeats 1 --methods"
+    assert main([*line.split(), ",".join(methods)]) == 0
+    called = softcut.compare(X, y, methods, groups="patient", cv=3, n_jobs=1)
+    for method in methods:
+        stored = (
+            softcut.Comparison(folder).scores(method).tolist()
+            for folder in (".", "mine.comparison")
+        )
+        assert list(stored) == [called.scores(method).tolist()] * 2
 
 
 def test_a_trial_names_its_stored_partitions(smoke):
@@ -173,6 +222,7 @@ def test_an_own_file_runs_only_its_own_jobs(finished):
     subprocess.run([sys.executable, "examples/write_table.py"], cwd=finished.folder, check=True)
     changes = yaml.safe_load((ROOT / "examples/own_dataset.yaml").read_bytes())
     changes["studies"]["benchmark"]["datasets"] += ["iris_sklearn", "wine"]
+    del changes["studies"]["benchmark"]["methods"]
     changes["studies"]["benchmark"]["metric"] = "accuracy"  # or the own table would change it
     log = finished.run("--dry-run", changes=changes)
     of_a_dataset = "table", "splits", "fuzzify", "discretize", "select", "evaluate"

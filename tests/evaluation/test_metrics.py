@@ -1,13 +1,23 @@
 import numpy as np
 import pandas as pd
 import pytest
+from project import own_table, run_here
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from softcut.study.metrics.formulas import Predicted, held_out_scores
-from softcut.study.metrics.scorers import Scorer, check_metric
-from softcut.study.stages.metrics import metrics_by_split
+from softcut.evaluation import metrics
+from softcut.evaluation.metrics import METRICS, Metric, Predicted, Scorer, metric_named
+from softcut.evaluation.scoring import metrics_by_split
+
+
+def held_out_scores(found):
+    suited = (each for each in METRICS.values() if each.regression == (found.y.dtype.kind == "f"))
+    return {each.name: each.formula(found) for each in suited}
+
+
+def check_metric(name, y):
+    metric_named(name).check(y)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 5])
@@ -16,7 +26,7 @@ def test_scores_of_classes_equal_scikit_learns(n_classes):
     y, predicted = rng.integers(n_classes, size=(2, 60))
     shares = rng.multinomial(4, np.ones(n_classes) / n_classes, 60) / 4  # with ties and zeros
     values = shares[:, 1] if n_classes == 2 else shares
-    assert held_out_scores(Predicted(y, predicted, shares)) == pytest.approx(
+    assert held_out_scores(Predicted(y, predicted, shares, None, n_classes)) == pytest.approx(
         {
             "accuracy": sk.accuracy_score(y, predicted),
             "balanced_accuracy": sk.balanced_accuracy_score(y, predicted),
@@ -88,3 +98,18 @@ def test_each_of_scikit_learns_scorers_suits_one_task():
 def test_an_unfit_metric_is_explained(name, y, message):
     with pytest.raises(ValueError, match=message):
         check_metric(name, np.array(y))
+
+
+def test_a_new_metric_is_one_entry(tmp_path, monkeypatch):
+    def mae(found):
+        return float(np.abs(found.y - found.predicted).mean())
+
+    monkeypatch.setitem(metrics.METRICS, "mae", Metric("mae", "MAE", mae, regression=True, sign=-1))
+    frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=60).round(3)})
+    study = {"methods": ["svm"], "metric": "mae"}
+    results = run_here(
+        tmp_path, own_table(tmp_path, frame.assign(y=3 * frame["x"]), study, regression=True)
+    )
+    assert results.metric("mine").title == "MAE"
+    assert results.differences("mine", "svm", "constant").min() > 1
+    metric_named.cache_clear()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from softcut.study.statistics import (
+from softcut.evaluation.statistics import (
     corrected_resampled_t,
     critical_difference,
     friedman,

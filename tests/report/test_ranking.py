@@ -9,9 +9,10 @@ from matplotlib.text import Annotation, Text
 from project import config, nested
 from scipy import stats
 
-from softcut.study.benchmark import advice, gain_figure, gains, names, ranks, tables, trade_offs
-from softcut.study.benchmark.standings import PLAIN, Standings
-from softcut.study.report.tables import to_latex, to_markdown
+from softcut.evaluation import gains
+from softcut.evaluation.standings import PLAIN, Standings
+from softcut.report.ranking import advice, gain_figure, names, ranks, tables, trade_offs
+from softcut.report.tables import to_latex, to_markdown
 
 DATASETS = ["iris", "wine", "glass", "pima", "wdbc", "vehicle", "australian", "ionosphere"]
 METHODS = ["svm", "mdlp+svm", "caim+svm", "ofp+svm", "tree", "mdlp+tree", "caim+tree", "ofp+tree"]
@@ -36,11 +37,9 @@ def scores_of(method, dataset):
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = dict.fromkeys(config()["studies"]["benchmark"]["blocks"])
-    grid = {"partitioners": ["none", "mdlp", "caim", "ofp"], "models": ["svm", "tree"]}
 
     def results(datasets=DATASETS, scores=scores_of, **more):
-        study = {"datasets": datasets, "blocks": blocks | {"mine": {"grid": grid}}, **more}
+        study = {"datasets": datasets, "methods": ["none|mdlp|caim|ofp + svm|tree"], **more}
         changes = [nested("studies.benchmark", study)]
         found = made_up_results(tmp_path, "benchmark", scores, changes=changes)
         for entry in found.datasets.values():

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from softcut import Partition
-from softcut.study.method.encoding import make_encoder
+from softcut.evaluation.steps.encoding import make_encoder
 
 KINDS = pd.CategoricalDtype(["a", "b", "only in test rows"])
 TRAIN = pd.DataFrame({"kind": pd.Series([*"abba"], dtype=KINDS), "x": [0, 2, 10, np.nan]})

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from project import ROOT, config, has_ended, own_table, run_here
 
+from softcut.evaluation import isolation
 from softcut.study.config.checks import load_config
-from softcut.study.jobs.settings import Jobs
-from softcut.study.stages import isolation
+from softcut.study.jobs.planning import Jobs
 
 MODELS = """\
 import faulthandler, os, signal, subprocess, sys, time
@@ -45,7 +45,7 @@ class Starves(DummyClassifier):
 def with_models(folder, *names, **study):
     (folder / "models.py").write_text(MODELS)
     frame = pd.DataFrame({"x": np.arange(20) * 7 % 11 / 3, "y": [*"ab"] * 10})
-    study["blocks"] = {"main": {"grid": {"models": list(names)}}}
+    study["methods"] = list(names)
     estimators = {name: {"path": f"models.py:{name}"} for name in names}
     return own_table(folder, frame, study) | {"estimators": estimators}
 
@@ -69,7 +69,7 @@ def test_a_hang_is_named_and_the_time_limit_ends_it_with_its_children(tmp_path, 
     monkeypatch.setattr(isolation, "LONG_SECONDS", 0.1)
     found = failures(tmp_path, with_models(tmp_path, "Hangs", time_limit=1))
     assert found == {"Hangs": "Hangs failed. It passed the time limit of 1 s.", "constant": None}
-    assert "Still running after 0.1 s: Hangs on mine" in capfd.readouterr().out
+    assert "Still running after 0.1 s: Hangs on mine" in capfd.readouterr().err
     for child in tmp_path.glob("child"):  # a busy machine may not have got that far
         assert has_ended(int(child.read_text()))
 
@@ -79,11 +79,11 @@ def test_a_failure_changes_its_jobs_params_until_it_passes(tmp_path, monkeypatch
     changes = with_models(tmp_path, "Starves")
 
     def params():
-        return Jobs(load_config(config(changes)), ROOT).fits("evaluate", "benchmark", "mine")
+        return Jobs(load_config(config(changes)), ROOT).fits("evaluate", "benchmark", "mine").text
 
     first = params()
     assert failures(tmp_path, changes)["Starves"] == "Starves failed. MemoryError"
     second = params()
     (tmp_path / "fed").touch()
     assert failures(tmp_path, changes)["Starves"] is None
-    assert first != second == params()
+    assert second != first == params()

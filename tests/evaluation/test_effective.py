@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from softcut.study.splitting.effective import effective_rows
+from softcut.evaluation.splitting.effective import effective_rows
 
 ROWS = np.arange(3000)
 TOSSES = np.random.default_rng(0).choice(["a", "b"], 3000)

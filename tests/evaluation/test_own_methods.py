@@ -4,9 +4,9 @@ import pytest
 from project import ROOT
 from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer
 
-from softcut.study.files import JobError
-from softcut.study.importing import resolve
-from softcut.study.method.foreign import ForeignPartitioner
+from softcut.evaluation.files import RunError
+from softcut.evaluation.importing import resolve
+from softcut.evaluation.steps.preprocessing import ForeignPartitioner
 
 X = pd.DataFrame({"kind": pd.Categorical([*"abababab"]), "x": [0, 1, 2, 3, 5, 6, 7, 8.0]})
 Y = np.array([*"nnnnyyyy"])
@@ -27,5 +27,5 @@ def test_cuts_edges_or_codes_give_a_partition(estimator):
 
 
 def test_a_transformer_that_is_no_discretizer_is_refused():
-    with pytest.raises(JobError, match="one column of codes"):
+    with pytest.raises(RunError, match="one column of codes"):
         ForeignPartitioner(FunctionTransformer(lambda values: np.tile(values, 2))).fit(X, Y)

@@ -6,12 +6,12 @@ import pytest
 from project import nested, own_table, run_here
 from sklearn import model_selection as sk
 
+from softcut.evaluation.splitting.plans import InnerSplits, draw
 from softcut.study.comparison import Comparison
 from softcut.study.config.errors import ConfigError
-from softcut.study.splitting.plans import InnerSplits, draw
 
 CV = sk.RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=1)
-MEMORISERS = {"blocks": {"main": {"grid": {"models": ["svm", "tree"]}}}}
+MEMORISERS = {"methods": ["svm", "tree"]}
 
 
 def subjects(seed, n=40):
@@ -143,7 +143,7 @@ def test_dependent_rows_with_random_labels_score_at_chance_unasked(tmp_path, mak
 
 
 def test_a_period_too_short_for_tuning_takes_the_first_values(tmp_path):
-    study = {"blocks": {"main": {"grid": {"models": ["svm"], "tune": {"svm": {"C": [1e-6, 10]}}}}}}
+    study = {"methods": ["svm"], "tune": {"svm": {"C": [1e-6, 10]}}}
     y = np.array([*"bb", *"a" * 18, *"ab" * 50])  # the first period's inner tests have one class
     frame = noise(np.random.default_rng(0), 120).assign(y=y)
     frame["a"] += 3 * (y == "a")
