@@ -1,6 +1,7 @@
 """Writes queries. Names and categories stay text, and numbers keep every bit.
 
 The arithmetic is the same in every dialect. sqlglot writes what differs, such as names and texts.
+A query for SQLite, the default, keeps to what PostgreSQL and DuckDB run too.
 """
 
 import math
@@ -12,9 +13,9 @@ from numbers import Integral
 import numpy as np
 
 from softcut._types import Floats
-from softcut.inputs import Columns
+from softcut.inputs import Category, Columns
 
-# SQLite refuses an expression over 1,000 levels deep, and a function of over 127 arguments.
+# SQLite refuses an expression over 1,000 levels deep, and each + is a level.
 _LONGEST_SUM = 100
 # How a dialect reads a number. As in Python, NaN is missing, and a float of 4 bytes counts as the
 # decimal that it prints as. SQLite has neither, and MySQL prints only 6 digits of such a float.
@@ -87,7 +88,7 @@ class Query:
         return "N" * (self.dialect == "tsql") + self._write(self._exp.Literal.string(str(value)))
 
     def cell(self, column: int) -> str:
-        """A column's value, or NULL if it is missing."""
+        """A column's value. A missing number is NULL, whichever way it is stored."""
         # SQLite reads an unknown "name" as a text, but refuses an unknown t."name".
         x, categories = (
             f"t.{self._name(self.columns.name(column))}",
@@ -97,14 +98,22 @@ class Query:
             x = _TEXTS.get(self.dialect, "{x}").format(x=x)
         elif categories is None or any(isinstance(category, float) for category in categories):
             x = _NUMBERS.get(self.dialect, _OTHER_NUMBERS).format(x=x, **self._types)
-            if self.dialect == "postgres":  # it would convert the value at every mention
+            if self.dialect in ("postgres", "duckdb"):  # or they convert it at every mention
                 x = "v." + self._read_once.setdefault(x, f"x{column}")
-        if categories is not None and all(isinstance(each, bool) for each in categories):
-            return x
-        return self._without(x, self.columns.missing_codes(column))
+        return self._without(x, self.columns.missing_codes(column)) if categories is None else x
+
+    def is_missing(self, column: int) -> str:
+        x, categories = self.cell(column), self.columns.categories[column] or ()
+        codes, coded = self.columns.missing_codes(column), x
+        if not codes or all(isinstance(each, bool) for each in categories):
+            return f"{x} IS NULL"
+        if isinstance(codes[0], str) and self.dialect in ("postgres", "duckdb"):
+            # The database may hold such categories as numbers, and would refuse a word beside them.
+            coded, codes = f"CAST({x} AS TEXT)", [*codes, *(f"{code}.0" for code in codes)]
+        return f"({x} IS NULL OR {self.is_among(coded, codes)})"
 
     def amount(self, column: int) -> str:
-        """The same, but NULL for a special code too."""
+        """A column's value, or NULL if it is missing or a special code."""
         return self._without(self.cell(column), self.columns.special_codes(column))
 
     def _without(self, x: str, codes: Iterable[object]) -> str:
@@ -117,19 +126,33 @@ class Query:
         first, *others = map(self.literal, categories)
         return f"{x} IN ({', '.join([first, *others])})" if others else f"{x} = {first}"
 
+    def has_category(self, column: int, categories: Iterable[Category]) -> str:
+        """The command reads truth values as text, and some databases store them as 1 and 0."""
+        listed, known = list(categories), self.columns.categories[column] or ()
+        if self.dialect in ("sqlite", "mysql") and {str(k).lower() for k in known} == {
+            "true",
+            "false",
+        }:
+            listed += [str(int(k.lower() == "true")) for k in listed if isinstance(k, str)]
+        return self.is_among(self.cell(column), listed)
+
     def as_float(self, x: str) -> str:
         """PostgreSQL would add up numbers that are written out as decimals."""
         return f"CAST({x} AS {self._types['double']})" if self.dialect == "postgres" else x
 
     def least(self, terms: Sequence[str]) -> str:
-        if len(terms) > _LONGEST_SUM:
-            terms = [self.least(terms[: len(terms) // 2]), self.least(terms[len(terms) // 2 :])]
-        name = "MIN" if self.dialect == "sqlite" else "LEAST"
-        return f"{name}({', '.join(terms)})" if terms[1:] else terms[0]
+        if self.dialect != "sqlite":
+            return f"LEAST({', '.join(terms)})" if terms[1:] else terms[0]
+        each = " UNION ALL ".join(f"SELECT {term} AS term" for term in terms)
+        return f"(SELECT MIN(term) FROM ({each}) terms)"
 
     def rows(self, rows: Sequence[Sequence[str]]) -> str:
-        """A table `r` of these rows. Its columns are column1, column2 and so on, as in SQLite."""
-        names = [f"column{k + 1}" for k in range(len(rows[0])) if self.dialect != "sqlite"]
+        """A table `r` of these rows. Its columns are column1, column2 and so on."""
+        names = [f"column{k + 1}" for k in range(len(rows[0]))]
+        if self.dialect == "sqlite":  # it cannot name the columns of VALUES
+            first = ", ".join(map(" AS ".join, zip(rows[0], names, strict=True)))
+            rest = ",\n    ".join(f"({', '.join(row)})" for row in rows[1:])
+            return f"(SELECT {first}{rest and f' UNION ALL VALUES {rest}'}) r"
         values = self._exp.values([tuple(map(self._exp.var, row)) for row in rows], "r", names)
         return self._write(self._exp.From(this=values)).strip().removeprefix("FROM ")
 

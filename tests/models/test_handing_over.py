@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
-from databases import every_dialect, run
+from databases import DIALECTS, every_dialect, run
 from read_text import evaluate
 from sklearn.base import is_classifier
 from sklearn.exceptions import NotFittedError
@@ -143,6 +143,15 @@ def test_the_sql_gives_the_predictions(name, sets, dialect):
     if name in ADDITIVE:
         shares = found[[f"probability:{label}" for label in model.classes_]]
         np.testing.assert_allclose(shares, model.predict_proba(rows), atol=1e-10)
+
+
+@pytest.mark.parametrize("dialect", sorted({*DIALECTS} & {"duckdb", "postgres"}))
+@pytest.mark.parametrize("name", ["card 3", "rules 2", "base 2", "base 0"])
+def test_the_default_query_also_runs_elsewhere(name, dialect):
+    model, rows = fitted(name, "crisp"), table(2, 40)[0].dropna()
+    found = run(dialect, model.to_sql("t"), rows.assign(id=range(len(rows))))["predicted"]
+    expected = model.predict(rows)
+    assert found.astype(expected.dtype).tolist() == pytest.approx(expected.tolist())
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -119,7 +119,12 @@ def test_a_trend_of_the_risk_needs_its_event(make):
     trend = {"amount": "increasing"}
     with pytest.raises(ValueError, match=r"column 'amount'.*event='bad' or event='good'"):
         make(event=None, monotone=trend).fit(X, Y)
-    for event, y in ("bad", Y), (None, Y == "bad"), (None, np.where(Y == "bad", "yes", "no")):
+    for event, y in (
+        ("bad", Y),
+        (False, Y == "good"),
+        (None, Y == "bad"),
+        (None, np.where(Y == "bad", "yes", "no")),
+    ):
         points = make(event=event, monotone=trend).fit(X, y).summary().loc["amount", "points"][:-1]
         assert points.is_monotonic_increasing
         assert np.ptp(points) > 1

@@ -13,6 +13,7 @@ from softcut import (
     Partition,
     PartitionTransformer,
     ScorecardClassifier,
+    ScorecardRegressor,
 )
 
 RNG, N = np.random.default_rng(0), 6000
@@ -109,6 +110,15 @@ def test_ordered_categories_are_grouped_with_their_neighbours():
     assert points["grade"][:-1].is_monotonic_increasing
     sizes = pd.DataFrame({"size": pd.Categorical([*"SML"], [*"SMLX"], ordered=True)})
     assert MDLPDiscretizer().fit_transform(sizes, [0, 1, 1])[:, 0].tolist() == [0, 1, 2]
+
+
+def test_a_trend_over_many_ordered_categories_is_fitted_and_not_forced_afterwards():
+    codes = np.arange(N) % 150
+    rows = pd.DataFrame({"rank": pd.Categorical(codes, ordered=True)})
+    y = codes / 50 + np.random.default_rng(1).normal(size=N)
+    predicted = ScorecardRegressor(monotone="increasing").fit(rows, y).predict(rows)
+    assert (np.diff(predicted[:150]) >= 0).all()
+    assert np.abs(predicted - codes / 50).mean() < 0.1
 
 
 def test_edited_bins_learn_their_weights_of_evidence_again():

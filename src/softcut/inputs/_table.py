@@ -78,8 +78,8 @@ class Columns:
         return self.special[column] if self.special else ()
 
     def missing_codes(self, column: int) -> list[Category]:
-        """In the column's own type. A code that is special, or a known category, is not missing."""
-        known = self.categories[column] or self.special_codes(column)
+        """In the column's own type. A known category is never missing."""
+        known = self.categories[column] or ()
         if any(isinstance(category, str) for category in known):
             codes = [c if isinstance(c, str) else exact_text(c) for c in self.missing]
         else:
@@ -211,7 +211,7 @@ def read_table(frame: pd.DataFrame, columns: Columns) -> Table:
     ).tolist():
         is_code = np.isin(values[column], columns.missing_codes(column))
         if codes := columns.special_codes(column):
-            special[column] = pd.Index(codes).get_indexer(values[column])
+            special[column] = np.where(is_code, -1, pd.Index(codes).get_indexer(values[column]))
             is_code |= special[column] >= 0
         values[column, is_code] = np.nan
         if column in shapes:

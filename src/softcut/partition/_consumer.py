@@ -43,7 +43,7 @@ def obtain_partition(
     own, settings = partitioner.get_params(deep=False), settings | {"random_state": seed}
     partitioner.set_params(**{k: value for k, value in settings.items() if own.get(k, 0) is None})
     if "event" in own and len(classes) == 2:
-        labels = pd.Categorical.from_codes(labels, classes)
+        labels = pd.Series(pd.Categorical.from_codes(labels, classes))
     if categorical_features is not None:
         partitioner.set_params(categorical_features=categorical_features)
     is_weighted = sample_weight is not None and has_fit_parameter(partitioner, "sample_weight")

@@ -18,7 +18,7 @@ def event_position(event: object, classes: NDArray[Any]) -> int:
         found = f"has {len(labels)}" if labels else "is a quantity"
         raise ValueError(f"event needs two classes, and y {found}.")
     for position, label in enumerate(labels):
-        if label == event or str(label) == str(event):
+        if label == event or str(label).removesuffix(".0") == str(event).removesuffix(".0"):
             return position
     raise ValueError(f"event is {event!r}, but the classes are {labels[0]!r} and {labels[1]!r}.")
 

@@ -153,8 +153,13 @@ class Partition(Layout):
 
     def with_missing_codes(self, codes: Sequence[Category]) -> Self:
         """A copy that reads these values, such as -999, as missing."""
-        given: dict[str, Any] = self._arguments() | {"missing_codes": codes}
-        return type(self)(**given, woe=self.woe)
+        return self.labelled(missing_codes=codes)
+
+    def labelled(self, **changes: Any) -> Self:
+        """A copy of the same bins with other `names`, `units` or `missing_codes`."""
+        if unknown := changes.keys() - {"names", "units", "missing_codes"}:
+            raise TypeError(f"labelled cannot change {unknown}.")
+        return type(self)(**self._arguments() | changes, woe=self.woe)
 
     def memberships(self, X: Data) -> Floats:
         """The degree of each row in each set, of shape (n_rows, total number of sets).

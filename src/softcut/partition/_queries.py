@@ -19,13 +19,13 @@ def sql_outputs(partition: Layout, encoding: str, sql: Query) -> list[str]:
             sets = _between(x, list(map(number, cuts[column])))
             degrees = memberships(x, partition.sets(column))
         else:
-            sets = [sql.is_among(x, group) for group in groups]
+            sets = [sql.has_category(column, group) for group in groups]
             degrees = [case([(test, _ONE)], _ZERO) for test in sets]
         special = [sql.is_among(cell, [code]) for code in partition.columns.special_codes(column)]
-        others = special + [f"{cell} IS NULL"] * (column in partition.missing_bins)
+        others = special + [sql.is_missing(column)] * (column in partition.missing_bins)
         if encoding == "woe":
             woe = weights[column]
-            tests, values = [f"{cell} IS NULL", *special], [*woe.missing, *woe.special]
+            tests, values = [sql.is_missing(column), *special], [*woe.missing, *woe.special]
             if is_crisp or groups is not None:
                 tests, values, rest = tests + sets, [*values, *woe.sets], _ZERO
             else:

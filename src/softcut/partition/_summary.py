@@ -17,6 +17,7 @@ from softcut.inputs import (
     read_weights,
 )
 from softcut.partition._counts import bin_columns, count_bins, weigh_bins
+from softcut.partition._event import event_position
 from softcut.partition._layout import Layout, special_labels
 
 CORNERS = list("abcd")
@@ -107,7 +108,7 @@ def _count_rows(partition: Layout, X: Data, y: Data, sample_weight: Data) -> dic
         amounts = weights * read_numbers(y, len(frame))
         found["mean"] = count_bins(partition, frame, table, labels, amounts)[0] / divisors
     if len(classes) == 2 and counts.any(axis=1).all():
-        counts = counts[::-1] if str(classes[0]) == partition.event else counts
+        counts = counts[::-1] if event_position(partition.event, classes) == 0 else counts
         woe, iv = weigh_bins(partition, counts)
         found |= {"event rate": counts[1] / divisors, "woe": woe, "iv": iv}
     return found

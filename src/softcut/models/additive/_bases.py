@@ -28,7 +28,7 @@ from softcut.models.additive._sum import short
 LINE, WALK, STEP, CATEGORY, MISSING = KINDS = range(5)
 # With one output. More outputs get fewer, by their cube root, so that a fit takes as long.
 MOST_TERMS = 1500
-# A column of more categories gets no terms. Its points are fitted apart, which is faster.
+# A column of more categories is fitted apart, which is faster, unless it must keep a trend.
 MANY_CATEGORIES = 100
 # From about this many columns on, those that are weak by themselves must be significant together.
 _WIDE = 100
@@ -49,7 +49,7 @@ class Basis:
         return Basis(replace(self.curve, points=self.curve.points[kept]), self.kinds[kept])
 
 
-def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
+def choose_bases(sample: Sample, n_outputs: int, directions: Ints) -> list[Basis]:
     """A basis for each column, from the strongest down.
 
     Where room is short, the weaker columns become straight lines, and then the weakest are left
@@ -62,7 +62,12 @@ def choose_bases(sample: Sample, n_outputs: int) -> list[Basis]:
         ranked = ranked[:n_telling]
     bins = Bins(sample)
     bent = [
-        _basis(sample, column, k < room / N_KNOTS and _needs_detail(sample, bins, column))
+        _basis(
+            sample,
+            column,
+            k < room / N_KNOTS and _needs_detail(sample, bins, column),
+            directions[column],
+        )
         for k, column in enumerate(ranked[:room])
     ]
     straight = [each.straightened() for each in bent]
@@ -104,10 +109,10 @@ def _needs_detail(sample: Sample, bins: Bins, column: int) -> bool:
     return round(fine - 1.2 * coarse - extra - 5 * (2 * extra) ** 0.5, 6) > 0
 
 
-def _basis(sample: Sample, column: int, is_fine: bool) -> Basis:
+def _basis(sample: Sample, column: int, is_fine: bool, direction: int) -> Basis:
     if sample.columns.categories[column] is not None:
         cores = np.array([[each[0], each[-1]] for each in category_sets(sample, column)], float)
-        if len(cores) <= MANY_CATEGORIES:
+        if len(cores) <= MANY_CATEGORIES or direction:
             return _centred(sample, column, cores, np.eye(len(cores)), [CATEGORY] * len(cores))
         curve = _centred(sample, column, cores, np.empty((0, len(cores))), []).curve
         return Basis(replace(curve, points=curve.points[:0]), np.empty(0, np.int64))

@@ -167,7 +167,7 @@ class Card(Sum):
     def _sql_curve(self, sql: _sql.Query, curve: Curve, points: list[float]) -> str:
         x, number, n_sets = sql.cell(curve.column), _sql.number, len(curve.cores)
         if (groups := self.groups(curve)) is not None:
-            tests = [sql.is_among(x, group) for group in groups]
+            tests = [sql.has_category(curve.column, group) for group in groups]
             return _sql.case(zip(tests, map(number, points), strict=False), number(points[-1]))
         tests = [*(sql.is_among(x, [code]) for code in curve.special), f"{x} IS NULL"]
         branches = list(zip(tests, map(number, points[n_sets:]), strict=True))

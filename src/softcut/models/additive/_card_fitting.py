@@ -22,7 +22,7 @@ _N_QUANTILES = 20
 def fit_card(sample: Sample, directions: Ints) -> Card:
     """`directions` has 1 for a column whose points must not fall, and -1 if they must not rise."""
     whole = sample.target()
-    fit = JointFit(sample, choose_bases(sample, len(whole.values)))
+    fit = JointFit(sample, choose_bases(sample, len(whole.values), directions))
     constant, curves = fit.run(directions)
     seen, target = fit.seen, fit.target
     curves = _worth_showing(curves, seen, target, fit.scores)

@@ -7,6 +7,7 @@ import numpy as np
 from softcut import _sql
 from softcut._decimals import exact_text
 from softcut._types import Floats
+from softcut.inputs import Category
 from softcut.models.additive._conditions import Among, Condition, Missing, Ramp, Rule, degrees
 from softcut.models.additive._sum import Sum
 from softcut.models.readable._words import describe_set, one_of, spelt
@@ -51,7 +52,7 @@ class RuleList(Sum):
     def _name(self, column: int) -> str:
         return spelt(self.columns.name(column))
 
-    def _categories(self, among: Among) -> list[object]:
+    def _categories(self, among: Among) -> list[Category]:
         categories = self.columns.categories[among.column] or ()
         return [categories[code] for code in among.codes]
 
@@ -111,7 +112,7 @@ class RuleList(Sum):
             return _sql.membership(x, _corners(condition), held, open_below=True)
         x = sql.cell(condition.column)
         if isinstance(condition, Among):
-            test = sql.is_among(x, self._categories(condition))
+            test = sql.has_category(condition.column, self._categories(condition))
         else:
             test = f"{x} IS NULL" if condition.code is None else sql.is_among(x, [condition.code])
         return _sql.case([(test, str(1 - condition.negated))], str(int(condition.negated)))

@@ -58,9 +58,9 @@ class Model(ABC):
             lines.append(f"These codes count as missing: {', '.join(texts)}.")
         if len(pairs) == 2:
             name, threshold = pairs[self.event]
-            lines.append(f"{name} is predicted where its probability is above {threshold!r}.")
+            lines.append(f"{name} is predicted where its probability is above {threshold:.6g}.")
         elif pairs:
-            listed = ", ".join(f"{name}: {threshold!r}" for name, threshold in pairs)
+            listed = ", ".join(f"{name}: {threshold:.6g}" for name, threshold in pairs)
             lines.append(f"The largest ratio of probability to threshold wins. They are {listed}.")
         return lines
 

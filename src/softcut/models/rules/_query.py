@@ -64,7 +64,8 @@ def rule_base_sql(
 
 def _as_number(sql: _sql.Query, column: int) -> str:
     """A column's value, or its category's code."""
-    x, categories = sql.amount(column), sql.columns.categories[column]
-    if categories is None:
-        return x
-    return _sql.case((sql.is_among(x, [each]), str(k)) for k, each in enumerate(categories))
+    if (categories := sql.columns.categories[column]) is None:
+        return sql.amount(column)
+    return _sql.case(
+        (sql.has_category(column, [each]), str(k)) for k, each in enumerate(categories)
+    )
