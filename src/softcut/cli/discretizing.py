@@ -1,6 +1,7 @@
 """The work of `softcut discretize`."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from softcut.cli.console import CommandError, aligned, remark, shell_command
 from softcut.cli.file_options import file_options, saving_flags
 from softcut.cli.matching import check_units
 from softcut.cli.outputs import check_outputs, table_path, write_table
-from softcut.cli.saved_partition import load_partition, matching_columns, relabelled
+from softcut.cli.saved_partition import load_partition, matching_columns
 from softcut.cli.tables import with_columns
 from softcut.partition import Partition, n_bins
 from softcut.tabular import (
@@ -104,7 +105,8 @@ def _learn(arguments: Namespace, options: Options) -> _Outcome:
     if not any(map(len, partition.cuts)):
         remark("Warning: No column was cut. Another --method or more rows may find cuts.")
     names = table.X.columns.tolist()
-    partition = relabelled(partition, names, [table.units.get(name, "") for name in names])
+    units = [table.units.get(name, "") for name in names]
+    partition = partition.labelled(names=names, units=units, missing_codes=arguments.missing)
     return _Outcome(raw, table.X, partition, _summary(estimator.summary(), table.X))
 
 
@@ -112,9 +114,10 @@ def _apply(arguments: Namespace, options: Options) -> _Outcome:
     partition = load_partition(arguments.partition)
     if arguments.encode == "woe" and partition.woe is None:
         raise CommandError(
-            "This partition has no weight of evidence. Learn it again from two classes, or "
-            "choose another --encode."
+            "This partition has no weight of evidence, or its bins were edited since. Learn it "
+            "again from two classes, or choose another --encode."
         )
+    options = replace(options, missing=[*partition.columns.missing, *arguments.missing])
     raw = read_cells(arguments.file, options, partition.columns.names or ())
     names = matching_columns(partition, raw, options)
     categories = dict(zip(names, partition.columns.categories, strict=True))
@@ -123,7 +126,7 @@ def _apply(arguments: Namespace, options: Options) -> _Outcome:
     remark(*table.notes)
     if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
         remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
-    return _Outcome(raw, table.X, relabelled(partition, names, partition.units), [])
+    return _Outcome(raw, table.X, partition.labelled(names=names), [])
 
 
 def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, list[pd.Series]]:
@@ -154,5 +157,4 @@ def _reuse_command(partition_file: Path, arguments: Namespace) -> str:
     # With =, a value that starts with a dash is not taken for an option.
     words = ["softcut", "discretize", "NEW_FILE", f"--partition={partition_file}"]
     words += [f"--encode={arguments.encode}"] if arguments.encode != "auto" else []
-    words += [f"--missing={value}" for value in arguments.missing]
     return shell_command([*words, *saving_flags(arguments)])

@@ -63,6 +63,22 @@ def add_output_options(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--force", action="store_true", help="replace output files that exist")
 
 
+def add_method_options(parser: argparse.ArgumentParser, default: str) -> None:
+    """For a command that fits a method of a finished comparison."""
+    parser.add_argument("folder", metavar="FOLDER", help="where `softcut compare` worked")
+    parser.add_argument("--method", metavar="ID", help=f"one of the ranking (default: {default})")
+    parser.add_argument(
+        "--dataset", metavar="NAME", help="the table to learn from, if several were compared"
+    )
+    parser.add_argument(
+        "--level",
+        type=float,
+        choices=(0.5, 0.8, 0.9, 0.95, 0.99),
+        default=0.9,
+        help="for a quantity, the share of new rows that their range holds (default: 0.9)",
+    )
+
+
 def add_unit_option(parser: Any) -> None:
     parser.add_argument(
         "--same-unit",

@@ -8,14 +8,14 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from softcut.cli import compare, discretize, predict, reproduce, select
+from softcut.cli import compare, discretize, export, predict, reproduce, select
 from softcut.cli.console import CommandError, printable, remark
 from softcut.evaluation.files import RunError
 from softcut.tabular import FileProblem, quoted
 
 # Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
 # exit status or None.
-COMMANDS = (reproduce, compare, predict, discretize, select)
+COMMANDS = (reproduce, compare, predict, export, discretize, select)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -3,12 +3,18 @@
 import argparse
 from typing import Any
 
-from softcut.cli.file_options import add_output_options, add_reading_options, add_unit_option
+from softcut.cli.file_options import (
+    add_method_options,
+    add_output_options,
+    add_reading_options,
+    add_unit_option,
+)
 
 _DESCRIPTION = """\
 Fit the winner of a comparison on all the rows that were compared, and predict
 the rows of a new file. Columns are matched by name. Each row is written as it
-was, followed by `predicted` and the probability of each class."""
+was, followed by `predicted` and the probability of each class, or a range for a
+quantity. Rows with a value far outside the training rows are marked."""
 
 _EXAMPLES = """\
 examples:
@@ -24,12 +30,8 @@ def add_parser(subparsers: Any) -> None:
         description=_DESCRIPTION,
         epilog=_EXAMPLES,
     )
-    parser.add_argument("folder", metavar="FOLDER", help="where `softcut compare` worked")
+    add_method_options(parser, "the winner")
     parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file")
-    parser.add_argument("--method", metavar="ID", help="one of the ranking (default: the winner)")
-    parser.add_argument(
-        "--dataset", metavar="NAME", help="the table to learn from, if several were compared"
-    )
     add_output_options(parser, "NAME.predicted.csv in the current folder, for the FILE NAME.csv")
     add_unit_option(add_reading_options(parser, without=("--nominal", "--drop")))
 

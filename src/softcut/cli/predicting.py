@@ -1,6 +1,8 @@
 """The work of `softcut predict`. It fits afresh from the folder's table, and loads no pickle."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,58 +11,102 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
+from softcut._decimals import exact_text
 from softcut.cli.console import CommandError, remark
 from softcut.cli.file_options import file_options
 from softcut.cli.matching import check_units, matching_names
 from softcut.cli.outputs import check_outputs, table_path, write_table
 from softcut.cli.tables import with_columns
 from softcut.evaluation.comparison import Comparison
-from softcut.evaluation.files import file_sha256
+from softcut.evaluation.files import RunError, file_sha256
 from softcut.evaluation.folder import RECORD, is_comparison
 from softcut.evaluation.standings import BASELINE, Standings
+from softcut.inputs import Columns
+from softcut.models import Ranges, far_cells, find_extents
 from softcut.study.config.files import read_yaml
 from softcut.tabular import Options, RawTable, counted, listed, quoted, read_cells, type_like
 
 _CALIBRATING_FOLDS = 5
+_NAMED_COLUMNS = 10
 
 
 def predict_file(arguments: Namespace) -> None:
     folder, output = Path(arguments.folder), arguments.output
     path = table_path(f"{Path(arguments.file).stem}.predicted.csv" if output is None else output)
     found = Comparison(folder, arguments.dataset)
-    standings, method = found.standings, _method(found, arguments.method)
+    standings = found.standings
+    method = chosen_method(found, arguments.method, standings.candidates)
     pipeline = found.estimator(method)
-    inputs = [arguments.file, *_training_file(folder, standings)]
+    inputs = [arguments.file, *training_file(folder, standings)]
     check_outputs([path], inputs, arguments.force)
     raw, X = _new_rows(found, arguments)
-    try:
+    with failures_named(method):
         added = _predictions(pipeline, found, X)
-    except MemoryError:
+    if found.regression:
+        y, tested = found.held_out(method)
+        ends = Ranges.learn(tested, y - tested).around(
+            added["predicted"].to_numpy(), arguments.level
+        )
+        added[["predicted:low", "predicted:high"]] = ends
+    if (marks := _far_marks(found.X, X, raw)).notna().any():
+        added["far_outside"] = marks
+    columns = with_columns(raw, {}, [added[name] for name in added])
+    lines = [fitted_line(found, method), f"Added {listed(list(columns)[-added.shape[1] :], 4)}."]
+    write_table(columns, path, lines, inputs, arguments.force)
+
+
+@contextmanager
+def failures_named(method: str) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RunError):
         raise
     except Exception as error:  # a user's method may fail in any way
         raise CommandError(f"{method} failed. {type(error).__name__}: {error}") from error
-    columns = with_columns(raw, {}, [added[name] for name in added])
+
+
+def fitted_line(found: Comparison, method: str) -> str:
+    standings = found.standings
     low, high = map(standings.scale.text, standings.interval(method))
-    lines = [
+    return (
         f"Fitted {standings.labels[method]} on the {len(found.y):,} rows of "
         f"{quoted(standings.entry['title'])}. In the comparison its {standings.scale.title} was "
         f"{standings.scale.text(standings.figures['score'][method])}"
         + f" (95% interval {low} to {high})" * (len(standings.scores) > 1)
-        + ".",
-        f"Added {listed(list(columns)[-added.shape[1] :], 4)}.",
-    ]
-    write_table(columns, path, lines, inputs, arguments.force)
+        + "."
+    )
 
 
-def _method(found: Comparison, asked: str | None) -> str:
+def _far_marks(training: pd.DataFrame, X: pd.DataFrame, raw: RawTable) -> pd.Series:
+    """For each row, its first column whose value is far outside the training rows."""
+    names = training.select_dtypes("number").columns
+    known, values = (each[names].to_numpy(float).T for each in (training, X))
+    extents = find_extents(Columns(None, (None,) * len(names)), known) if len(names) else {}
+    is_far, marks = far_cells(extents, values), pd.Series(None, X.index, object)
+    columns = np.flatnonzero(is_far.any(axis=1)).tolist()
+    for column in reversed(columns):
+        marks[is_far[column]] = names[column]
+    for column in columns[:_NAMED_COLUMNS]:
+        rows, (low, high, _) = np.flatnonzero(is_far[column]).tolist(), extents[column]
+        places = [f"{exact_text(values[column, row])} in {raw.place(row)}" for row in rows]
+        remark(
+            f"Warning: {quoted(names[column])} was from {exact_text(low)} to {exact_text(high)} in "
+            f"the training rows, but is {listed(places, 3, quote=False)}."
+        )
+    if columns:
+        n_rows = counted(marks.count(), "row")
+        remark(f"Do not trust the predictions for the {n_rows} marked in 'far_outside'.")
+    return marks
+
+
+def chosen_method(found: Comparison, asked: str | None, candidates: list[str]) -> str:
     remark(*(f"Warning: {warning}" for warning in found.warnings))
     if not (method := asked or found.winner):
-        if not found.standings.candidates:
+        if not candidates:
             raise CommandError("The comparison has no winner. Its report says why.")
         raise CommandError(
             "Nothing beat the baseline, so there is no winner whose predictions could be trusted. "
-            f"To predict all the same, add --method {found.standings.candidates[0]} for the first "
-            f"of the ranking, or --method {BASELINE} for the baseline."
+            f"To go on all the same, add --method {candidates[0]}, or another ID of the ranking."
         )
     if why := found.failures.get(method):
         raise CommandError(f"{method} is not in the ranking. {why}")
@@ -69,7 +115,7 @@ def _method(found: Comparison, asked: str | None) -> str:
     return method
 
 
-def _training_file(folder: Path, standings: Standings) -> list[Path]:
+def training_file(folder: Path, standings: Standings) -> list[Path]:
     """Where it was, if the folder says. The folder has its own copy of the rows."""
     config = (read_yaml(folder / RECORD) or {}) if is_comparison(folder) else {}
     if not (entry := config.get("datasets", {}).get(standings.tried[0])):

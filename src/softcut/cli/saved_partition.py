@@ -1,7 +1,5 @@
 """Loads a partition file, and matches its columns to those of a new table."""
 
-from collections.abc import Sequence
-
 from softcut.cli.console import CommandError
 from softcut.cli.matching import matching_names
 from softcut.partition import Partition
@@ -40,10 +38,3 @@ def matching_columns(partition: Partition, raw: RawTable, options: Options) -> l
             f"but the file has {len(names)}. Name the extra ones with --target and --drop."
         )
     return names
-
-
-def relabelled(partition: Partition, names: list[str], units: Sequence[str] | None) -> Partition:
-    groups = [partition.groups(column) for column in range(len(names))]
-    sets = [partition.sets(j) if known is None else None for j, known in enumerate(groups)]
-    bins, woe = partition.missing_bins, partition.woe
-    return Partition(sets, names=names, categories=groups, units=units, missing_bins=bins, woe=woe)

@@ -20,11 +20,13 @@ from softcut.evaluation.files import RunError, file_sha256, read_json
 from softcut.evaluation.folder import RECORD, Folder, holding
 from softcut.evaluation.method import Method
 from softcut.evaluation.metrics import Scorer
+from softcut.evaluation.predictions import read_predictions
 from softcut.evaluation.results import Results
 from softcut.evaluation.standings import Standings
 from softcut.evaluation.steps.columns import ColumnStep
 from softcut.evaluation.steps.pipeline import method_steps
 from softcut.evaluation.table import load_table, read_description
+from softcut.models import ReadableEstimator
 from softcut.tabular import listed, near_matches, quoted
 
 
@@ -138,7 +140,7 @@ class Comparison:
         nominal = self.X.columns[self.X.dtypes == "category"].tolist()
         group = next(iter(self._described.get("group_columns", [])), None)
         time = self._described.get("time_column")
-        columns = ColumnStep(self.X.columns.tolist(), nominal, group, time)
+        columns = ColumnStep(self.X.columns.tolist(), nominal, group, time, self.missing)
         recipe = self._trials[method]["recipe"]
         built = self._given.get(method) or Method(**_migrated(recipe, self.metric.name))
         if any(stage.instance is None and not stage.path for stage in built.stages.values()):
@@ -148,6 +150,44 @@ class Comparison:
                 return Pipeline([("columns", columns), *method_steps(built, self.y)])
         except ImportError as error:
             raise RunError(f"Cannot build {method}: {error}.") from None
+
+    def held_out(self, method: str) -> tuple[Floats, Floats]:
+        """A quantity's targets and the method's predictions, each row from its first test."""
+        self._check(method)
+        if not (path := self._folder.file("predictions", self.dataset)).is_file():
+            # That file is large, and nothing else needs it once the scores are known.
+            fits = (
+                (self.estimator(method).fit(self.X.iloc[a], self.y[a]), b) for a, b in self.folds
+            )
+            predicted = np.concatenate([np.ravel(fit.predict(self.X.iloc[b])) for fit, b in fits])
+            tested, first = np.unique(np.concatenate([b for _, b in self.folds]), return_index=True)
+            return self.y[tested], predicted[first]
+        rows = next(rows for name, rows in read_predictions(path) if name == method)
+        rows = rows[(rows["part"] == "test") & (rows["variant"] == "")].drop_duplicates("row")
+        return rows["actual"].to_numpy(), rows["predicted"].to_numpy()
+
+    def readable_model(self, method: str) -> ReadableEstimator:
+        """The method's rules or scorecard, fitted on all rows, to print, save or turn into SQL.
+
+        It decides as the ranking's metric asks, and has the comparison's missing codes. A
+        regressor's ranges come from its errors on the test rows.
+        """
+        pipeline = self.estimator(method)
+        step = pipeline[-1].estimator[-1] if pipeline.steps[-1][0] == "search" else pipeline[-1]
+        if not isinstance(step.estimator, ReadableEstimator):
+            raise RunError(
+                f"{method} is no rule model or scorecard. `softcut predict` can apply it."
+            )
+        last = pipeline.fit(self.X, self.y)[-1]
+        step = last.best_estimator_[-1] if hasattr(last, "best_estimator_") else last
+        model: Any = step.estimator_
+        if not isinstance(step.estimator_, ReadableEstimator):
+            raise RunError(f"{method} keeps no column, so there is no model to write.")
+        if self.regression:
+            model = model.with_ranges(*self.held_out(method))
+        elif step.weights_ is not None:
+            model = model.with_threshold(dict(zip(step.classes_, 1 / step.weights_, strict=True)))
+        return model.with_missing_codes(self.missing)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the table, scores and report where `softcut predict` and this class can read them.

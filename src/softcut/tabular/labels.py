@@ -91,7 +91,7 @@ def _keys(texts: Collection[str]) -> dict[str, str]:
 
 
 def match_labels(found: Survey, categories: Sequence[object], notes: list[str]) -> list[object]:
-    """Each row's entry in `categories`, or None if it is missing or not among them."""
+    """Each row's entry in `categories`, or None if it is missing, or else a value outside them."""
     exact = {clean(str(category)): category for category in categories}
     texts, absent = list(map(as_text, found.column.cells)), ALWAYS_MISSING | MISSING_WORDS
     present = [text for text in dict.fromkeys(texts) if text not in found.markers]
@@ -105,10 +105,13 @@ def match_labels(found: Survey, categories: Sequence[object], notes: list[str]) 
     notes += _respelt(found, {t: c for t, c in matches.items() if c is not None and t not in exact})
     if unknown := Counter(t for t in texts if matches.get(t, t) is None and t not in absent):
         notes.append(
-            f"Read {counted(unknown.total(), 'value')} of {quoted(found.name)} as missing, since "
+            f"Read {counted(unknown.total(), 'value')} of {quoted(found.name)} as unseen, since "
             f"the training rows had no such category: {listed(unknown)}."
         )
-    return list(map(matches.get, texts))
+    # It has the categories' type, and is longer or larger than any, so that it is no slip of one.
+    sizes = [abs(each) for each in categories if isinstance(each, int | float)]
+    unseen = 2 * max(sizes) + 2 if sizes else "?" * (1 + max(map(len, exact), default=0))
+    return [unseen if text in unknown else matches.get(text) for text in texts]
 
 
 def _number(text: str) -> str | float:

@@ -1,5 +1,6 @@
 """The step that takes a method's columns from any DataFrame that has them."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ class ColumnStep(BaseEstimator):
     """Takes `columns` by name: those in `nominal` as categories of text, the others as numbers.
 
     Where the index has no `groups` or `times`, the columns `group` and `time` supply them.
+    The codes in `missing`, such as -999, become NaN.
     """
 
     def __init__(
@@ -21,11 +23,13 @@ class ColumnStep(BaseEstimator):
         nominal: list[str],
         group: str | None = None,
         time: str | None = None,
+        missing: Sequence[str] = (),
     ) -> None:
         self.columns = columns
         self.nominal = nominal
         self.group = group
         self.time = time
+        self.missing = missing
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         self.n_features_in_ = np.shape(X)[1]
@@ -48,6 +52,8 @@ class ColumnStep(BaseEstimator):
             raise ValueError(f"X lacks the columns {listed(absent)}.")
         nominal = set(self.nominal)
         found = X[[name for name in self.columns if name not in nominal]].astype(float)
+        if self.missing:
+            found = found.mask(found.isin(pd.to_numeric(list(self.missing), errors="coerce")))
         labels = {name: _as_labels(X[name]) for name in self.nominal}
         return pd.concat([found, pd.DataFrame(labels, index=X.index)], axis=1)[self.columns]
 
