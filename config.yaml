@@ -223,27 +223,70 @@ estimators:
     params: {solver: newton-cg, warm_start: true}
     tune: {C: [0.1, 1, 10, 100, 1000]}
     bins: memberships  # a weight for each set
+  mlp:
+    title: Neural network
+    path: sklearn.neural_network.MLPClassifier
+    params: &mlp {hidden_layer_sizes: [32], solver: lbfgs, alpha: 1, max_iter: 100}
+  untuned_bayes:
+    {title: Naive Bayes (untuned), path: sklearn.naive_bayes.CategoricalNB, unpartitioned: sklearn.naive_bayes.GaussianNB}
+  untuned_logistic:
+    title: Linear model (untuned)
+    path: sklearn.linear_model.LogisticRegression
+    params: {solver: newton-cg}
+    bins: memberships
+  # An encoder takes the place of min-max scaling, or with `raw` of all that makes a table numbers.
+  soft: {title: Soft encoder (ours), path: softcut.SoftEncoder, encoder: true, raw: true}
+  standard: {title: Standard scaling, path: sklearn.preprocessing.StandardScaler, encoder: true}
+  quantile:
+    {title: Quantile scaling, path: sklearn.preprocessing.QuantileTransformer, params: {n_quantiles: 50}, encoder: true}
+  splines: {title: Splines, path: sklearn.preprocessing.SplineTransformer, encoder: true}
+  ramps: {title: Plain ramps, path: softcut.evaluation.learners.Ramps, encoder: true}
+  # When does softness help? The probe does the work, on the benchmark's splits.
+  softness:
+    path: sklearn.dummy.DummyClassifier
+    raw: true
+    experiment: true
+    probes:
+      - path: softcut.study.softness.handicaps
+        params:
+          n_cuts: 4
+          rows: [200, 70, 25]
+          values: [0, 0.5, 1]
+          labels: [0, 0.2, 0.4]
+          learners:
+            - [SVM, {path: sklearn.svm.SVC, params: {}}]
+            - [Linear model, {path: sklearn.linear_model.LogisticRegression, params: {}}]
+            - [Nearest neighbours, {path: sklearn.neighbors.KNeighborsClassifier, params: {}}]
+            - [Neural network, {path: sklearn.neural_network.MLPClassifier, params: {<<: *mlp, random_state: 0}}]
 
-# A method's ID names its estimators: PARTITIONER+SELECTOR+MODEL, where only the model is needed. In a
-# list of methods, a|b stands for each of the two. These are names for a list, or for one method.
+# A method's ID names its estimators: PARTITIONER+SELECTOR+MODEL or SELECTOR+ENCODER+MODEL, where only the
+# model is needed. In a list of methods, a|b stands for each of the two.
+# These are names for a list, or for one method.
 methods:
   constant: majority
 
   # What `softcut compare` ranks, unless it is given other methods.
   default:
-    - none|mdlp|fcm_neighbours + svm|logistic|knn
+    - none|mdlp|fcm_neighbours|soft + svm|logistic|knn
     - forest|reference_forest|gradient_boosting|fuzzy_rules|scorecard|average
   # What the benchmark runs on the catalogue's datasets. docs/ranking.md gives the reasons.
   survey:
-    - none|equal_width|fcm_neighbours|ofp|forda_default|mdlp|optimal + svm|naive_bayes|knn|logistic|c45
-    - selector|f_test|mutual_information + naive_bayes|knn|logistic|c45|svm
-    - forest|tree|reference_forest|fuzzy_rules|scorecard
+    - none|standard|quantile|splines|ramps|soft|fcm_neighbours|mdlp + svm|logistic|knn
+    - none|standard|ramps|soft|mdlp + mlp
+    - none|fcm_neighbours|mdlp|optimal + naive_bayes|c45
+    - selector|f_test + naive_bayes|knn|logistic
+    - none|mdlp + untuned_bayes
+    - none|standard|fcm_neighbours + untuned_logistic
+    - forest|reference_forest|fuzzy_rules|scorecard
+    - softness
   all:
     - default
-    - survey
+    - standard|quantile|splines|ramps + svm|logistic|knn
+    - none|standard|soft + mlp
+    - none|equal_width|fcm_neighbours|ofp|forda_default|mdlp|optimal + svm|naive_bayes|knn|logistic|c45
+    - none|selector|f_test|mutual_information + naive_bayes|knn|logistic|c45|svm|tree
     - equal_width|equal_frequency|fcm_neighbours|ofp|bagofp|forda_default|forda_paper|mdlp + svm|tree
     - caim|chimerge|modified_chi2|smd|tsd|dsm|kmeans|optimal|fusinter + svm|tree
-    - selector|f_test|mutual_information + tree
     - fcm_neighbours|bagofp|mdlp + forest
     - fcm_neighbours + selector|bhatt_selector + forest|svm|tree
 
@@ -496,6 +539,8 @@ studies:
     ranking: true
     # Unset, it is accuracy; with a table of your own, balanced accuracy; for a quantity, RMSE.
     metric: null
+    # The comparisons with no preprocessing that were named before the run. The rest are exploratory.
+    primary: [soft + svm|logistic|knn|mlp, mdlp+naive_bayes]
     # Preprocessing changes the columns' scale, and so what a fixed penalty would do.
     tune:
       svm: &penalty {C: [1, 10, 100]}
@@ -506,6 +551,7 @@ studies:
       bagofp: {rows: 5000}
       svm: {rows: 20000}
       gradient_boosting: {attributes: 3000}
+      softness: {attributes: 100}
     # To fit a laptop, the catalogue's datasets get one repeat.
     overrides:
       appendicitis: {plan: cv5}
@@ -556,6 +602,7 @@ studies:
       datasets: {}
     figures:
       gains: {path: gains_by_learner}
+      softness: {}
       ranks: {}
       cuts: {path: accuracy_against, params: {cost: cuts}}
       time: {path: accuracy_against, params: {cost: seconds}}

@@ -11,6 +11,8 @@ studies:
        wine, yeast]
     methods:
       - all
+      - survey
+      - quantile|splines|fcm_neighbours + mlp
       - none|equal_width|equal_frequency|fcm_neighbours|ofp|bagofp|forda_default|forda_paper|mdlp
         + naive_bayes|knn|logistic|c45|svm|tree|forest
       - caim|chimerge|modified_chi2|smd|tsd|dsm|kmeans|optimal|fusinter

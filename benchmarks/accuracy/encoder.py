@@ -20,7 +20,6 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
@@ -35,6 +34,7 @@ from benchmarks import ROOT
 from benchmarks.accuracy.readable_tables import Task, tasks
 from benchmarks.command import show
 from softcut import SoftEncoder
+from softcut.evaluation.learners import Ramps
 
 # Picked as the other held-out tables were, by title, shape and column names.
 _MORE_CLASSIFICATION = """
@@ -68,24 +68,12 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 }
 
 
-class _Ramps(TransformerMixin, BaseEstimator):
-    """The piecewise-linear encoding: 8 ramps between each column's quantiles."""
-
-    def fit(self, X: Any, y: Any = None) -> "_Ramps":
-        self.knots_ = list(map(np.unique, np.quantile(X, np.linspace(0, 1, 9), axis=0).T))
-        return self
-
-    def transform(self, X: Any) -> Any:
-        pairs = zip(X.T, self.knots_, strict=True)
-        return np.hstack([((x[:, None] - k[:-1]) / np.diff(k)).clip(0, 1) for x, k in pairs])
-
-
 def _encoder(name: str) -> Any:
     """The rivals take the median for a missing number, and one-hot categories."""
     numeric = {
         "standard": StandardScaler(),
         "splines": SplineTransformer(),
-        "ramps": _Ramps(),
+        "ramps": Ramps(),
     }
     if name not in numeric:
         return SoftEncoder(**{k: v for k, v in ABLATIONS.get(name, {}).items() if "." not in k})

@@ -45,7 +45,7 @@ def add_parser(subparsers: Any) -> None:
         "--methods",
         metavar="ID,ID",
         action="append",
-        help="what to rank, such as svm,mdlp+svm, or all (default: 16 quick methods)",
+        help="what to rank, such as svm,mdlp+svm, or all (default: 19 quick methods)",
     )
     parser.add_argument("--control", metavar="ID", help="a method to test against each rival")
     parser.add_argument(

@@ -75,7 +75,7 @@ def fit_on_splits(
             metrics = {"fit_seconds": fit_seconds(step, train.X, fold.y_train)}
             found["chosen"], best = step.chosen_, step.best_estimator_
             earlier, step = best[:-1], best[-1]
-            train = as_rows(earlier.transform(train.X))
+            train = as_rows(earlier.transform(train.X)) if len(earlier) else train
             for each in earlier:
                 metrics |= each.measures()
             encoded = step.encode(train)

@@ -1,7 +1,7 @@
 """Tests of one method's lead over another. The tables and the advice all read these."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
 
 import numpy as np
@@ -23,6 +23,7 @@ from softcut.evaluation.statistics import (
 # The scatter of fewer splits says little about the error of their mean.
 _ENOUGH_SPLITS = 10
 _USUAL_DEGREES = 14
+POWER = 0.8
 
 
 def gains(standings: Standings, pairs: list[tuple[str, str]]) -> list[Row]:
@@ -130,20 +131,47 @@ def of_winner(standings: Standings) -> list[Row]:
 
 
 def by_learner(standings: Standings) -> dict[str, list[Row]]:
-    """Each preprocessing against none, the largest gain first. A learner's tests are one family.
+    """Each preprocessing against none, the largest gain first.
 
-    A method that is not ranked is tested too, on the datasets that both finished.
+    "None" is the better of min-max and standard scaling. The primary comparisons are one family of
+    tests, and each learner's others are one. A method that is not ranked is tested too, on the
+    datasets that both finished.
     """
-    members = defaultdict(list)
+    members, families = defaultdict(list), defaultdict(list)
     for method in standings.all_scores.columns.drop(standings.uncut):
         members[model_title(standings.trials[method])].append(method)
-    found = {}
     for learner, methods in members.items():
-        plain = next(filter(standings.is_plain, methods), None)
-        others = [method for method in methods if not standings.is_plain(method)]
-        if pairs := [(m, plain) for m in others if plain and len(standings.leads(m, plain))]:
-            found[learner] = sorted(gains(standings, pairs), key=lambda test: -test["lead"])
-    return found
+        scaled = sorted(filter(standings.is_only_scaled, methods), key=standings.is_plain)
+        if not scaled:
+            continue
+        plain = scaled[0] if standings.leads(scaled[0], scaled[-1]).sum() > 0 else scaled[-1]
+        for method in methods:
+            if method not in scaled and len(standings.leads(method, plain)):
+                is_primary = method in standings.results.primary
+                test = _gain(standings, method, plain) | {"learner": learner, "primary": is_primary}
+                families["" if is_primary else learner].append(test)
+    tests = [test for family in families.values() for test in _adjusted(family)]
+    tests = [test | {"detectable": _detectable(test)} for test in tests]
+    tests.sort(key=lambda test: -test["lead"])
+    found = {learner: [t for t in tests if t["learner"] == learner] for learner in members}
+    return {learner: each for learner, each in found.items() if each}
+
+
+def _detectable(test: Row) -> float:
+    """The smallest true lead that a t-test would find with `POWER`, at Holm's strictest level."""
+    degrees = test["count"] - 1
+    error = (test["high"] - test["lead"]) / reach(1, degrees)
+    return error * stats.t.isf([ALPHA / 2 / test["n_tests"], 1 - POWER], degrees).sum()
+
+
+def by_other_metric(other: Standings, found: dict[str, list[Row]]) -> dict[str, Row]:
+    """The same pairs in the same families, by method, wherever both have that metric."""
+    families = defaultdict(list)
+    for test in chain(*found.values()):
+        pair = test["method"], test["rival"]
+        if set(pair) <= set(other.all_scores) and len(other.leads(*pair)):
+            families["" if test["primary"] else test["learner"]].append(pair)
+    return {test["method"]: test for pairs in families.values() for test in gains(other, pairs)}
 
 
 def within(standings: Standings, family: str) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Two of the benchmark's learners, for the cases that scikit-learn's own do not suit."""
+"""Two of the benchmark's learners and an encoding, where scikit-learn has none that suits."""
 
 from typing import Any, Self
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 from scipy.stats import norm
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.svm import SVR
 
@@ -70,3 +70,15 @@ class ScaledSVR(SVR):
 
     def predict(self, X: Any) -> Floats:
         return super().predict(X) * self.scale_ + self.mean_
+
+
+class Ramps(TransformerMixin, BaseEstimator):
+    """The piecewise-linear encoding: 8 ramps between each column's quantiles."""
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.knots_ = list(map(np.unique, np.quantile(X, np.linspace(0, 1, 9), axis=0).T))
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        pairs = zip(X.T, self.knots_, strict=True)
+        return np.hstack([((x[:, None] - k[:-1]) / np.diff(k)).clip(0, 1) for x, k in pairs])

@@ -10,9 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from softcut.evaluation.importing import accepts, path_of, resolve
 
-Role = Literal["partitioner", "selector", "model"]
+Role = Literal["partitioner", "selector", "encoder", "model"]
+# An encoder's output is not stored, so it is fitted with its model.
+_WITH_MODEL = "encoder", "model"
 # A stage's names are no part of what it computes.
-_WORDS: dict[str, Any] = {"name": "", "title": None, "readable": False}
+_WORDS: dict[str, Any] = {"name": "", "title": None, "readable": False, "experiment": False}
 
 
 class Frozen(BaseModel):
@@ -115,6 +117,8 @@ class Stage(Seeded):
     name: str = ""
     title: str | None = None
     readable: bool = False
+    # Whether it runs only for what its probes measure, and is not ranked.
+    experiment: bool = False
     # The values that the training rows choose among, for each parameter.
     tune: dict[str, list[Any]] = {}
     # How it sees the table: "raw", or one of the encodings of `encoder_for`.
@@ -135,7 +139,7 @@ class Stage(Seeded):
 
 
 class Method(Frozen):
-    """An optional partitioner, an optional selector and a model, in that order."""
+    """A model, perhaps after a partitioner or an encoder. A selector goes before an encoder."""
 
     stages: dict[Role, Stage]
     # How far its decisions favour a rare class; see `ModelStep`.
@@ -157,7 +161,9 @@ class Method(Frozen):
     def parts(self) -> list["Method"]:
         """What is fitted at a time. Each has only the settings that decide its result."""
         stages = {role: stage.model_copy(update=_WORDS) for role, stage in self.stages.items()}
-        last = stages if self.is_tuned_whole else {"model": stages["model"]}
+        last = (
+            stages if self.is_tuned_whole else {r: s for r, s in stages.items() if r in _WITH_MODEL}
+        )
         ending = {"stages": last, "metric": self.metric if self.is_tuned else ""}
         earlier = (Method(stages={r: s}) for r, s in stages.items() if r not in last)
         return [*earlier, self.model_copy(update=ending)]
@@ -185,8 +191,9 @@ class Trial(Frozen):
     def described(self) -> dict[str, Any]:
         """Its entry in study.json."""
         stages = self.method.stages
-        found = {"dataset": self.dataset, "method": self.name, "swept": self.swept}
+        found: dict[str, Any] = {"dataset": self.dataset, "method": self.name, "swept": self.swept}
         found |= {"nominal": self.nominal, "estimators": {r: s.name for r, s in stages.items()}}
         found |= {role: stage.described() for role, stage in [("plan", self.plan), *stages.items()]}
+        found |= {"experiment": True} if stages["model"].experiment else {}
         tuned = {f"{s.name}.{k}": values for s in stages.values() for k, values in s.tune.items()}
         return found | ({"tuned": tuned} if tuned else {})

@@ -118,6 +118,14 @@ def log_loss(found: Predicted) -> float:
     return float(-np.log(np.clip(given, least, 1 - least)).mean())
 
 
+def brier(found: Predicted) -> float:
+    """The squared error of the probabilities, summed over the classes: from 0 to 2."""
+    if found.shares is None:
+        return np.nan
+    truth = np.equal.outer(found.y, np.arange(found.shares.shape[1]))
+    return float(np.sum((found.shares - truth) ** 2) / len(found.y))
+
+
 def _squares(found: Predicted) -> float:
     return float(np.sum((found.y - found.predicted) ** 2))
 
@@ -153,6 +161,7 @@ METRICS = {
         Metric("kappa", "kappa", kappa, balance=0.5),
         Metric("roc_auc", "AUC", roc_auc, beside=True),
         Metric("log_loss", "log loss", log_loss, sign=-1),
+        Metric("brier", "Brier score", brier, sign=-1),
         Metric("rmse", "RMSE", rmse, regression=True, sign=-1, has_unit=True, **_MAIN),
         Metric("r2", "R²", r2, regression=True, beside=True),
         Metric("pi", "PI", performance_index, regression=True, sign=-1, on_training_rows=True),

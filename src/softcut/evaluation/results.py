@@ -23,7 +23,11 @@ class Results:
     def __init__(self, folder: Folder) -> None:
         self.folder, self.described = folder, read_json(folder.file("summary"))
         self.datasets: dict[str, Row] = self.described["datasets"]
-        self.trials: list[Row] = self.described["trials"]
+        trials: list[Row] = self.described["trials"]
+        self.trials = [trial for trial in trials if not trial.get("experiment")]
+        self.experiments = [trial for trial in trials if trial.get("experiment")]
+        # The methods whose gain over no preprocessing was named before the run.
+        self.primary: list[str] = self.described.get("primary", [])
         self.control: str | None = self.described.get("control")
         self._scores: Scores = {}
         with folder.file("scores").open(encoding="utf-8", newline="") as file:

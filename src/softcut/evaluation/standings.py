@@ -14,7 +14,7 @@ from softcut.evaluation.statistics import ALPHA, corrected_error, rank_methods, 
 
 BASELINE = "constant"
 PLAIN = "Models without preprocessing"
-_TIMES = "partition_seconds", "selection_seconds", "fit_seconds"
+_TIMES = "partition_seconds", "selection_seconds", "encoder_seconds", "fit_seconds"
 
 
 def method_labels(trials: dict[str, Row]) -> dict[str, str]:
@@ -102,6 +102,12 @@ class Standings:
     def is_plain(self, method: str) -> bool:
         return len(self.trials[method]["estimators"]) == 1
 
+    def is_only_scaled(self, method: str) -> bool:
+        """A plain model gets min-max scaling, and standard scaling is no preprocessing either."""
+        trial = self.trials[method]
+        is_standard = trial.get("encoder", {}).get("path", "").endswith(".StandardScaler")
+        return len(trial["estimators"]) == 1 + is_standard
+
     def means(self, method: str, column: str) -> np.ndarray:
         """A figure of scores.csv on each ranked dataset."""
         return np.array([self.results.mean(name, method, column) for name in self.datasets])
@@ -146,6 +152,15 @@ class Standings:
         """A second view of several datasets, since accuracy flatters on unequal classes."""
         is_needless = self.is_single or self.is_regression or self.metric.name == "kappa"
         return None if is_needless else self.by("kappa")
+
+    @cached_property
+    def companions(self) -> list["Standings"]:
+        """Other views of the gains: by kappa, and by the Brier score where models have one."""
+        if self.is_single or self.is_regression:
+            return []
+        brier = Standings(self.results, every_method=self._every_method, metric="brier")
+        has_brier = brier.datasets == self.datasets and self.metric.name != "brier"
+        return [*filter(None, [self.by_kappa]), *[brier] * has_brier]
 
     @cached_property
     def by_fair_metric(self) -> "Standings | None":

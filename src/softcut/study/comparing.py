@@ -84,7 +84,7 @@ def compare(
     methods : list of str, dict or "all", optional
         IDs such as "mdlp+svm", or a dict of names and scikit-learn estimators. A pipeline gets the
         table as it is, and any other estimator gets it scaled, imputed and one-hot encoded. The
-        default is 16 quick methods.
+        default is 19 quick methods.
     groups : array of shape (n_rows,), a column's name or "none", optional
         Rows of one group stay on one side of each split. By default groups are looked for.
     times : array of shape (n_rows,), a column's name, "rows" or "none", optional

@@ -30,19 +30,25 @@ def encoder_for(model: Any, X_train: pd.DataFrame, partition: Partition | None, 
 
 
 def make_encoder(
-    X_train: pd.DataFrame, partition: Partition | None, *, expand: bool, onehot: bool = False
+    X_train: pd.DataFrame,
+    partition: Partition | None,
+    *,
+    expand: bool,
+    onehot: bool = False,
+    scaler: Any = None,
 ) -> Any:
     """An unfitted transformer to [0, 1]. With a partition, numbers first become set codes.
 
     A missing number gets the training median. `expand` adds an indicator for it, and makes
     nominal columns one-hot. Without `expand` there is one output for each input column, in order.
     `onehot` makes set codes one-hot too, in a sparse matrix, since there may be thousands.
+    A `scaler` takes the numeric columns, in place of the scaling to [0, 1].
     """
     to_numbers, columns = _reader(X_train, partition)
     if onehot and partition is not None:
         one_hot = OneHotEncoder(handle_unknown="ignore")
         return make_pipeline(FunctionTransformer(to_numbers), one_hot)
-    return _DenseEncoder(to_numbers, ~columns.is_numeric & expand, expand)
+    return _DenseEncoder(to_numbers, ~columns.is_numeric & expand, expand, scaler)
 
 
 def _reader(
@@ -85,11 +91,16 @@ class _DenseEncoder:
     """A ColumnTransformer does the same, but takes longer than the fit that follows it."""
 
     def __init__(
-        self, to_numbers: Callable[[pd.DataFrame], Floats], nominal: Bools, flag_missing: bool
+        self,
+        to_numbers: Callable[[pd.DataFrame], Floats],
+        nominal: Bools,
+        flag_missing: bool,
+        scaler: Any,
     ) -> None:
         self._to_numbers, self._nominal, self._flag_missing = to_numbers, nominal, flag_missing
+        self._given = scaler if not nominal.all() else None
 
-    def fit_transform(self, X: pd.DataFrame) -> Floats:
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> Floats:
         cells = self._to_numbers(X)
         numbers = cells[:, ~self._nominal]
         self._medians = np.nan_to_num(np.median(numbers, axis=0))
@@ -99,6 +110,9 @@ class _DenseEncoder:
         self._flagged = gaps.any(axis=0) & self._flag_missing
         self._categories = [np.unique(codes) for codes in self._codes(cells)]
         self._scaler = MinMaxScaler(copy=False)
+        if self._given is not None:
+            self._given.fit(np.where(gaps, self._medians, numbers), y)
+            self._scaler = FunctionTransformer()
         return self._scaler.fit_transform(self._expand(cells))
 
     def transform(self, X: pd.DataFrame) -> Floats:
@@ -112,4 +126,6 @@ class _DenseEncoder:
         numbers = cells[:, ~self._nominal]
         gaps = np.isnan(numbers)
         one_hot = map(np.equal.outer, self._codes(cells), self._categories)
-        return np.hstack([np.where(gaps, self._medians, numbers), gaps[:, self._flagged], *one_hot])
+        filled = np.where(gaps, self._medians, numbers)
+        filled = filled if self._given is None else self._given.transform(filled)
+        return np.hstack([filled, gaps[:, self._flagged], *one_hot])

@@ -46,7 +46,9 @@ def _gives_margins(step: "ModelStep") -> bool:
 
 
 class ModelStep(Step):
-    """`encoding` is "raw" or one of `encoder_for`. `tuning` refits only the model, not the encoder.
+    """`encoding` is "raw" or one of `encoder_for`, unless an `EncodeStep` is given as `encoder`.
+
+    `tuning` refits only the model, not the encoder.
 
     With `balance` b, a class that has the share s of the training rows counts s ** -b times in a
     decision: 0 suits accuracy, and 1 balanced accuracy. Probabilities are weighed only to decide,
@@ -63,19 +65,22 @@ class ModelStep(Step):
         encoding: str = "auto",
         balance: float = 0,
         tuning: Tuning | None = None,
+        encoder: Any = None,
     ) -> None:
         super().__init__(estimator, regression, encoding)
         self.balance = balance
         self.tuning = tuning
+        self.encoder = encoder
 
     def prepare(self, rows: Rows, y: NDArray[Any]) -> Prepared:
-        model, encoder, tune = self._copy(rows), None, None
+        model, X, encoder, tune = self._copy(rows), rows.X, None, None
         if rows.X.shape[1] == 0:
             # With no column selected, all that can be learned is the mean or the commonest class.
             model = DummyRegressor() if self.regression else DummyClassifier()
+        elif self.encoder is not None:
+            X = (encoder := copy.copy(self.encoder)).fit_transform(X, y)
         elif not self._takes_table():
-            encoder = encoder_for(model, rows.X, rows.inputs, self.encoding)
-        X = rows.X if encoder is None else encoder.fit_transform(rows.X)
+            X = (encoder := encoder_for(model, X, rows.inputs, self.encoding)).fit_transform(X)
         by_row = dependence_for(model, rows.X)
         if self.tuning and rows.X.shape[1]:
             unweighed = Prepared(copy.deepcopy(model), X, y, by_row)
@@ -125,7 +130,9 @@ class ModelStep(Step):
         return {"chosen": {"model": self.chosen_}} if self.tuning else {}
 
     def measures(self) -> dict[str, float]:
-        return {"n_rules": self.estimator_.n_rules_} if hasattr(self.estimator_, "n_rules_") else {}
+        found = self.encoder_.measures() if isinstance(self.encoder_, Step) else {}
+        has_rules = hasattr(self.estimator_, "n_rules_")
+        return found | ({"n_rules": self.estimator_.n_rules_} if has_rules else {})
 
     def _weigh(self, codes: NDArray[Any]) -> dict[str, NDArray[Any]]:
         model, counts = self.estimator_, np.bincount(codes)

@@ -12,7 +12,7 @@ from softcut.evaluation.method import Method
 from softcut.evaluation.metrics import Scorer
 from softcut.evaluation.splitting.plans import InnerSplits
 from softcut.evaluation.steps.modelling import ModelStep, Tuning
-from softcut.evaluation.steps.preprocessing import PartitionStep, SelectStep
+from softcut.evaluation.steps.preprocessing import EncodeStep, PartitionStep, SelectStep
 
 
 class Search(GridSearchCV):
@@ -33,8 +33,8 @@ class Search(GridSearchCV):
         """The best values, by the role of their stage."""
         found: dict[str, dict[str, Any]] = {}
         for key, value in self.best_params_.items():
-            role, _, name = key.split("__", 2)
-            found.setdefault(role, {})[name] = value
+            steps, _, name = key.partition("__estimator__")
+            found.setdefault(steps.split("__")[-1], {})[name] = value
         return found
 
 
@@ -44,14 +44,22 @@ def method_steps(method: Method, y: NDArray[Any], split: int = 0) -> list[tuple[
     inner = InnerSplits(method.inner_folds, 0, regression)
     merit: Any = Scorer.for_table(method.metric, y).merit if method.is_tuned else None
     for role, stage in method.stages.items():
+        if role == "encoder":
+            continue
         step: Any = {"partitioner": PartitionStep, "selector": SelectStep, "model": ModelStep}[role]
         steps.append((role, step(stage.build(split), regression, stage.encoding)))
         if role == "model":
             is_alone = stage.tune and not method.is_tuned_whole
             tuning = Tuning(stage.tune, merit, inner) if is_alone else None
             steps[-1][1].set_params(balance=method.balance, tuning=tuning)
+            if encoder := method.stages.get("encoder"):
+                encoding = EncodeStep(encoder.build(split), regression, encoder.encoding)
+                steps[-1][1].set_params(encoder=encoding)
     if not method.is_tuned_whole:
         return steps
-    stages = method.stages.items()
-    grid = {f"{role}__estimator__{k}": v for role, stage in stages for k, v in stage.tune.items()}
+    grid = {
+        f"{'model__' * (role == 'encoder')}{role}__estimator__{name}": values
+        for role, stage in method.stages.items()
+        for name, values in stage.tune.items()
+    }
     return [("search", Search(Pipeline(steps), grid, scoring=merit, cv=inner))]

@@ -1,7 +1,10 @@
-"""The steps before the model: one finds each column's sets, and one keeps some columns."""
+"""The steps before the model: they find each column's sets, keep some columns, or encode them."""
 
+import copy
+import time
 from typing import Any, Self
 
+import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -11,8 +14,12 @@ from softcut._types import Floats
 from softcut.evaluation.files import RunError
 from softcut.evaluation.steps.base import Prepared, Rows, Step, as_rows, dependence_for
 from softcut.evaluation.steps.encoding import make_encoder
-from softcut.inputs import learn_columns, read_table
+from softcut.inputs import TableEstimator, learn_columns, read_table
 from softcut.partition import Partition, Partitioner
+
+# Fitted encoders with their CPU times, by a hash of their settings and rows.
+_recent: dict[str | None, tuple[Any, float]] = {}
+_MOST_RECENT = 30
 
 
 class PartitionStep(Step):
@@ -78,6 +85,36 @@ class SelectStep(Step):
             for name in "score", "nodes", "work", "seconds":
                 found |= {f"level{k}_{name}": v for k, v in enumerate(trace[name].tolist(), 1)}
         return found | {f"selected:{name}": place for place, name in enumerate(order, 1)}
+
+
+class EncodeStep(Step):
+    """Makes a model's numbers. Unless it is "raw", it only scales the numeric columns."""
+
+    def fit_transform(self, X: pd.DataFrame, y: NDArray[Any]) -> Floats:
+        made = self._copy(Rows(X))
+        # Ours are slow to fit but small to keep, so the models of one split share a fit.
+        key = joblib.hash((made, X, y)) if isinstance(made, TableEstimator) else None
+        if key in _recent:
+            self.estimator_, self._seconds = copy.deepcopy(_recent[key])
+            self._whole = self.estimator_
+            return self.transform(X)
+        self.estimator_, start = made, time.process_time()
+        self._whole = (
+            made if self._takes_table() else make_encoder(X, None, expand=True, scaler=made)
+        )
+        encoded = self._whole.fit_transform(X, y)
+        self._seconds = time.process_time() - start
+        if key and self._whole is made:
+            _recent[key] = copy.deepcopy(made), self._seconds
+            if len(_recent) > _MOST_RECENT:
+                del _recent[next(iter(_recent))]
+        return encoded
+
+    def transform(self, X: pd.DataFrame) -> Floats:
+        return self._whole.transform(X)
+
+    def measures(self) -> dict[str, float]:
+        return {"encoder_seconds": self._seconds}
 
 
 class ForeignPartitioner(BaseEstimator):

@@ -23,7 +23,9 @@ def which_method(results: Results, *, command: str = "") -> list[tuple[str, str 
     if table := preprocessing.by_learner(standings):
         # It comes first if there are enough datasets for every learner's tests to show a gain.
         is_first = not standings.is_single and not any(
-            gains.weakness(standings, tests) for tests in gains.by_learner(standings).values()
+            gains.weakness(standings, [test])
+            for each in gains.by_learner(standings).values()
+            for test in each
         )
         at = sum(label.startswith("Warning") for label, _ in pairs) if is_first else len(pairs)
         pairs.insert(at, ("Does preprocessing help?", table))

@@ -24,10 +24,12 @@ def gains_by_learner(results: Results) -> Figure:
     counts = [len(tests) + 1 for _, tests in panels[::_ACROSS]]
     unit = "splits" if standings.is_single else "datasets"
     legend = (
-        f"The mean lead over the same learner without preprocessing, with its 95% interval over "
-        f"the {unit}. A filled mark is significant after Holm's correction within its panel: blue "
-        "for a gain, and orange for a loss. The intervals have no such correction."
+        f"The mean lead over the same learner with only scaling, with its 95% interval over "
+        f"the {unit}. A filled mark is significant after Holm's correction: blue for a gain, and "
+        "orange for a loss. The intervals have no such correction."
     )
+    if any(test["primary"] for tests in found.values() for test in tests):
+        legend += " A star marks a primary comparison, and the others are exploratory."
     height = 0.6 + _PANEL_INCHES * len(counts) + _ROW_INCHES * sum(counts)
     figure, body = new_figure(title, height, standings.notes(legend))
     across = min(_ACROSS, len(panels))
@@ -36,7 +38,11 @@ def gains_by_learner(results: Results) -> Figure:
     )
     for axes, (learner, tests) in zip(grid.flat, panels, strict=False):
         axes.set_title(learner)
-        _draw(axes, tests, [standings.preprocessing(test["method"]) for test in tests])
+        _draw(
+            axes,
+            tests,
+            [standings.preprocessing(t["method"]) + " *" * t["primary"] for t in tests],
+        )
     for axes in grid.flat[len(panels) :]:
         axes.set_visible(False)
     body.supxlabel(standings.scale.lead_header, size="medium")

@@ -8,7 +8,12 @@ from softcut.evaluation.results import Results, Row
 from softcut.evaluation.standings import stage_title
 from softcut.report.tables import Column, Table
 
-_STEPS = {"partitioner": "partition", "selector": "selection", "model": "model"}
+_STEPS = {
+    "partitioner": "partition",
+    "selector": "selection",
+    "encoder": "encoding",
+    "model": "model",
+}
 # By class, without an ending such as Classifier.
 _MEANINGS = {
     "EqualFrequency": "Cuts each column into intervals with equally many rows.",
@@ -32,6 +37,14 @@ _MEANINGS = {
     "FTest": "Keeps the columns whose means differ most by class. Training rows choose how many.",
     "MutualInformation": "Keeps the columns that alone tell most about the class. Training rows "
     "choose how many.",
+    "SoftEncoder": "Soft ramps where trees cut, each column scaled by its use, and a scorecard's "
+    "predictions.",
+    "StandardScaler": "Gives each numeric column a mean of 0 and a standard deviation of 1.",
+    "QuantileTransformer": "Replaces each number by its rank among the training rows.",
+    "SplineTransformer": "Seven smooth, overlapping bumps along each numeric column.",
+    "Ramps": "Eight ramps between each numeric column's quantiles: the piecewise-linear encoding.",
+    "MLP": "A neural network.",
+    "GaussianNB": "Takes each column as separate evidence, and as normal within a class.",
     "Dummy": "The baseline. It ignores the columns, and always gives one class or the mean.",
     **dict.fromkeys(
         ["SV", "ScaledSV"], "Support vector machine: a smooth function of the columns."
@@ -62,8 +75,8 @@ def names(results: Results) -> Table:
     }
     notes = [
         "A method is a model, perhaps after a partition of each numeric column into intervals or "
-        "fuzzy sets, and a selection of columns. Arrows join the steps. A step has fixed settings, "
-        "but for those that this table names."
+        "fuzzy sets, a selection of columns, or an encoding. Arrows join the steps. A step has "
+        "fixed settings, but for those that this table names."
     ]
     if any(title.endswith(("(ours)", "(paper)")) for title in found):
         notes.append(

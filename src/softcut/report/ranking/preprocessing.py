@@ -1,45 +1,92 @@
 """For each learner: does preprocessing help, which, and by how much?"""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from softcut.evaluation import gains
 from softcut.evaluation.results import Row
 from softcut.evaluation.standings import Standings
 from softcut.report.tables import Column, Table
 
+# The ending of a learner's title if it is also there with better settings.
+_UNTUNED = " (untuned)"
+
 
 def by_learner(standings: Standings) -> Table | None:
     """Its title is the answer. The README takes it, so it must stand alone."""
     if not (found := gains.by_learner(standings)):
         return None
-    scale = standings.scale
+    scale, tests = standings.scale, list(chain(*found.values()))
     where = "On this table" if standings.is_single else f"Over {len(standings.datasets)} datasets"
-    title = f"{where}, the gain in {scale.title} is significant for {_helped(found)}."
-    top = max(found, key=lambda learner: found[learner][0]["lead"])
-    if (most := found[top][0]["lead"]) > 0:
-        title += f" The largest is {scale.text(most, ' points')}, for {top}."
-    if weak := gains.weakness(standings, max(found.values(), key=len)):
+    title = f"{where}, the gain in {scale.title} is significant for {_helped(tests, found)}."
+    if weak := gains.weakness(standings, [max(tests, key=lambda test: test["n_tests"])]):
         title += f" {weak}"
     columns = [
         Column("learner", "Learner"),
-        Column("plain", "Without it", scale.text),
-        Column("best", "Best with"),
+        Column("advice", "Advice"),
+        Column("plain", "With none", scale.text),
         Column("lead", "Gain" + " in points" * bool(scale.unit) + " (95% interval)"),
-        Column("better", "Significantly better with"),
-        Column("worse", "Significantly worse with"),
+        Column("detectable", "Detectable", lambda value: scale.text(value, "")),
+        Column("better", "Also significantly better"),
+        Column("worse", "Significantly worse"),
     ]
     note = (
-        "The best of several is partly lucky. The tests allow for that, and the intervals do not."
+        "The advice is the preprocessing with the largest significant gain. Where there is "
+        "none, the gain shown is the largest seen, and is not significant. The best of several is "
+        "partly lucky: the tests allow for that, and the intervals do not."
     )
-    if kappa := standings.by_kappa:
-        helped = _helped(gains.by_learner(kappa))
-        note += f" By Cohen's kappa, which discounts guessing, a gain is significant for {helped}."
-    rows = [{"learner": learner} | _row(standings, tests) for learner, tests in found.items()]
-    return Table(title, columns, rows, [note])
+    for other in standings.companions:
+        helped = _helped(gains.by_other_metric(other, found).values(), found)
+        note += f" By {other.metric.title}, a gain is significant for {helped}."
+    notes = [note, " ".join(legend_of_gains(standings, found)), *_untuned(standings, found)]
+    rows = [{"learner": learner} | _row(standings, each) for learner, each in found.items()]
+    is_public = all(standings.results.datasets[name]["credit"] for name in standings.datasets)
+    if is_public and any("(ours)" in row["advice"] for row in rows):
+        notes[0] += " Most of these datasets served to choose our defaults, which favours ours."
+    return Table(title, columns, rows, notes)
 
 
-def _helped(found: dict[str, list[Row]]) -> str:
-    helped = [learner for learner, tests in found.items() if any(map(gains.is_gain, tests))]
+def legend_of_gains(standings: Standings, found: dict[str, list[Row]]) -> list[str]:
+    """What a gain counts from, which tests were planned, and what they could detect."""
+    tests, said = list(chain(*found.values())), []
+    if any(standings.is_only_scaled(m) and not standings.is_plain(m) for m in standings.trials):
+        standard = [
+            name for name, each in found.items() if not standings.is_plain(each[0]["rival"])
+        ]
+        said.append(
+            "Gains count from the better of min-max and standard scaling, which is standard "
+            f"scaling for {', '.join(standard) or 'no learner'}."
+        )
+    if primary := [standings.labels[test["method"]] for test in tests if test["primary"]]:
+        said.append(
+            f"The primary comparisons were named before the run: {', '.join(primary)}. "
+            "All others are exploratory."
+        )
+    said.append(
+        f"“Detectable” is the smallest true gain that the test would find {gains.POWER:.0%} of the "
+        "time, so a smaller one may be real and yet not significant."
+    )
+    return said
+
+
+def _untuned(standings: Standings, found: dict[str, list[Row]]) -> list[str]:
+    """Compares the same preprocessing before a learner and before its untuned twin."""
+    clauses = []
+    for learner, (best, *_) in found.items():
+        name, text = standings.preprocessing(best["method"]), standings.scale.text
+        twins = found.get(learner.removesuffix(_UNTUNED), []) if learner.endswith(_UNTUNED) else []
+        for twin in (test for test in twins if standings.preprocessing(test["method"]) == name):
+            more = "more" if best["lead"] > twin["lead"] else "no more"
+            clauses.append(
+                f"Left untuned, {twin['learner']} gains {more} from {name}: "
+                f"{text(best['lead'], ' points')}, against {text(twin['lead'], '')}."
+            )
+    return [" ".join(clauses)] if clauses else []
+
+
+def _helped(tests: Iterable[Row], found: dict[str, list[Row]]) -> str:
+    better = {test["method"] for test in tests if gains.is_gain(test)}
+    helped = [name for name, each in found.items() if better & {test["method"] for test in each}]
     return ", ".join(helped) or "no learner"
 
 
@@ -47,16 +94,21 @@ def _row(standings: Standings, tests: list[Row]) -> Row:
     def names(some: Iterable[Row]) -> str:
         return ", ".join(standings.preprocessing(test["method"]) for test in some) or "–"
 
-    best, text = tests[0], standings.scale.text
+    better, text = list(filter(gains.is_gain, tests)), standings.scale.text
+    best = (better or tests)[0]
+    none = "Use none" + " but standard scaling" * (not standings.is_plain(best["rival"]))
+    # One table has too little power to advise against a method that may well be its winner.
+    is_weak = (standings.is_single and best["lead"] > 0) or gains.weakness(standings, [best])
     lead = text(best["lead"], "")
     if best["low"] <= best["high"]:
         lead += f" ({text(best['low'], '')} to {text(best['high'], '')})"
     if best["count"] < len(standings.scores):
         lead += f" on {best['count']} datasets"
     return {
+        "advice": f"Use {names([best])}" if better else "Cannot tell" if is_weak else none,
         "plain": standings.all_scores[best["rival"]].mean(),
-        "best": names([best]),
         "lead": lead,
-        "better": names(filter(gains.is_gain, tests)),
+        "detectable": best["detectable"],
+        "better": names(better[1:]),
         "worse": names(filter(gains.is_loss, tests)),
     }

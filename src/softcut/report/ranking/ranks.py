@@ -43,7 +43,7 @@ def _diagrams(standings: Standings) -> Figure:
     legend = (
         f"Mean rank by {standings.metric.title} over {len(standings.datasets)} datasets, within "
         "each family; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the "
-        "5% level."
+        "5% level. Ranks ignore the size of a gain, so the advice does not rest on this figure."
     )
     height = 0.4 + 0.5 * len(rows) + _ROW_INCHES * sum(rows)
     figure, body = new_figure("Critical-difference diagrams", height, standings.notes(legend))

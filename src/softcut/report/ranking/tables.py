@@ -11,6 +11,7 @@ from softcut.evaluation.results import Results, Row
 from softcut.evaluation.scale import Scale
 from softcut.evaluation.standings import BASELINE, Standings
 from softcut.evaluation.statistics import critical_difference, friedman
+from softcut.report.ranking.preprocessing import legend_of_gains
 from softcut.report.tables import (
     DATASET,
     Column,
@@ -102,8 +103,7 @@ def _ranking_legend(standings: Standings) -> str:
 def families(results: Results) -> Table:
     standings, rows = Standings(results), []
     for family, methods in standings.families.items():
-        first = standings.mean_ranks(methods).index[0]
-        row = {"family": family, "methods": len(methods), "best": standings.labels[first]}
+        row = {"family": family, "methods": len(methods)}
         if not standings.is_single:
             row["statistic"], row["p"] = friedman(standings.scores[methods])
             row["critical_difference"] = critical_difference(len(methods), len(standings.datasets))
@@ -111,7 +111,6 @@ def families(results: Results) -> Table:
     columns = [
         Column("family", "Family"),
         Column("methods", "Methods", whole),
-        Column("best", "Best mean rank"),
         Column("statistic", "Friedman χ²", one_place),
         Column("p", "p", p_value),
         Column("critical_difference", "Critical difference", two_places),
@@ -147,33 +146,37 @@ def gains(
 
 def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
     standings = Standings(results, metric=metric)
-    scope = "each family in this table, which is the methods that end in one model"
     if against_plain:
-        return _against_none(standings, scope)
+        return _against_none(standings)
+    scope = "each family in this table, which is the methods that end in one model"
     found = {family: tests.within(standings, family) for family in standings.families}
     # The intervals and the winner's tests say all that hundreds of pairs could.
     on_page = not standings.is_single and sum(map(len, found.values())) <= _MOST_PAIRS_SHOWN
     return _tests(standings, "All pairs within each family", found, scope, on_page)
 
 
-def _against_none(standings: Standings, scope: str) -> Table:
-    table = _tests(standings, "Each preprocessing against none", tests.by_learner(standings), scope)
-    hidden = ("rival_label", "p") if standings.by_kappa else ("rival_label",)
+def _against_none(standings: Standings) -> Table:
+    found, others = tests.by_learner(standings), standings.companions
+    has_primary = any(test["primary"] for test in chain(*found.values()))
+    scope = "the primary comparisons, and over " * has_primary + "each learner's exploratory ones"
+    table = _tests(standings, "Each preprocessing against none", found, scope)
+    hidden = ("rival_label", "p") if others else ("rival_label",)
     columns = [Column(each.key, None) if each.key in hidden else each for each in table.columns]
-    if kappa := standings.by_kappa:
-        found = {test["method"]: test for test in chain(*tests.by_learner(kappa).values())}
+    columns.append(Column("detectable", "Detectable", standings.scale.number))
+    for row in table.rows:
+        row["method_label"] += " (primary)" * row["primary"]
+    for other in others:
+        name, again = other.metric.name, tests.by_other_metric(other, found)
         for row in table.rows:
-            test = found[row["method"]]
-            test |= _interval(test["low"], test["high"], kappa.scale.number)
-            row |= {
-                f"kappa_{key}": test[key] for key in ("lead", "low", "high", "interval", "p_holm")
-            }
-        columns.append(Column("kappa_lead", "Lead in kappa", kappa.scale.number))
-        columns += [Column(f"kappa_{each.key}", each.header) for each in _INTERVAL]
-        columns.append(Column("kappa_p_holm", "Holm p", p_value))
+            test = again.get(row["method"], {})
+            row |= {f"{name}_{key}": test[key] for key in ("lead", "low", "high", "p_holm") if test}
+        columns.append(Column(f"{name}_lead", f"Lead in {other.metric.title}", "{:z.3f}".format))
+        columns += [Column(f"{name}_low", None), Column(f"{name}_high", None)]
+        columns.append(Column(f"{name}_p_holm", "Holm p", p_value))
+    notes = [*table.notes, *legend_of_gains(standings, found)]
     is_partial = any(row["count"] < len(standings.scores) for row in table.rows)
-    partial = ["A pair is tested on the datasets that both finished."] * is_partial
-    return replace(table, columns=columns, notes=[*table.notes, *partial])
+    notes += ["A pair is tested on the datasets that both finished."] * is_partial
+    return replace(table, columns=[*columns, Column("primary", None)], notes=notes)
 
 
 def _tests(

@@ -14,8 +14,8 @@ from softcut.evaluation.standings import BASELINE, PLAIN, Standings, model_title
 from softcut.report.figures import BLUE, GREEN, GREY, VERMILION, blank_figure, new_figure
 
 _COSTS = {"cuts": ("cuts", "Cuts"), "seconds": ("time", "CPU seconds of one fit, all steps")}
-_COLOURS = BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "black", "#999999"
-_MARKS = list(zip(_COLOURS, "os^vPDX<", strict=True))
+_COLOURS = BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "black", "#999999", "#882255"
+_MARKS = list(zip(_COLOURS, "os^vPDX<>", strict=True))
 _OTHERS = "Other models"
 _LINE_INCHES = 0.2
 

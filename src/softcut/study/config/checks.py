@@ -155,6 +155,7 @@ def _check_study(key: str, config: Config, study: Study) -> None:
         _check_values(f"{key}.tune.{name}", config.estimators[name], values)
     for label, block in study.all_blocks.items():
         check_block(key + label, config, study, block)
+    methods_in(f"{key}.primary", config, study.primary)
     _check_metric(f"{key}.metric", config, study)
     check_known(f"{key}.overrides", study.overrides, config.datasets, "dataset")
     for dataset, override in study.overrides.items():

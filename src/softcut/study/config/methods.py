@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from softcut.evaluation.importing import resolve
+from softcut.evaluation.importing import accepts, resolve
 from softcut.evaluation.method import Role
 from softcut.study.config.errors import ConfigError, check_known
 from softcut.study.config.schema import Config
@@ -37,16 +37,33 @@ def methods_in(key: str, config: Config, entries: Iterable[str], *seen: str) -> 
 def _stages(key: str, config: Config, names: list[str]) -> Stages:
     check_known(key, names, config.estimators, "estimator")
     *first, model = (resolve(config.estimators[name].path) for name in names)
-    roles: list[Role] = ["selector" if hasattr(c, "get_support") else "partitioner" for c in first]
+    roles: list[Role] = [
+        "encoder"
+        if config.estimators[name].encoder
+        else "selector"
+        if hasattr(cls, "get_support")
+        else "partitioner"
+        for name, cls in zip(names, first, strict=False)
+    ]
     method = "+".join(names)
     if not hasattr(model, "predict"):
         raise ConfigError(key, f"{method} must end in a model, but {names[-1]} cannot predict.")
-    if roles != sorted(set(roles)):
-        raise ConfigError(key, f"{method} may have a partitioner, then a selector, then a model.")
+    if len(roles) > 1 and roles not in (["partitioner", "selector"], ["selector", "encoder"]):
+        order = (
+            "a partitioner, then a selector, then a model; or a selector, an encoder and a model"
+        )
+        raise ConfigError(key, f"{method} may have {order}.")
     if config.estimators[names[-1]].raw and "partitioner" in roles:
         raise ConfigError(key, f"{names[-1]} is raw, so {names[0]} would go unused.")
+    last = config.estimators[names[-1]]
+    takes_table = last.raw or accepts(resolve(last.unpartitioned or last.path), "partitioner")
+    if takes_table and "encoder" in roles:
+        raise ConfigError(key, f"{names[-1]} reads the table itself, so it takes no encoder.")
     for role, name in zip(roles, names, strict=False):
-        unused = {"bins", "first_splits", *["raw"] * (role == "partitioner")}
+        unused = {"bins", "first_splits", {"partitioner": "raw", "encoder": "probes"}.get(role, "")}
         if given := unused & config.estimators[name].model_dump(exclude_defaults=True).keys():
-            raise ConfigError(f"estimators.{name}.{min(given)}", f"it has no effect on a {role}.")
+            raise ConfigError(
+                f"estimators.{name}.{min(given)}",
+                f"it has no effect on {'an' if role == 'encoder' else 'a'} {role}.",
+            )
     return dict(zip([*roles, "model"], names, strict=True))

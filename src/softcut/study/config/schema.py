@@ -19,6 +19,8 @@ class Estimator(Call):
     unpartitioned: str | None = None
     needs_classes: bool = False
     readable: bool = False
+    encoder: bool = False
+    experiment: bool = False
     bins: Bins = "auto"
     raw: bool = False
     first_splits: PositiveInt | None = None
@@ -68,6 +70,7 @@ class Study(Section):
     ranking: bool = False
     metric: str | None = None
     control: str | None = None
+    primary: list[str] = []
     inner_folds: Annotated[int, Field(ge=2)] = 3
     time_limit: PositiveFloat | None = None
     budgets: Entries[Budget] = {}

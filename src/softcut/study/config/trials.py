@@ -156,7 +156,9 @@ def make_trial(
         return seeded(
             other or estimator.path,
             **settings,
-            **estimator.model_dump(include={"title", "readable", "probes", "first_splits"}),
+            **estimator.model_dump(
+                include={"title", "readable", "experiment", "probes", "first_splits"}
+            ),
             name=listed[role],
             encoding="raw" if estimator.raw else bins,
             budget=budget.model_dump(exclude_none=True) if budget else {},

@@ -24,6 +24,7 @@ from softcut.study.config.claims import read_papers
 from softcut.study.config.errors import ConfigError, blaming
 from softcut.study.config.exhibits import exhibits_of
 from softcut.study.config.files import read_named_file, read_yaml
+from softcut.study.config.methods import methods_in
 from softcut.study.config.schema import Config
 from softcut.study.config.trials import study_trials
 from softcut.study.data.own import OwnTable
@@ -166,6 +167,7 @@ class Jobs:
         others = {"trials": [trial.described() for trial in sample.trials]}
         settings = {"folder": self.folder(study), "datasets": datasets, "trials": trials}
         more = {"seed": self.config.seed, "control": entry.control, "available": available}
+        more["primary"] = list(methods_in(f"studies.{study}.primary", self.config, entry.primary))
         readings = {"readings": sample.described and sample.described | others}
         reads = [self.fits("evaluate", study, name) for name in datasets]
         return Job(write_study, {**settings, **more, **readings}, reads)
