@@ -82,17 +82,6 @@ def test_the_stated_agreement_of_two_seeds_is_that_of_their_verdicts():
         assert "inconclusive" in row.values()
 
 
-def test_the_stated_gains_over_untuned_learners_are_those_of_their_table():
-    gains = pd.read_csv(ROOT / "docs/gains-untuned.csv").sort_values("lead")
-    best = gains.groupby(gains["method"].str.rpartition("+")[2]).last()
-    bayes, logistic, svm = best["lead"][["naive_bayes", "logistic", "svm"]]
-    assert (
-        f"are {bayes:.2f} points for naive Bayes, {logistic:.2f} for logistic regression and "
-        f"{svm:.2f} for the SVM, and the first two are significant"
-    ) in " ".join(prose(ROOT / "docs/ranking.md").split())
-    assert set(best.index[best["p_holm"] < 0.05]) == {"naive_bayes", "logistic"}
-
-
 def test_the_encoders_stated_leads_are_those_of_their_table():
     scores = pd.read_csv(ROOT / "docs/encoder-held-out.csv", index_col=[0, 1, 2])
     leads = scores.rsub(scores["soft"], axis=0).round(2)

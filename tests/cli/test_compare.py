@@ -42,7 +42,7 @@ def test_the_config_runs_only_the_benchmark_on_the_table(softcut, planned):
     assert config.plans[study.plan].params["n_splits"] == 4
     assert (study.metric, study.control, study.time_limit) == ("auc", "mdlp+svm", 9)
     assert (table.group, table.regression) == ("none", False)
-    assert len(planned[0].trials["benchmark"]) == 16
+    assert len(planned[0].trials["benchmark"]) == 19
     assert "1 column as numeric: 'length'" in err
 
 
@@ -68,7 +68,7 @@ def test_methods_come_from_the_option_or_else_from_a_config(softcut, planned):
         "constant",
     ]
     every = methods("--methods", "all")
-    assert len(every) == 98
+    assert len(every) == 116
     assert {"average", "fcm_neighbours+knn", "gradient_boosting"} < {*methods()} < {*every}
 
 

@@ -33,6 +33,7 @@ def test_scores_of_classes_equal_scikit_learns(n_classes):
             "kappa": sk.cohen_kappa_score(y, predicted),
             "roc_auc": sk.roc_auc_score(y, values, multi_class="ovr"),
             "log_loss": sk.log_loss(y, shares),
+            "brier": sk.brier_score_loss(y, shares, scale_by_half=False),
         }
     )
 
@@ -51,7 +52,7 @@ def test_a_split_scores_the_classes_that_it_has_and_one_class_is_too_few():
         rows[f"probability:{label}"] = shares
     found = metrics_by_split(rows)
     assert found[0]["test_roc_auc"] == found[0]["test_balanced_accuracy"] == 1
-    assert set(found[1]) == {"test_accuracy", "test_log_loss"}
+    assert set(found[1]) == {"test_accuracy", "test_log_loss", "test_brier"}
     assert metrics_by_split(rows[2:])[1]["test_balanced_accuracy"] == 1
 
 

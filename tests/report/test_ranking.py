@@ -97,8 +97,8 @@ def test_the_advice_names_every_significant_gain_of_the_table_and_no_other(run):
     results = run(scores=scores)
     table = tables.pairs(results, against_plain=True)
     assert [row["method"] for row in table.rows if gains.is_gain(row)] == ["caim+tree", "ofp+tree"]
-    said = [(row["best"], row["better"], row["worse"]) for row in by_learner(results).rows]
-    assert said == [("MDLP", "–", "OFP"), ("MDLP", "CAIM, OFP", "–")]
+    said = [(row["advice"], row["better"], row["worse"]) for row in by_learner(results).rows]
+    assert said == [("Use none", "–", "OFP"), ("Use CAIM", "OFP", "–")]
 
 
 def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
@@ -345,10 +345,7 @@ def test_many_datasets_open_with_what_preprocessing_gains(run):
     question, table = advice.which_method(results)[0]
     assert question == "Does preprocessing help?"
     leads = 100 * (MEANS[:, 1] - MEANS[:, 0])
-    assert table.title == (
-        "Over 8 datasets, the gain in accuracy is significant for SVM. "
-        f"The largest is {leads.mean():.1f} points, for SVM."
-    )
+    assert table.title == "Over 8 datasets, the gain in accuracy is significant for SVM."
     low, high = stats.ttest_1samp(leads, 0).confidence_interval()
     assert table.rows[0]["lead"] == f"{leads.mean():.1f} ({low:.1f} to {high:.1f})"
     assert table.rows[0]["plain"] == pytest.approx(100 * MEANS[:, 0].mean())
@@ -364,6 +361,47 @@ def test_many_datasets_open_with_what_preprocessing_gains(run):
     assert panel.get_yticklabels()[0].get_text() == "MDLP"
     assert panel.collections[0].get_segments()[0][:, 0] == pytest.approx([low, high])
     assert advice.which_method(run(DATASETS[:3]))[0][0] == "Winner"
+
+
+def test_gains_count_from_the_better_scaling_and_primary_tests_are_a_family_of_their_own(run):
+    def scores(method, dataset):
+        means = {"standard+svm": 0.72, "standard+knn": 0.68, "soft+svm": 0.75, "soft+knn": 0.75}
+        value = means.get(method, 0.7) + 0.002 * DATASETS.index(dataset) * ("soft" in method)
+        brier = {} if "svm" in method else {"test_brier": 1 - value}
+        return [each | brier for each in splits([value - 0.3 * (method == "constant")] * 3)]
+
+    results = run(
+        scores=scores, methods=["none|standard|soft|ramps + svm|knn|logistic"], primary=["soft+svm"]
+    )
+    table = rows(tables.pairs(results, against_plain=True), "method")
+    assert table["rival"][["soft+svm", "soft+knn", "soft+logistic"]].tolist() == [
+        "standard+svm",
+        "knn",
+        "logistic",
+    ]
+    assert "standard+knn" not in table.index
+    assert (table["p_holm"] / table["p"])[["soft+svm", "soft+knn"]].tolist() == [1, 2]
+    assert table["brier_lead"]["soft+knn"] == pytest.approx(table["lead"]["soft+knn"] / 100)
+    assert np.isnan(table["brier_lead"]["soft+svm"])
+    assert "before the run: Soft encoder (ours) → SVM. All others" in by_learner(results).notes[1]
+
+
+def test_a_gain_of_the_detectable_size_is_found_four_times_in_five(run):
+    test = gains.by_learner(Standings(run()))["SVM"][0]
+    deviation = (100 * (MEANS[:, 1] - MEANS[:, 0])).std(ddof=1)
+    draws = np.random.default_rng(0).normal(test["detectable"], deviation, (4000, 8))
+    assert np.mean(stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05 / 3) == pytest.approx(
+        0.8, abs=0.04
+    )
+
+
+def test_the_advice_says_what_an_untuned_learner_gains(run):
+    scores = with_means(0.8, constant=0.4, untuned_bayes=0.7, naive_bayes=0.78)
+    table = by_learner(run(scores=scores, methods=["none|mdlp + naive_bayes|untuned_bayes"]))
+    assert (
+        table.notes[-1]
+        == "Left untuned, Naive Bayes gains more from MDLP: 10.0 points, against 2.0."
+    )
 
 
 @pytest.mark.parametrize("absent", ["mdlp+svm", "svm"])

@@ -30,7 +30,7 @@ def example(name):
 
 def test_the_catalogue_gets_one_repeat_and_a_block_adds_methods():
     few = trials(IRIS, nested("studies.benchmark.blocks.mine.methods", ["bagofp+knn"]))
-    assert {"ofp+naive_bayes", "f_test+svm", "tree", "scorecard", "bagofp+knn"} < few.keys()
+    assert {"mdlp+naive_bayes", "f_test+knn", "soft+mlp", "scorecard", "bagofp+knn"} < few.keys()
     own = trials(example("own_dataset.yaml"))
     assert [each["svm"].plan.params["n_repeats"] for each in (few, own)] == [1, 3]
 
