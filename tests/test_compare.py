@@ -11,9 +11,9 @@ from project import without_workers
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import GroupKFold, KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 import softcut
 from softcut.cli.main import main
@@ -98,7 +98,7 @@ def test_a_quantity_is_ranked_by_its_error():
         ({"methods": {"a": Ridge()}}, "a is a regressor"),
         ({"methods": {"a": Ridge}}, "an estimator object"),
         ({"methods": {"constant": LogisticRegression()}}, "other than 'constant'"),
-        ({"metric": "kapa"}, "Did you mean 'kappa'"),
+        ({"metric": "kapa"}, "^unknown metric 'kapa'. Did you mean 'kappa'"),
         ({"cv": 1}, "n_splits"),
         ({"cv": [([0, 1, 2], [2, 3])]}, "not among them"),
     ],
@@ -117,7 +117,11 @@ def test_a_column_that_gives_the_target_away_is_named_first():
 def test_a_saved_comparison_has_its_report_and_predicts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     numbers = X.drop(columns="town")
-    given = {"scaled": make_pipeline(StandardScaler(), LogisticRegression(C=5))}
+    given = {
+        "scaled": make_pipeline(
+            MinMaxScaler((-1, 1)), GridSearchCV(LogisticRegression(), {"C": [1, 5]})
+        )
+    }
     given["closure"] = make_pipeline(FunctionTransformer(lambda x: x), LogisticRegression())
     found = compare(numbers, Y, given, metric="accuracy")
     found.save("saved")

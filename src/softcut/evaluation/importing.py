@@ -69,6 +69,11 @@ def with_files_moved(content: Any, move: Callable[[str], Any]) -> Any:
     return found | ({"path": f"{move(file)}:{name}"} if file.endswith(".py") else {})
 
 
+def defaults(function: Any) -> dict[str, Any]:
+    """Of each of its parameters."""
+    return {name: each.default for name, each in _signature(function).parameters.items()}
+
+
 def accepts(function: Any, parameter: str) -> bool:
     return parameter in _signature(function).parameters
 

@@ -3,12 +3,11 @@
 These objects are plain data. They turn into JSON and back, and import a class only to build it.
 """
 
-import inspect
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from softcut.evaluation.importing import accepts, path_of, resolve
+from softcut.evaluation.importing import accepts, defaults, path_of, resolve
 
 Role = Literal["partitioner", "selector", "encoder", "model"]
 # An encoder's output is not stored, so it is fitted with its model.
@@ -38,6 +37,10 @@ class Call(Frozen):
 
     def __call__(self, *arguments: Any, **more: Any) -> Any:
         params = {name: _built(value) for name, value in self.params.items()}
+        for name in (name for name, value in params.items() if type(value) is list):
+            # JSON has no tuples, and some parameters take nothing else.
+            if type(defaults(self.cls).get(name)) is tuple:
+                params[name] = tuple(params[name])
         return resolve(self.path)(*arguments, **params | more)
 
 
@@ -54,6 +57,8 @@ def _calls_in(value: Any) -> list[Call]:
 def _built(value: Any) -> Any:
     if _is_call(value):
         return Call(**value)()
+    if type(value) is dict:
+        return {key: _built(each) for key, each in value.items()}
     return list(map(_built, value)) if type(value) is list else value
 
 
@@ -63,11 +68,12 @@ def _written(value: Any) -> Any:
         return value
     if type(value) in (list, tuple):
         return list(map(_written, value))
+    if type(value) is dict and all(type(key) is str for key in value):
+        return {key: _written(each) for key, each in value.items()}
     if isinstance(value, type) or not hasattr(value, "get_params"):
         raise TypeError(value)
-    defaults = inspect.signature(type(value)).parameters
-    params = value.get_params(deep=False).items()
-    changed = {k: v for k, v in params if k not in defaults or v is not defaults[k].default}
+    usual, params = defaults(type(value)), value.get_params(deep=False).items()
+    changed = {k: v for k, v in params if k not in usual or v is not usual[k]}
     return {"path": path_of(type(value)), "params": {k: _written(v) for k, v in changed.items()}}
 
 
@@ -132,8 +138,7 @@ class Stage(Seeded):
 
     def described(self) -> dict[str, Any]:
         """Its entry in study.json, with the plain defaults spelled out."""
-        defaults = {p.name: p.default for p in inspect.signature(self.cls).parameters.values()}
-        plain = {k: v for k, v in defaults.items() if isinstance(v, int | float | str)}
+        plain = {k: v for k, v in defaults(self.cls).items() if isinstance(v, int | float | str)}
         kept = self.model_dump(include={"path", "title", "readable", "tune", "first_splits"})
         return kept | {"params": plain | self.params}
 

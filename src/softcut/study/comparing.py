@@ -19,6 +19,7 @@ from softcut.evaluation.method import Stage, Trial
 from softcut.evaluation.standings import BASELINE
 from softcut.study import running
 from softcut.study.config.checks import load_config
+from softcut.study.config.errors import ConfigError
 from softcut.study.config.files import ROOT, merged, read_yaml
 from softcut.study.config.trials import seed_of, suits
 from softcut.study.data.own import OwnTable
@@ -143,8 +144,10 @@ def compare(
         jobs.check_table(LONE_TABLE, own)
         running.evaluate(jobs, STUDY, {LONE_TABLE: own}, n_jobs)
         found = Comparison(place)
-    except BaseException:
+    except BaseException as error:
         remove()
+        if isinstance(error, ConfigError):  # whose key means nothing to this caller
+            raise RunError(error.problem.removeprefix(f"for {LONE_TABLE}, ")) from None
         raise
     weakref.finalize(found, remove)
     found._given = {trial.name: trial.method for trial in trials}

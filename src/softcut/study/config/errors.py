@@ -16,6 +16,7 @@ _Section = TypeVar("_Section", bound=Section)
 class ConfigError(RunError):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(f"Config error at {key or 'the top level'}: {problem}")
+        self.problem = problem
 
 
 @contextmanager
