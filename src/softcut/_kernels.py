@@ -2,15 +2,17 @@
 
 import contextlib
 import gc
+import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A kernel calls an intrinsic without its first argument, which the type of `intrinsic` keeps.
@@ -21,11 +23,11 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     """Numba's `njit`, cached on disk. With no writable folder, each process compiles afresh."""
 
     def compile_lazily(function: Function) -> Function:
+        function.__qualname__ += _imports_stamp(function)
         compiled: Any = njit(**options)(function)
         compiled.compile = _collector_paused()(compiled.compile)
         with contextlib.suppress(RuntimeError):
             compiled.enable_caching()
-            _follow_imports(compiled)
         return compiled
 
     return compile_lazily
@@ -43,12 +45,17 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _follow_imports(compiled: Any) -> None:
-    """Numba drops a cached kernel when its file changes. Add those of kernels imported by name."""
-    index, own = compiled._cache._cache_file, (compiled.__module__, __name__)
-    for other in compiled.py_func.__globals__.values():
-        if isinstance(other, type(compiled)) and other.__module__ not in own:
-            index._source_stamp = index._source_stamp, other._cache._cache_file._source_stamp
+def _imports_stamp(function: Callable[..., Any]) -> str:
+    """A suffix for a kernel's name, which changes with the kernels that its file imports by name.
+
+    Numba names its cache files after a kernel, and drops them only when its own file changes.
+    """
+    stamp = 0
+    for other in function.__globals__.values():
+        if is_jitted(other) and other.__module__ not in (function.__module__, __name__):
+            source = Path(other.py_func.__code__.co_filename).read_bytes()
+            stamp = zlib.crc32(source + other.py_func.__qualname__.encode(), stamp)
+    return f"_{stamp:x}" if stamp else ""
 
 
 # These kernels cannot allocate, so they need not count references to their arrays, which is slow.
