@@ -8,7 +8,7 @@ from sklearn.datasets import load_iris
 
 from softcut import BagOFPDiscretizer, OFPDiscretizer, Partition
 from softcut.fuzzify.ofp import _fitness, _memo
-from softcut.fuzzify.ofp._entropy import LOG_BLOCK, take_xlogx
+from softcut.fuzzify.ofp._entropy import take_xlogx
 from softcut.fuzzify.ofp._genetic import OFF, Genes, breed, random_population
 from softcut.fuzzify.ofp._ofp import _search_problem
 from softcut.inputs._table import as_frame, learn_columns, read_table
@@ -76,9 +76,7 @@ def test_remembered_sets_score_as_new_ones_do(memo_bytes, monkeypatch):
 def test_the_fast_logarithm_is_accurate():
     x = np.append(np.geomspace(1e-12, 1e7, 50_000), [0, 1, -1e-9]).astype(np.float32)
     exact = _fitness._xlogx(x.astype(float).clip(0))
-    padded = np.append(x, np.zeros(LOG_BLOCK, np.float32))
-    take_xlogx(padded, len(x))
-    found = padded[: len(x)]
+    take_xlogx(found := x.copy())
     assert np.all(np.abs(found - exact) <= 3e-7 * np.maximum(x, np.abs(exact)) + 1e-18)
 
 

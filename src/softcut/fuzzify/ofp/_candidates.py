@@ -14,7 +14,6 @@ from softcut.fuzzify.ofp._split_search import (
     TIE,
     crisp_splits,
     imprecise_split,
-    keep_rows,
     set_gains,
     shares_below,
 )
@@ -53,7 +52,7 @@ class CandidateTree:
         self.order = column_orders(self.values, "stable")
         counts = np.arange(table.n_rows + 1.0)
         self.whole = xlogy(counts, counts)
-        self.row_weights = np.zeros(table.n_rows)
+        self.row_weights, self.is_present = np.zeros(table.n_rows), np.zeros(table.n_rows, bool)
 
     def cuts(self, weights: Floats, rng: np.random.Generator) -> Iterator[tuple[int, float, float]]:
         """(column, threshold, gain) for each numeric split of a tree, heaviest node first."""
@@ -101,8 +100,9 @@ class CandidateTree:
         labels = self.labels[rows]
         if weights.sum() < self.min_weight * (1 - TIE) or (labels == labels[0]).all():
             return None
-        self.row_weights[parent.rows] = present
-        order = keep_rows(parent.order, self.row_weights, len(rows))
+        self.is_present[parent.rows] = present
+        is_kept = self.is_present.take(parent.order).ravel()
+        order = parent.order.compress(is_kept).reshape(len(parent.order), len(rows))
         return _Node(rows, weights, order, parent.ranges, parent.used)
 
     def _score_splits(self, node: _Node) -> tuple[Floats, Floats]:

@@ -1,150 +1,42 @@
 """Kernels that sum n ln n over the sets of every individual, for many samples at once.
 
-The samples lie side by side, in SIMD lanes.
+The samples lie side by side in lanes, so that the compiler can vectorise the loops over them.
 """
 
-import operator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
-from softcut._kernels import check_signals, inner_kernel, kernel
+from softcut._kernels import check_signals, entry_kernel, inner_kernel, kernel
 from softcut._types import Floats, Ints
 from softcut.fuzzify.ofp._genetic import Genes
-from softcut.fuzzify.ofp._memo import LINE, Memo, Sets, at, look_up
+from softcut.fuzzify.ofp._memo import Memo, Sets, at, look_up
 from softcut.fuzzify.ofp._sums import Points, Sums
 
-# Each step of a logarithm waits for the last, so several registers of them go side by side.
-LOG_BLOCK = 32
 # Few enough that their masses stay in the first-level cache.
 _BATCH_SETS = 48
-# A set's terms are fetched into the cache so many sets before they are added.
-_AHEAD = 6
 
 
-class _Vector(types.Type):
-    """A few doubles in SIMD registers.
-
-    A loop over the samples is too short for the compiler to vectorise well, so the kernel spells
-    its vectors out. They stay in this file, or Numba's cache would miss a change to them.
-    """
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Vector({width})")
-
-
-@register_model(_Vector)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), kind.width))
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, width: int) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    vector = ir.VectorType(context.get_data_type(kind.dtype), width)
-    return builder.bitcast(builder.gep(data, [index]), vector.as_pointer()), vector
-
-
-def _define_load(_: Any, array: Any, index: Any, group: Any) -> Any:
-    """`array.flat[index : index + len(group)]`, as doubles."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address, vector = _address(context, builder, array, args[0], args[1], len(group))
-        value = builder.load(address, align=4, typ=vector)
-        return builder.fpext(value, ir.VectorType(ir.DoubleType(), len(group)))
-
-    return _Vector(len(group))(array, types.intp, group), emit
-
-
-def _define_store(_: Any, array: Any, index: Any, value: Any, add: Any) -> Any:
-    """Round `value` to the array's type, and write it at `index` or, with `add`, add it there."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address, vector = _address(context, builder, array, args[0], args[1], value.width)
-        rounded = builder.fptrunc(args[2], vector)
-        total = builder.fadd(builder.load(address, align=4, typ=vector), rounded)
-        builder.store(builder.select(args[3], total, rounded), address, align=4)
-
-    return types.void(array, types.intp, value, types.boolean), emit
-
-
-def _define_prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address, _ = _address(context, builder, array, args[0], args[1], 1)
-        number, address = ir.IntType(32), builder.bitcast(address, cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        # To be read, into every level of the cache, as data.
-        builder.call(function, [address, number(0), number(3), number(1)])
-
-    return types.void(array, types.intp), emit
-
-
-def _define_xlogx(_: Any, array: Any, index: Any) -> Any:
-    """x ln x for a block of floats, in place, within 3e-7 of the larger of x and the result.
+@entry_kernel()
+def take_xlogx(masses: NDArray[np.float32]) -> None:
+    """Replace each x by x ln x, within 3e-7 of the larger of x and the result.
 
     The C library's logarithm takes one value at a time. This uses basic arithmetic only, so it
-    also gives the same bits on every machine.
+    vectorises, and gives the same bits on every machine.
     """
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address, floats = _address(context, builder, array, args[0], args[1], LOG_BLOCK)
-        ints, add, mul = ir.VectorType(ir.IntType(32), LOG_BLOCK), builder.fadd, builder.fmul
-        x, least, one = builder.load(address, align=4, typ=floats), floats(1e-20), floats(1.0)
-        x = builder.select(builder.fcmp_ordered(">", least, x), least, x)
+    single = np.float32
+    for i in range(len(masses)):
+        x = max(masses[i], single(1e-20))
         # x = 2^exponent × m, with m between √½ and √2.
-        bits = builder.bitcast(x, ints)
-        exponent = builder.ashr(builder.sub(bits, ints(0x3F3504F3)), ints(23))
-        m = builder.bitcast(builder.sub(bits, builder.shl(exponent, ints(23))), floats)
+        bits = single(x).view(np.int32)
+        exponent = np.int32(bits - 0x3F3504F3) >> 23
+        m = np.int32(bits - (exponent << 23)).view(np.float32)
         # ln m = 2s + 2s³/3 + 2s⁵/5 + 2s⁷/7 + ...
-        s = builder.fdiv(builder.fsub(m, one), add(m, one))
-        square, series = mul(s, s), floats(2 / 7)
-        for coefficient in 2 / 5, 2 / 3, 2.0:
-            series = add(floats(coefficient), mul(square, series))
-        powers = mul(builder.sitofp(exponent, floats), floats(0.6931471805599453))
-        builder.store(mul(x, add(powers, mul(s, series))), address, align=4)
-
-    return types.void(array, types.intp), emit
-
-
-def _define_operator(operation: Any, instruction: str) -> None:
-    """Vector with vector, or number with vector."""
-
-    def result_type(left: Any, right: Any) -> Any:
-        return right if isinstance(right, _Vector) and left in (right, types.float64) else None
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        left, right = args
-        if signature.args[0] == types.float64:
-            left = right
-            for lane in range(signature.return_type.width):
-                left = builder.insert_element(left, args[0], ir.IntType(32)(lane))
-        return getattr(builder, instruction)(left, right)
-
-    type_callable(operation)(lambda _: result_type)
-    lower_builtin(operation, _Vector, _Vector)(emit)
-    lower_builtin(operation, types.float64, _Vector)(emit)
-
-
-_load: Any = intrinsic(_define_load)
-_store: Any = intrinsic(_define_store)
-_prefetch: Any = intrinsic(_define_prefetch)
-_xlogx_block: Any = intrinsic(_define_xlogx)
-_define_operator(operator.add, "fadd")
-_define_operator(operator.sub, "fsub")
-_define_operator(operator.mul, "fmul")
-
-
-@kernel(inline="always")
-def take_xlogx(masses: Any, size: int) -> None:
-    """Replace the first `size` masses by x ln x, and any others in their last block."""
-    for index in range(0, size, LOG_BLOCK):
-        _xlogx_block(masses, index)
+        s = (m - single(1)) / (m + single(1))
+        series = single(2 / 5) + s * s * single(2 / 7)
+        series = single(2) + s * s * (single(2 / 3) + s * s * series)
+        masses[i] = x * (single(np.int32(exponent)) * single(np.log(2)) + s * series)
 
 
 class _Batch(NamedTuple):
@@ -201,6 +93,27 @@ def _find_pairs(batch: _Batch, n_sets: int, slots: Ints) -> int:
     return n_pairs
 
 
+@inner_kernel()
+def _find_masses(
+    batch: _Batch, n_pairs: int, sums: Sums, masses: NDArray[np.float32], lanes: int | None
+) -> None:
+    """Write n_fk to a row of `masses` for each pair, and add it to its set's row after those."""
+    (weight, moment), (_, _, top, slope, pairs) = sums, batch
+    n_lanes = 1 if lanes is None else lanes
+    for p in range(n_pairs):
+        s, a, b = pairs[p, 0], at(pairs[p, 1]), at(pairs[p, 2])
+        c, d = at(pairs[p, 3]), at(pairs[p, 4])
+        low_top, high_top = top[at(2 * s)], top[at(2 * s + 1)]
+        low_slope, high_slope = slope[at(2 * s)], slope[at(2 * s + 1)]
+        for lane in range(n_lanes):
+            before, below = weight[a, lane], weight[c, lane]
+            lost = low_top * (weight[b, lane] - before) - (moment[b, lane] - moment[a, lane])
+            gained = high_top * (weight[d, lane] - below) - (moment[d, lane] - moment[c, lane])
+            mass = np.float32(below - before + high_slope * gained - low_slope * lost)
+            masses[p, lane] = mass
+            masses[at(n_pairs + s), lane] += mass
+
+
 @kernel(nogil=True, error_model="numpy")
 def entropy_sums(
     population: Floats,
@@ -209,22 +122,21 @@ def entropy_sums(
     sums: Sums,
     memo: Memo,
     sets: Sets,
-    group: tuple[int, ...],
+    lanes: int | None,
 ) -> Floats:
     """For each individual: Σ f(n_f) and Σ f(n_fk) over the searched columns, in each lane.
 
-    Only the length of `group` matters: it is a compile-time constant, and divides the lanes.
-    Which sets hold which classes cannot be predicted, so the inner loops have no branches.
+    `lanes` is None for a single lane. Numba compiles that case apart, without the inner loops.
     """
-    (weight, moment), terms, n_classes = sums, memo.terms, points.slots.shape[1]
-    n_lanes, width = weight.shape[1], len(group)
-    totals = np.zeros((len(population), 2, n_lanes))
+    terms, n_classes = memo.terms, points.slots.shape[1]
+    n_lanes = 1 if lanes is None else lanes
+    totals = np.zeros((len(population), 2 * n_lanes))
     edges, bounds = np.empty(4 * _BATCH_SETS, np.int64), np.empty(4 * _BATCH_SETS)
     top, slope = np.empty(2 * _BATCH_SETS), np.empty(2 * _BATCH_SETS)
     pairs = np.empty((_BATCH_SETS * n_classes + 1, 5), np.int64)
     batch = _Batch(edges, bounds, top, slope, pairs)
-    masses = np.zeros(_BATCH_SETS * (n_classes + 1) * width + LOG_BLOCK, np.float32)
-    nothing = _load(totals, 0, group)
+    masses = np.zeros((_BATCH_SETS * (n_classes + 1), n_lanes), np.float32)
+    flat = masses.reshape(-1)
     # Columns are the outer loop, so that each one's sums stay in the cache.
     for column in range(len(genes.ranges)):
         n_sets, n_new = look_up(population, genes, column, memo, sets)
@@ -232,43 +144,25 @@ def entropy_sums(
             check_signals()
             new = sets.new[first : min(first + _BATCH_SETS, n_new)]
             _find_crossovers(batch, new, sets, genes, points, column)
-            for s in new:
-                for line in range(0, 2 * n_lanes, LINE):
-                    _prefetch(terms, 2 * n_lanes * sets.entry[at(s)] + line)
             n_pairs = _find_pairs(batch, len(new), points.slots)
-            for lane in range(0, n_lanes, width):
-                # The masses of the pairs come first, and then those of the sets.
-                for s in range(len(new)):
-                    _store(masses, (n_pairs + s) * width, nothing, False)
-                for p in range(n_pairs):
-                    s, lower, upper = pairs[p, 0], at(2 * pairs[p, 0]), at(2 * pairs[p, 0] + 1)
-                    a, b = pairs[p, 1] * n_lanes + lane, pairs[p, 2] * n_lanes + lane
-                    c, d = pairs[p, 3] * n_lanes + lane, pairs[p, 4] * n_lanes + lane
-                    before, below = _load(weight, a, group), _load(weight, c, group)
-                    lost = top[lower] * (_load(weight, b, group) - before)
-                    lost = lost - (_load(moment, b, group) - _load(moment, a, group))
-                    gained = top[upper] * (_load(weight, d, group) - below)
-                    gained = gained - (_load(moment, d, group) - _load(moment, c, group))
-                    mass = below - before + slope[upper] * gained - slope[lower] * lost
-                    _store(masses, p * width, mass, False)
-                    _store(masses, (n_pairs + s) * width, mass, True)
-                take_xlogx(masses, (n_pairs + len(new)) * width)
-                for s in range(len(new)):
-                    term = 2 * n_lanes * sets.entry[at(new[s])] + lane
-                    _store(terms, term, _load(masses, (n_pairs + s) * width, group), False)
-                    _store(terms, term + n_lanes, nothing, False)
-                for p in range(n_pairs):
-                    term = 2 * n_lanes * sets.entry[at(new[at(pairs[p, 0])])] + lane
-                    _store(terms, term + n_lanes, _load(masses, p * width, group), True)
+            flat[n_pairs * n_lanes : (n_pairs + len(new)) * n_lanes] = 0
+            _find_masses(batch, n_pairs, sums, masses, lanes)
+            take_xlogx(flat[: (n_pairs + len(new)) * n_lanes])
+            for s in range(len(new)):
+                entry = at(sets.entry[at(new[s])])
+                for lane in range(n_lanes):
+                    terms[entry, lane] = masses[at(n_pairs + s), lane]
+                    terms[entry, at(n_lanes + lane)] = 0.0
+            for p in range(n_pairs):
+                entry = at(sets.entry[at(new[at(pairs[p, 0])])])
+                for lane in range(n_lanes):
+                    terms[entry, at(n_lanes + lane)] += masses[p, lane]
 
-        total = 0
+        individual = 0
         for s in range(1, n_sets + 1):
-            term = 2 * n_lanes * sets.entry[at(s)]
-            coming = 2 * n_lanes * sets.entry[at(min(s + _AHEAD, n_sets))]
-            for lane in range(0, 2 * n_lanes, width):
-                for line in range(0, width, LINE):
-                    _prefetch(terms, coming + lane + line)
-                _store(totals, total + lane, _load(terms, term + lane, group), True)
-            total += 2 * n_lanes * (sets.gene[at(s)] < 0)
+            entry = at(sets.entry[at(s)])
+            for lane in range(2 * n_lanes):
+                totals[at(individual), lane] += terms[entry, lane]
+            individual += sets.gene[at(s)] < 0
         check_signals()
-    return totals
+    return totals.reshape(len(population), 2, n_lanes)

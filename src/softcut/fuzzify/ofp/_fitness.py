@@ -9,8 +9,6 @@ total, and f(x) = x ln x. Then
 so only two sums depend on the cuts. A column counts in proportion to its n.
 """
 
-import math
-
 import numpy as np
 from scipy.special import xlogy
 
@@ -27,7 +25,7 @@ _LANE_GROUP = 8
 
 
 def _n_lanes(n_samples: int) -> int:
-    """Empty samples fill up the last vector."""
+    """The samples are padded with empty ones, so that they fill whole vector registers."""
     return n_samples + -n_samples % _LANE_GROUP if n_samples > 1 else 1
 
 
@@ -108,7 +106,6 @@ class Fitness:
             self.memory[0].keys.fill(0)
         else:
             self.memory = None
-        self.group = (0,) * math.gcd(n_lanes, 2 * _LANE_GROUP)
         lanes = np.zeros((len(samples), n_lanes))
         lanes[:, :n_samples] = samples
         self.sums = running_sums(self.points, self.labels, lanes)
@@ -139,11 +136,11 @@ class Fitness:
         return self.by_sample(population).mean(axis=1)
 
     def by_sample(self, population: Floats) -> Floats:
+        n_lanes = self.sums.weight.shape[1]
         if self.memory is None:
-            n_lanes = self.sums.weight.shape[1]
             self.memory = new_memo(self.genes, len(population), n_lanes)
         if len(population) > (most := self.memory[0].n_individuals):
             parts = np.split(population, range(most, len(population), most))
             return np.vstack(list(map(self.by_sample, parts)))
-        problem = self.genes, self.points, self.sums, *self.memory, self.group
+        problem = self.genes, self.points, self.sums, *self.memory, n_lanes if n_lanes > 1 else None
         return _ratios(entropy_sums(population, *problem), self.information, self.entropy)

@@ -3,7 +3,6 @@
 An individual has one gene per candidate: the half-width of its crossover, or OFF.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -141,11 +140,8 @@ def breed(
             children[child, gene] = parents[winner, gene]
     for child in range(1, size - 1, 2):
         if n_genes > 1 and rng.random() < crossover_rate:
-            first, second, point = (
-                children[child],
-                children[child + 1],
-                1 + _below(n_genes - 1, rng),
-            )
+            first, second = children[child], children[child + 1]
+            point = 1 + _below(n_genes - 1, rng)
             _swap_tails(first, second, point)
             if _count_active(first) == 0 or _count_active(second) == 0:
                 _swap_tails(first, second, point)
@@ -154,27 +150,3 @@ def breed(
         _mutate(children[child], mutation_rate, per_gene, rng)
         settle(children[child], genes, rng)
     return children
-
-
-def evolve(
-    genes: Genes,
-    score: Callable[[Floats], Floats],
-    *,
-    population_size: int,
-    n_generations: int,
-    crossover_rate: float,
-    mutation_rate: float,
-    per_gene: bool,
-    rng: np.random.Generator,
-    on_generation: Callable[[], object] = lambda: None,
-) -> tuple[Floats, Floats]:
-    """The best individual of the last generation, and the best fitness in each generation."""
-    population = random_population(population_size, genes, rng)
-    fitness = score(population)
-    history = [fitness.max()]
-    for _ in range(n_generations):
-        population = breed(population, fitness, genes, crossover_rate, mutation_rate, per_gene, rng)
-        fitness = score(population)
-        history.append(fitness.max())
-        on_generation()
-    return population[fitness.argmax()], np.array(history)

@@ -17,7 +17,7 @@ MAX_MEMO_BYTES = 2**29
 # Of two keys that share a cell of the directory, one is computed again. Spare cells make that rare.
 _CELLS = 4
 # The doubles in a line of the processor's cache.
-LINE = 8
+_LINE = 8
 
 
 class Memo(NamedTuple):
@@ -56,8 +56,9 @@ def new_memo(genes: Genes, n_individuals: int, n_lanes: int) -> tuple[Memo, Sets
     per_entry = 16 * n_lanes + 8 + 4 * _CELLS
     n_individuals = max(1, min(n_individuals, MAX_MEMO_BYTES // int(most_sets[-1] * per_entry)))
     starts = n_individuals * most_sets
-    room = np.empty(2 * n_lanes * starts[-1] + LINE)
-    terms = room[-(room.ctypes.data // 8) % LINE :][: len(room) - LINE]
+    # The terms start on a cache line, so that no vector of them straddles two lines.
+    room = np.empty(2 * n_lanes * starts[-1] + _LINE)
+    terms = room[-(room.ctypes.data // 8) % _LINE :][: len(room) - _LINE].reshape(starts[-1], -1)
     keys, directory = np.zeros(starts[-1], np.uint64), np.zeros(_CELLS * starts[-1], np.uint32)
     kinds = np.int64, float, float, np.uint64, np.int64, np.int64, bool
     lists: list[Any] = [np.zeros(np.diff(starts).max() + 1, kind) for kind in kinds]

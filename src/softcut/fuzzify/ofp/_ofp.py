@@ -12,7 +12,7 @@ from softcut._progress import progress_bar
 from softcut._types import Data, Floats, Ints, Seed
 from softcut.fuzzify.ofp._candidates import CandidateTree, best_few
 from softcut.fuzzify.ofp._fitness import Fitness, check_room
-from softcut.fuzzify.ofp._genetic import OFF, Genes, evolve
+from softcut.fuzzify.ofp._genetic import OFF, Genes, breed, random_population
 from softcut.inputs import (
     Table,
     check_choice,
@@ -171,18 +171,8 @@ class OFPDiscretizer(Partitioner):
         self.partition_, self.fitness_history_ = self.candidates_, np.empty(0)
         if candidates and not self.crisp:
             genes, fitness = _search_problem(table, labels, candidates, free, cells)
-            with progress_bar(self, self.n_generations, "generation") as bar:
-                best, self.fitness_history_ = evolve(
-                    genes,
-                    self._scorer(fitness, table.n_rows, sample_rng),
-                    population_size=int(self.population_size),
-                    n_generations=self.n_generations,
-                    crossover_rate=float(self.crossover_rate),
-                    mutation_rate=float(self.mutation_rate),
-                    per_gene=self.mutation_per == "gene",
-                    rng=search_rng,
-                    on_generation=bar.update,
-                )
+            score = self._scorer(fitness, table.n_rows, sample_rng)
+            best, self.fitness_history_ = self._evolve(genes, score, search_rng)
             by_column = zip(candidates.items(), np.split(best, genes.starts[1:-1]), strict=True)
             self.partition_ = with_sets(
                 {j: around_cuts(cuts[d != OFF], d[d != OFF]) for (j, cuts), d in by_column}
@@ -202,6 +192,22 @@ class OFPDiscretizer(Partitioner):
         return best_few(
             splits, x, labels, None if self.max_sets == "auto" else int(self.max_sets) - 1
         )
+
+    def _evolve(
+        self, genes: Genes, score: Callable[[Floats], Floats], rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """The best individual of the last generation, and the best fitness in each generation."""
+        rates = float(self.crossover_rate), float(self.mutation_rate)
+        population = random_population(int(self.population_size), genes, rng)
+        fitness = score(population)
+        history, per_gene = [fitness.max()], self.mutation_per == "gene"
+        with progress_bar(self, self.n_generations, "generation") as bar:
+            for _ in range(self.n_generations):
+                population = breed(population, fitness, genes, *rates, per_gene, rng)
+                fitness = score(population)
+                history.append(fitness.max())
+                bar.update()
+        return population[fitness.argmax()], np.array(history)
 
     def _n_trees(self) -> int:
         return 1

@@ -35,18 +35,6 @@ def _purity(counts: Floats, whole: Floats) -> float:
 
 
 @kernel(inline="always")
-def _purity_of_sides(left: Floats, known: Floats, min_side: float, whole: Floats) -> float:
-    n_left = n_right = result = 0.0
-    for k in range(len(known)):
-        n_left += left[k]
-        n_right += known[k] - left[k]
-        result += _xlogx(left[k], whole) + _xlogx(known[k] - left[k], whole)
-    if min(n_left, n_right) < min_side * (1 - TIE):
-        return -np.inf
-    return result - _xlogx(n_left, whole) - _xlogx(n_right, whole)
-
-
-@kernel(inline="always")
 def _midpoint(low: float, high: float) -> float:
     middle = low / 2 + high / 2
     return middle if middle < high else low  # adjacent floats have nothing between them
@@ -97,17 +85,6 @@ def crisp_splits(
                     thresholds[column] = _midpoint(low, high)
     check_signals()
     return gains, thresholds
-
-
-@kernel(nogil=True)
-def keep_rows(order: Ints, weights: Floats, n_kept: int) -> Ints:
-    """`order` with only the `n_kept` rows that have weight."""
-    kept, size = np.empty(len(order) * n_kept + 1, np.int64), 0
-    for column in range(len(order)):
-        for position in range(order.shape[1]):
-            kept[size] = order[column, position]
-            size += weights[order[column, position]] > 0
-    return kept[:-1].reshape(len(order), n_kept)
 
 
 @kernel()
@@ -176,8 +153,10 @@ def imprecise_split(
     best, best_threshold = 0.0, 0.0
     for t in range(len(thresholds)):
         left += passed[t]
-        gain = _purity_of_sides(left + partly[t], known, min_side, no_table) - before
-        if gain > best + tie:
+        below = left + partly[t]
+        above = known - below
+        gain = _purity(below, no_table) + _purity(above, no_table) - before
+        if gain > best + tie and min(below.sum(), above.sum()) >= min_side * (1 - TIE):
             best, best_threshold = gain, thresholds[t]
     return best, best_threshold
 
