@@ -1,9 +1,10 @@
-"""Sorts a table a few columns at a time, since NumPy hears Ctrl-C only between calls."""
+"""Sorts for the cases that NumPy's own do not suit."""
 
 from typing import Literal
 
 import numpy as np
 
+from softcut._kernels import inner_kernel
 from softcut._types import Floats, Ints
 
 _BLOCK = 2**20
@@ -11,10 +12,23 @@ _BLOCK = 2**20
 
 def column_orders(cells: Floats | Ints, kind: Literal["stable"] | None = None) -> Ints:
     """For each `cells[column]`, the rows in ascending order, with NaN last."""
+    # A few columns go at a time, since NumPy hears Ctrl-C only between calls.
     order, width = np.empty(cells.shape, np.int64), 1 + _BLOCK // max(cells.shape[1], 1)
     for first in range(0, len(cells), width):
         order[first : first + width] = np.argsort(cells[first : first + width], axis=1, kind=kind)
     return order
+
+
+@inner_kernel()
+def sort_few(values: Floats | Ints) -> None:
+    """Shell sort, for kernels. NumPy's sort allocates on each call, and is slow to compile."""
+    gap = len(values)
+    while gap > 1:
+        gap = gap // 3 + 1
+        for i in range(gap, len(values)):
+            while i >= gap and values[i - gap] > values[i]:
+                values[i], values[i - gap] = values[i - gap], values[i]
+                i -= gap
 
 
 def distinct_rows(codes: Ints) -> tuple[Ints, Ints]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from softcut._kernels import check_signals_at, kernel
+from softcut._sorting import sort_few
 from softcut._types import Floats, Ints
 from softcut.inputs import find_bulk, quantile
 
@@ -103,15 +104,6 @@ def _scaled(points: Floats, values: Floats) -> Floats:
 
 
 @kernel()
-def _sort(centres: Floats) -> None:
-    """By insertion, which compiles far sooner than NumPy's sort."""
-    for k in range(len(centres)):
-        while k and centres[k] < centres[k - 1]:
-            centres[k], centres[k - 1] = centres[k - 1], centres[k]
-            k -= 1
-
-
-@kernel()
 def _centres(values: Floats, counts: Floats, n_sets: int, settings: Settings) -> tuple[Floats, int]:
     """Distinct and ascending. They start at evenly spaced quantiles of the distinct values."""
     if len(values) <= n_sets:
@@ -124,7 +116,7 @@ def _centres(values: Floats, counts: Floats, n_sets: int, settings: Settings) ->
     rounds = _converge(scaled, counts, centres, settings)
     for k in range(len(centres)):
         centres[k] = 2 * (values[0] / 2 + centres[k] * (values[-1] / 2 - values[0] / 2))
-    _sort(centres)
+    sort_few(centres)
     return _distinct(centres)[0], rounds
 
 
@@ -156,7 +148,7 @@ def _robust_centres(
     for centre in centres:
         found[n_found] = _unscaled(centre, scale, values) if has_long_tail else centre
         n_found += 1
-    _sort(found[:n_found])
+    sort_few(found[:n_found])
     return _distinct(found[:n_found])[0], rounds, values
 
 

@@ -1,6 +1,7 @@
 """The C4.5 estimator."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -27,6 +28,7 @@ from softcut.models.c45._tree import Builder, class_shares
 from softcut.partition import Partition, check_partitioner, obtain_partition, set_codes
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class C45Classifier(TableClassifier):
     """Quinlan's C4.5: gain ratio, a branch for each category, and error-based pruning.
 
@@ -75,28 +77,15 @@ class C45Classifier(TableClassifier):
     (5, 0.98)
     """
 
-    def __init__(
-        self,
-        *,
-        confidence: float = 0.25,
-        min_leaf_weight: float = 2.0,
-        prune: bool = True,
-        subtree_raising: bool = True,
-        informative_missing: bool = True,
-        class_weight: ClassWeight = None,
-        partitioner: BaseEstimator | Partition | None = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.confidence = confidence
-        self.min_leaf_weight = min_leaf_weight
-        self.prune = prune
-        self.subtree_raising = subtree_raising
-        self.informative_missing = informative_missing
-        self.class_weight = class_weight
-        self.partitioner = partitioner
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    confidence: float = 0.25
+    min_leaf_weight: float = 2.0
+    prune: bool = True
+    subtree_raising: bool = True
+    informative_missing: bool = True
+    class_weight: ClassWeight = None
+    partitioner: BaseEstimator | Partition | None = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()

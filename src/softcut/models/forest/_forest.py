@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -20,6 +21,7 @@ from softcut.models.forest._voting import COMBINERS, SOFT, Jury, count_votes, tr
 from softcut.partition import Partition
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyForestClassifier(FuzzyTreeModel):
     """A random forest of fuzzy trees.
 
@@ -81,44 +83,23 @@ class FuzzyForestClassifier(FuzzyTreeModel):
     # These may be changed on a fitted forest.
     prediction_params = ("combiner", "n_jobs")
 
-    def __init__(
-        self,
-        *,
-        n_estimators: int = 500,
-        splits: str = "binary",
-        partitioner: BaseEstimator | Partition | None = None,
-        max_features: int | float | str | None = "sqrt",
-        n_thresholds: int | None = 2,
-        max_terms: int = 8,
-        softness: float = 0.75,
-        min_node_weight: float = 2.0,
-        max_depth: int | None = None,
-        class_weight: ClassWeight = None,
-        bootstrap: bool | str = "auto",
-        combiner: str = "soft",
-        oob_score: bool = False,
-        categorical_features: Sequence[int | str] | None = None,
-        n_jobs: int | None = None,
-        random_state: Seed = None,
-        verbose: bool = False,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.splits = splits
-        self.partitioner = partitioner
-        self.max_features = max_features
-        self.n_thresholds = n_thresholds
-        self.max_terms = max_terms
-        self.softness = softness
-        self.min_node_weight = min_node_weight
-        self.max_depth = max_depth
-        self.class_weight = class_weight
-        self.bootstrap = bootstrap
-        self.combiner = combiner
-        self.oob_score = oob_score
-        self.categorical_features = categorical_features
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    n_estimators: int = 500
+    splits: str = "binary"
+    partitioner: BaseEstimator | Partition | None = None
+    max_features: int | float | str | None = "sqrt"
+    n_thresholds: int | None = 2
+    max_terms: int = 8
+    softness: float = 0.75
+    min_node_weight: float = 2.0
+    max_depth: int | None = None
+    class_weight: ClassWeight = None
+    bootstrap: bool | str = "auto"
+    combiner: str = "soft"
+    oob_score: bool = False
+    categorical_features: Sequence[int | str] | None = None
+    n_jobs: int | None = None
+    random_state: Seed = None
+    verbose: bool = False
 
     def check_parameters(self) -> None:
         super().check_parameters()

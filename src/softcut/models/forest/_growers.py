@@ -13,7 +13,6 @@ from softcut.models.forest._arrays import (
     TERM,
     BinaryTrees,
     Cells,
-    Records,
     Search,
     new_sort_space,
     new_space,
@@ -97,7 +96,7 @@ class BinaryGrower:
             n_nodes = _binary.grow_trees(*data, stack, space, sorts, watch, trees, gains[0])
             room *= 4
         starts = trees.starts[: n_nodes + 1].copy()
-        nodes, terms = _copy(trees.nodes[:n_nodes]), _copy(trees.terms[: starts[-1]])
+        nodes, terms = trees.nodes[:n_nodes].copy(), trees.terms[: starts[-1]].copy()
         return Batch(BinaryTrees(trees.roots, nodes, starts, terms), weights == 0, gains)
 
     def _pure_leaves(self, n_trees: int, room: int) -> BinaryTrees:
@@ -121,11 +120,6 @@ class BinaryGrower:
         codes = self.cells.values[self.cells.kinds == GROUP]
         n_categories = int(np.fmax.reduce(codes, axis=None, initial=0)) + 1
         return int(self.cells.sets.n_sets.max(initial=n_categories))
-
-
-def _copy(records: Records) -> Records:
-    """As bytes, since NumPy copies records field by field."""
-    return records.view(np.uint8).copy().view(records.dtype)
 
 
 Grower: TypeAlias = BinaryGrower | MultiwayGrower

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softcut._kernels import ZERO, check_signals, inner_kernel, kernel
+from softcut._sorting import sort_few
 from softcut._types import Bools, Floats, Ints
 from softcut.models.forest._splits import TIE
 from softcut.models.forest._threads import Watch, count_reads
@@ -117,20 +118,6 @@ def _take_gain(tally: Tally, n_reached: int) -> float:
 
 
 @_inner
-def _sort(branches: Ints) -> None:
-    """Shell sort. A node has few branches, and NumPy's sort would allocate each time."""
-    gap = len(branches)
-    while gap > 1:
-        gap = gap // 3 + 1
-        for i in range(gap, len(branches)):
-            branch, place = branches[i], i
-            while place >= gap and branches[place - gap] > branch:
-                branches[place] = branches[place - gap]
-                place -= gap
-            branches[place] = branch
-
-
-@_inner
 def _can_split(counts: Floats, depth: int, limits: Limits) -> bool:
     weight, n_present = 0.0, 0
     for count in counts:
@@ -223,7 +210,7 @@ def grow_trees(
 
             n_reached, n_missing = _count(cells, column, labels, node_rows, node_weights, tally)
             branches = tally.reached[:n_reached]
-            _sort(branches)
+            sort_few(branches)
             if n_nodes + n_reached > len(nodes):
                 nodes = _with_room(nodes, n_nodes + n_reached)
                 counts = _with_room(counts, n_nodes + n_reached)

@@ -1,6 +1,7 @@
 """A single fuzzy decision tree."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from softcut.models.forest._voting import SOFT, Jury
 from softcut.partition import Partition
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyTreeClassifier(FuzzyTreeModel):
     """An unpruned decision tree with fuzzy splits.
 
@@ -77,32 +79,17 @@ class FuzzyTreeClassifier(FuzzyTreeModel):
     array([[0.25, 0.75]])
     """
 
-    def __init__(
-        self,
-        *,
-        splits: str = "binary",
-        partitioner: BaseEstimator | Partition | None = None,
-        max_features: int | float | str | None = None,
-        n_thresholds: int | None = None,
-        max_terms: int = 1,
-        softness: float = 0.75,
-        min_node_weight: float = 2.0,
-        max_depth: int | None = None,
-        class_weight: ClassWeight = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.splits = splits
-        self.partitioner = partitioner
-        self.max_features = max_features
-        self.n_thresholds = n_thresholds
-        self.max_terms = max_terms
-        self.softness = softness
-        self.min_node_weight = min_node_weight
-        self.max_depth = max_depth
-        self.class_weight = class_weight
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    splits: str = "binary"
+    partitioner: BaseEstimator | Partition | None = None
+    max_features: int | float | str | None = None
+    n_thresholds: int | None = None
+    max_terms: int = 1
+    softness: float = 0.75
+    min_node_weight: float = 2.0
+    max_depth: int | None = None
+    class_weight: ClassWeight = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Learn the tree from X, of shape (n_rows, n_columns), and the classes y.
