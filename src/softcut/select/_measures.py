@@ -16,7 +16,7 @@ from softcut.select._terms import (
     Terms,
     dependencies,
     extend,
-    extension_sizes,
+    extension_size,
     strongest,
     whole_table,
 )
@@ -78,13 +78,13 @@ class CompactDependency:
         return Node((*node.columns, column), self.split(node.terms, column)[0])
 
     def split(self, terms: Terms, column: int) -> tuple[Terms, Ints]:
-        size = int(extension_sizes(terms, self.cells, np.array([column]))[0])
+        size = extension_size(terms, self.cells, np.array([column]))
         if size > MOST_PAIRS:
             raise OverBudget(f"the terms would hold over {MOST_PAIRS:,} rows between them")
         return extend(terms, self.cells, column, size, self._product)
 
     def _pay(self, node: Node, columns: Ints, times: int = 1) -> None:
-        self.budget.spend(times * int(extension_sizes(node.terms, self.cells, columns).sum()))
+        self.budget.spend(times * extension_size(node.terms, self.cells, columns))
 
 
 class FullDependency(CompactDependency):

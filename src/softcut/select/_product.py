@@ -54,8 +54,4 @@ def full_dependencies(
                 break
             digits[changed] = 0
             changed -= 1
-    result = np.zeros(len(columns))
-    for k in range(len(columns)):
-        for row in range(n_rows):
-            result[k] += positive[k, row]
-    return result / n_rows
+    return np.array([region.sum() / n_rows for region in positive])

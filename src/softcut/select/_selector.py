@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -50,6 +51,7 @@ ALGORITHMS = ("averaged", "bhatt", "bhatt_listing", "frsar")
 TRACE = ["round", "column", "score", "nodes", "rejected", "work", "seconds"]
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyRoughSelector(TableSelector):
     """Keep the columns whose fuzzy sets tell the target, adding them one at a time.
 
@@ -129,38 +131,20 @@ class FuzzyRoughSelector(TableSelector):
     'Stopped because max_features is reached.'
     """
 
-    def __init__(
-        self,
-        *,
-        algorithm: str = "averaged",
-        partitioner: BaseEstimator | Partition | None = None,
-        target_partitioner: BaseEstimator | Partition | None = None,
-        task: str = "auto",
-        domain: str = "compact",
-        ties: str = "first",
-        n_shuffles: int = 19,
-        min_features: int = 1,
-        max_features: int | None = None,
-        max_rounds: int | None = None,
-        max_work: float = 1e10,
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = 0,
-    ) -> None:
-        self.algorithm = algorithm
-        self.partitioner = partitioner
-        self.target_partitioner = target_partitioner
-        self.task = task
-        self.domain = domain
-        self.ties = ties
-        self.n_shuffles = n_shuffles
-        self.min_features = min_features
-        self.max_features = max_features
-        self.max_rounds = max_rounds
-        self.max_work = max_work
-        self.categorical_features = categorical_features
-        self.verbose = verbose
-        self.random_state = random_state
+    algorithm: str = "averaged"
+    partitioner: BaseEstimator | Partition | None = None
+    target_partitioner: BaseEstimator | Partition | None = None
+    task: str = "auto"
+    domain: str = "compact"
+    ties: str = "first"
+    n_shuffles: int = 19
+    min_features: int = 1
+    max_features: int | None = None
+    max_rounds: int | None = None
+    max_work: float = 1e10
+    categorical_features: Sequence[int | str] | None = None
+    verbose: bool = False
+    random_state: Seed = 0
 
     def check_parameters(self) -> None:
         super().check_parameters()

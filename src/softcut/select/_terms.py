@@ -29,16 +29,15 @@ def whole_table(n_rows: int) -> Terms:
 
 
 @kernel(nogil=True)
-def extension_sizes(terms: Terms, cells: Memberships, columns: Ints) -> Ints:
-    """For each of `columns`, the pairs of a term and a row that there are once it is added."""
-    n_terms = np.zeros(cells.starts.shape[1] - 1, np.int64)
+def extension_size(terms: Terms, cells: Memberships, columns: Ints) -> int:
+    """The pairs of a term and a row that adding a column gives, summed over `columns`."""
+    n_terms, size = np.zeros(cells.starts.shape[1] - 1, np.int64), 0
     for row in terms.rows:
         n_terms[row] += 1
-    sizes = np.zeros(len(columns), np.int64)
-    for k, column in enumerate(columns):
+    for column in columns:
         for row in range(len(n_terms)):
-            sizes[k] += n_terms[row] * (cells.starts[column, row + 1] - cells.starts[column, row])
-    return sizes
+            size += n_terms[row] * (cells.starts[column, row + 1] - cells.starts[column, row])
+    return size
 
 
 @kernel(nogil=True)
@@ -138,8 +137,5 @@ def dependencies(terms: Terms, cells: Memberships, columns: Ints, classes: Float
                     degree = min(degrees[i], set_degrees[entry])
                     best = max(best, min(degree, certainty[_index(sets[entry])]))
                 positive[row] = best
-        total = 0.0
-        for degree in positive:
-            total += degree
-        result[k] = total / n_rows
+        result[k] = positive.sum() / n_rows
     return result
