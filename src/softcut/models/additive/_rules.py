@@ -1,6 +1,7 @@
 """Additive fuzzy rules for classes and for a quantity."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 import pandas as pd
@@ -28,6 +29,7 @@ class AdditiveRules(AdditiveEstimator):
         return fit_rules(sample, self.max_rules)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyRuleClassifier(ReadableClassifier, AdditiveRules):
     """A few fuzzy rules of up to three conditions, whose effects add up to the log-odds.
 
@@ -74,30 +76,20 @@ class FuzzyRuleClassifier(ReadableClassifier, AdditiveRules):
     # Users' files hold rule bases that this class saved, so it still loads them.
     _kinds = ("rules", "rule base")
 
-    def __init__(
-        self,
-        *,
-        max_rules: int = 12,
-        partitioner: BaseEstimator | Partition | None = None,
-        event: Category | None = None,
-        class_weight: ClassWeight = None,
-        special: Special = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.max_rules = max_rules
-        self.partitioner = partitioner
-        self.event = event
-        self.class_weight = class_weight
-        self.special = special
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    max_rules: int = 12
+    partitioner: BaseEstimator | Partition | None = None
+    event: Category | None = None
+    class_weight: ClassWeight = None
+    special: Special = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()
         check_class_weight(self.class_weight)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyRuleRegressor(ReadableRegressor, AdditiveRules):
     """A few fuzzy rules of up to three conditions, whose effects add up to the prediction.
 
@@ -115,17 +107,8 @@ class FuzzyRuleRegressor(ReadableRegressor, AdditiveRules):
     Missing numbers count as: x0 = 1.
     """
 
-    def __init__(
-        self,
-        *,
-        max_rules: int = 12,
-        partitioner: BaseEstimator | Partition | None = None,
-        special: Special = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.max_rules = max_rules
-        self.partitioner = partitioner
-        self.special = special
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    max_rules: int = 12
+    partitioner: BaseEstimator | Partition | None = None
+    special: Special = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None

@@ -1,6 +1,7 @@
 """Scorecards for classes and for a quantity."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeAlias, cast
 
 import numpy as np
@@ -123,6 +124,7 @@ def _directions(monotone: Monotone, columns: Columns, has_order: Bools) -> Ints:
     )
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ScorecardClassifier(ReadableClassifier, Scorecard):
     """Each column gives points by a curve of its own, and the points add up to the log-odds.
 
@@ -174,24 +176,13 @@ class ScorecardClassifier(ReadableClassifier, Scorecard):
       missing or other   0.00
     """
 
-    def __init__(
-        self,
-        *,
-        partitioner: BaseEstimator | Partition | None = None,
-        monotone: Monotone = None,
-        event: Category | None = None,
-        class_weight: ClassWeight = None,
-        special: Special = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.partitioner = partitioner
-        self.monotone = monotone
-        self.event = event
-        self.class_weight = class_weight
-        self.special = special
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    partitioner: BaseEstimator | Partition | None = None
+    monotone: Monotone = None
+    event: Category | None = None
+    class_weight: ClassWeight = None
+    special: Special = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -216,6 +207,7 @@ class ScorecardClassifier(ReadableClassifier, Scorecard):
         return self._changed(scale=Scale(float(score), float(odds), float(pdo)))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ScorecardRegressor(ReadableRegressor, Scorecard):
     """Each column gives points by a curve of its own, and the points add up to the prediction.
 
@@ -231,17 +223,8 @@ class ScorecardRegressor(ReadableRegressor, Scorecard):
     array([20.])
     """
 
-    def __init__(
-        self,
-        *,
-        partitioner: BaseEstimator | Partition | None = None,
-        monotone: Monotone = None,
-        special: Special = None,
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.partitioner = partitioner
-        self.monotone = monotone
-        self.special = special
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    partitioner: BaseEstimator | Partition | None = None
+    monotone: Monotone = None
+    special: Special = None
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = None

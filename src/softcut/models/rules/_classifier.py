@@ -1,7 +1,7 @@
 """Classification by the rule base of Bhatt and Gopal's study."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,7 @@ from softcut.models.rules._inference import Rules, class_strengths
 from softcut.partition import Partition
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class RuleBaseClassifier(ReadableClassifier, RuleBaseEstimator):
     """A rule for each combination of fuzzy sets that is some training row's strongest.
 
@@ -77,32 +78,17 @@ class RuleBaseClassifier(ReadableClassifier, RuleBaseEstimator):
 
     _kinds = ("rule base",)
 
-    def __init__(
-        self,
-        *,
-        partitioner: BaseEstimator | Partition | None = None,
-        class_weight: ClassWeight = None,
-        weighting: str = "confidence",
-        tune: bool = False,
-        population_size: int = 30,
-        n_generations: int = 3000,
-        crossover_rate: float = 0.5,
-        mutation_rate: float = 0.5,
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        self.partitioner = partitioner
-        self.class_weight = class_weight
-        self.weighting = weighting
-        self.tune = tune
-        self.population_size = population_size
-        self.n_generations = n_generations
-        self.crossover_rate = crossover_rate
-        self.mutation_rate = mutation_rate
-        self.categorical_features = categorical_features
-        self.verbose = verbose
-        self.random_state = random_state
+    partitioner: BaseEstimator | Partition | None = None
+    class_weight: ClassWeight = None
+    weighting: str = "confidence"
+    tune: bool = False
+    population_size: int = 30
+    n_generations: int = 3000
+    crossover_rate: float = 0.5
+    mutation_rate: float = 0.5
+    categorical_features: Sequence[int | str] | None = None
+    verbose: bool = False
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()

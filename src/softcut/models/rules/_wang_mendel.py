@@ -1,6 +1,7 @@
 """Regression by Wang and Mendel's fuzzy rules."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from softcut.partition import Partition, check_partitioner
 _TIE = 1e-6
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class WangMendelRegressor(ReadableRegressor, RuleBaseEstimator):
     """A rule for each combination of sets that is some training row's strongest.
 
@@ -68,30 +70,16 @@ class WangMendelRegressor(ReadableRegressor, RuleBaseEstimator):
 
     _kinds = ("rule base",)
 
-    def __init__(
-        self,
-        *,
-        partitioner: BaseEstimator | Partition | None = None,
-        target_partitioner: BaseEstimator | Partition | None = None,
-        tune: bool = False,
-        population_size: int = 30,
-        n_generations: int = 3000,
-        crossover_rate: float = 0.5,
-        mutation_rate: float = 0.5,
-        categorical_features: Sequence[int | str] | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        self.partitioner = partitioner
-        self.target_partitioner = target_partitioner
-        self.tune = tune
-        self.population_size = population_size
-        self.n_generations = n_generations
-        self.crossover_rate = crossover_rate
-        self.mutation_rate = mutation_rate
-        self.categorical_features = categorical_features
-        self.verbose = verbose
-        self.random_state = random_state
+    partitioner: BaseEstimator | Partition | None = None
+    target_partitioner: BaseEstimator | Partition | None = None
+    tune: bool = False
+    population_size: int = 30
+    n_generations: int = 3000
+    crossover_rate: float = 0.5
+    mutation_rate: float = 0.5
+    categorical_features: Sequence[int | str] | None = None
+    verbose: bool = False
+    random_state: Seed = None
 
     def check_parameters(self) -> None:
         super().check_parameters()
