@@ -209,6 +209,9 @@ estimators:
     raw: true
   equal_width: {title: Equal width, path: softcut.EqualWidthDiscretizer}
   fusinter: {title: FUSINTER, path: softcut.FUSINTERDiscretizer}
+  proportional: {title: Proportional bins, path: softcut.EqualFrequencyDiscretizer, params: {n_bins: sqrt}}
+  quickreduct: {title: QuickReduct, path: softcut.QuickReductSelector}
+  averaged_quickreduct: {title: Averaged QuickReduct, path: softcut.QuickReductSelector, params: {approximation: averaged}}
   optimal: {title: Optimal bins (ours), path: softcut.OptimalDiscretizer}
   naive_bayes:
     {title: Naive Bayes, path: sklearn.naive_bayes.CategoricalNB, unpartitioned: softcut.evaluation.learners.MixedNB}
@@ -589,6 +592,7 @@ studies:
       segment: {plan: stratified2}
     tables:
       ranking: {}
+      confusion: {}
       against_none: {path: pairs, params: {against_plain: true}}
       names: {}
       against_control: {path: gains, params: {over: control}}
@@ -601,6 +605,7 @@ studies:
       failures: {}
       datasets: {}
     figures:
+      errors: {}
       gains: {path: gains_by_learner}
       softness: {}
       ranks: {}

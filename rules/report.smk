@@ -1,7 +1,7 @@
 # Tables, figures and the page, drawn from the scores alone.
 
 # The forms of each kind. The first goes into `snakemake --report`.
-FORMS = {"table": ["csv", "md", "tex"], "figure": ["png", "pdf"]}
+FORMS = {"table": ["csv", "md", "tex"], "figure": ["png", "pdf", "tex"]}
 
 
 def drawn(study, kind):

@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import confusion_matrix
 
 from softcut.evaluation.folder import Folder
+from softcut.report.ranking import in_practice
 from softcut.report.ranking.advice import which_method
 from softcut.study.results import Results
 
@@ -154,3 +156,50 @@ def test_the_page_shows_the_best_readable_model_and_what_it_gives_up(compare, mo
     assert "divide each probability by that class's share" in said["The best readable model"]
     assert "dose" in said["In full"]
     assert said["In full"].count("\n") > 3
+
+
+def stored(method):
+    folder = Folder(Path("t.comparison"))
+    rows = pd.read_parquet(folder.file("predictions", "mine"))
+    return Results(folder), rows[rows["method"] == method]
+
+
+@pytest.mark.parametrize("edges", [[1], [-0.5, 1]])
+def test_the_winners_counts_are_in_rows_of_the_table(compare, edges):
+    rng, frame = noise(300)
+    y = np.array([*"zyx"])[np.digitize(frame["a"] + rng.normal(0, 0.5, 300), edges)]
+    frame.assign(y=y).to_csv("t.csv", index=False)
+    out = compare("t.csv --target y --repeats 2", models=["logistic"]).out
+    results, rows = stored("logistic")
+    table = pd.DataFrame(in_practice.confusion(results).rows).set_index("actual")
+    counts = confusion_matrix(rows["actual"], rows["predicted"], labels=table.index) / 2
+    np.testing.assert_allclose(table.filter(like="as:"), counts)
+    assert table["rows"].tolist() == pytest.approx(sorted(np.unique(y, return_counts=True)[1]))
+    said, came = in_practice.errors(results).axes[0].lines[-1].get_data()
+    if edges == [1]:
+        assert f"about {counts[0, 0]:.0f}, and it wrongly flags about {counts[1, 0]:.0f} " in out
+        assert came.mean() == pytest.approx(100 * np.mean(y == "y"), abs=0.5)
+    else:
+        assert f"It gets about {np.trace(counts):.0f} of 300 rows right." in out
+    assert np.abs(said - came).mean() < 10
+
+
+def test_the_winners_error_range_holds_nine_rows_in_ten(compare):
+    rng, frame = noise(200)
+    frame.assign(y=50 * frame["a"] + rng.exponential(10, 200)).to_csv("t.csv", index=False)
+    out = compare("t.csv --target y", models=["logistic"]).out
+    low, high = map(float, re.search(r"lies between (\S+) and (\S+)\.\n", out).groups())
+    results, rows = stored("logistic")
+    inside = (rows["actual"] - rows["predicted"]).between(low, high)
+    assert inside.mean() == pytest.approx(0.9, abs=0.01)
+    assert len(in_practice.errors(results).axes[0].collections[0].get_offsets()) == 200
+
+
+def test_the_best_readable_model_is_shown_without_a_winner_too(compare):
+    rng, frame = noise(100)
+    frame.assign(y=rng.choice([*"pn"], 100)).to_csv("t.csv", index=False)
+    compare("t.csv --target y", {"c45": {"readable": True}}, models=["c45"])
+    said = dict(which_method(stored("c45")[0]))
+    assert list(said)[:2] == ["Nothing beats the baseline", "The metric"]
+    assert "may describe chance" in said["The best readable model"]
+    assert said["In full"].endswith("\n")

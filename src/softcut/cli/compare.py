@@ -17,7 +17,7 @@ examples:
   softcut compare plants.csv --target species
   softcut compare visits.csv --target relapse --group patient --metric roc_auc
   softcut compare sales.xlsx --target revenue --time week
-  softcut compare keel/ --methods svm,mdlp+svm,caim+svm --control caim+svm"""
+  softcut compare keel/ --methods svm,mdlp+svm,caim+svm --control caim"""
 
 
 def add_parser(subparsers: Any) -> None:
@@ -47,7 +47,11 @@ def add_parser(subparsers: Any) -> None:
         action="append",
         help="what to rank, such as svm,mdlp+svm, or all (default: 19 quick methods)",
     )
-    parser.add_argument("--control", metavar="ID", help="a method to test against each rival")
+    parser.add_argument(
+        "--control",
+        metavar="ID",
+        help="a method, partitioner or selector to test against its rivals",
+    )
     parser.add_argument(
         "--output",
         metavar="FOLDER",

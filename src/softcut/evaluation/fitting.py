@@ -17,7 +17,7 @@ from sklearn.base import clone
 from softcut._types import Floats
 from softcut.evaluation.cache import Earlier, Fitted, Source
 from softcut.evaluation.files import RunError, read_json
-from softcut.evaluation.method import Method
+from softcut.evaluation.method import Handicap, Method
 from softcut.evaluation.predictions import MARGIN, PROBABILITY, as_parquet
 from softcut.evaluation.steps.base import Prepared, Rows, as_rows
 from softcut.evaluation.steps.pipeline import method_steps
@@ -67,6 +67,7 @@ def fit_on_splits(
     stored: dict[str, list[Any]] = {}
     parts, y = [], _table(source)[1]
     for fold in islice(_folds(source, stage.sees_test_rows), stage.first_splits):
+        fold = _handicapped(fold, method.handicap) if method.handicap else fold
         train = Rows(fold.X_train, *_partitions(partitions)[fold.number] if partitions else ())
         train = train.only(selection.stored["columns"][fold.number]) if selection else train
         ((_, step),) = method_steps(method, y, fold.number)
@@ -76,8 +77,8 @@ def fit_on_splits(
             found["chosen"], best = step.chosen_, step.best_estimator_
             earlier, step = best[:-1], best[-1]
             train = as_rows(earlier.transform(train.X)) if len(earlier) else train
-            for each in earlier:
-                metrics |= each.measures()
+            for name, each in earlier.steps:
+                metrics |= each.measures() | _probed(method.stages[name].probes, each, fold)
             encoded = step.encode(train)
         else:
             prepared = step.prepare(train, fold.y_train)
@@ -90,11 +91,32 @@ def fit_on_splits(
                 probe(evaluation)
             parts += [_part(evaluation, *key) for key in evaluation.predictions]
         else:
-            for probe in stage.probes:
-                metrics |= {name: float(v) for name, v in probe(step.estimator_, fold).items()}
+            metrics |= _probed(stage.probes, step, fold)
         for key, value in (found | {"metrics": metrics}).items():
             stored.setdefault(key, []).append(value)
     return stored, as_parquet(parts, fold.classes) if parts else b""
+
+
+def _probed(probes: list[Any], step: Any, fold: Fold) -> dict[str, float]:
+    return {name: float(v) for probe in probes for name, v in probe(step.estimator_, fold).items()}
+
+
+def _handicapped(fold: Fold, handicap: Handicap) -> Fold:
+    """All methods meet the same rows and noise. Only noise in the values reaches the test rows."""
+    rng, level = np.random.default_rng([handicap.seed, fold.number]), handicap.level
+    X, y = fold.X_train, fold.y_train.copy()
+    if handicap.kind == "rows":
+        kept = np.sort(rng.permutation(len(y))[: int(level)])
+        return replace(fold, X_train=X.iloc[kept], y_train=y[kept])
+    if handicap.kind == "labels":
+        drawn = rng.permutation(len(y))[: round(level * len(y))]
+        y[drawn] = np.roll(y[drawn], 1)
+        return replace(fold, y_train=y)
+    spread = level * X.select_dtypes("number").std(ddof=0).fillna(0)
+    train, test = X.copy(), fold.X_test.copy()
+    for part in train, test:
+        part[spread.index] += rng.normal(size=(len(part), len(spread))) * spread.to_numpy()
+    return replace(fold, X_train=train, X_test=test)
 
 
 @lru_cache(maxsize=1)

@@ -16,6 +16,8 @@ from softcut.evaluation.statistics import (
     corrected_error,
     holm,
     least_p,
+    rank_error,
+    rank_sums,
     reach,
     wilcoxon_exact,
 )
@@ -58,9 +60,8 @@ def _gain(standings: Standings, method: str, rival: str) -> Row:
         half = max(half, stats.norm.isf(ALPHA / 2) * chance)
     row = {"method": method, "rival": rival, "lead": lead, "low": lead - half, "high": lead + half}
     # One far-off dataset can turn the mean against the ranks, which are what p speaks of.
-    ranked = (
-        lead if standings.is_single else (np.sign(leads) * leads[leads != 0].abs().rank()).sum()
-    )
+    row["r_plus"], row["r_minus"] = rank_sums(leads)
+    ranked = lead if standings.is_single else row["r_plus"] - row["r_minus"]
     row["direction"] = np.sign(lead) * (lead * ranked > 0)
     return row | {"record": _record(leads), "count": len(leads), "p": p}
 
@@ -117,10 +118,16 @@ def over_baseline(standings: Standings) -> list[Row]:
     return _adjusted(rows)
 
 
-def over_rivals(standings: Standings, method: str | None) -> list[Row]:
-    if method is None or method not in standings.methods:
-        return []
-    return gains(standings, [(method, rival) for rival in standings.candidates if rival != method])
+def over_rivals(standings: Standings) -> list[Row]:
+    """The method under test against each other one, also by the z of their mean ranks."""
+    methods, tested = standings.rivals, standings.tested
+    pairs = [(m, rival) for m in methods if m in tested for rival in methods if rival not in tested]
+    if not pairs or standings.is_single:
+        return gains(standings, pairs)
+    ranks, error = standings.mean_ranks(methods), rank_error(len(methods), len(standings.scores))
+    z = np.array([(ranks[rival] - ranks[method]) / error for method, rival in pairs])
+    by_ranks = zip(gains(standings, pairs), z, holm(2 * stats.norm.sf(abs(z))), strict=True)
+    return [test | {"z": each, "z_p_holm": p} for test, each, p in by_ranks]
 
 
 def of_winner(standings: Standings) -> list[Row]:

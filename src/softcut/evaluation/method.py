@@ -143,6 +143,14 @@ class Stage(Seeded):
         return kept | {"params": plain | self.params}
 
 
+class Handicap(Frozen):
+    """At most so many training rows, noise in the values, or a share of the labels shuffled."""
+
+    kind: Literal["rows", "values", "labels"]
+    level: float
+    seed: int
+
+
 class Method(Frozen):
     """A model, perhaps after a partitioner or an encoder. A selector goes before an encoder."""
 
@@ -153,6 +161,7 @@ class Method(Frozen):
     metric: str = ""
     inner_folds: int = 3
     train_scores: bool = False
+    handicap: Handicap | None = None
 
     @property
     def is_tuned(self) -> bool:
@@ -170,7 +179,11 @@ class Method(Frozen):
             stages if self.is_tuned_whole else {r: s for r, s in stages.items() if r in _WITH_MODEL}
         )
         ending = {"stages": last, "metric": self.metric if self.is_tuned else ""}
-        earlier = (Method(stages={r: s}) for r, s in stages.items() if r not in last)
+        earlier = (
+            Method(stages={r: s}, handicap=self.handicap)
+            for r, s in stages.items()
+            if r not in last
+        )
         return [*earlier, self.model_copy(update=ending)]
 
 
@@ -201,4 +214,6 @@ class Trial(Frozen):
         found |= {role: stage.described() for role, stage in [("plan", self.plan), *stages.items()]}
         found |= {"experiment": True} if stages["model"].experiment else {}
         tuned = {f"{s.name}.{k}": values for s in stages.values() for k, values in s.tune.items()}
+        if self.method.handicap:
+            found["unhandicapped"], _, found["condition"] = self.name.rpartition(":")
         return found | ({"tuned": tuned} if tuned else {})

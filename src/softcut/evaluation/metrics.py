@@ -49,11 +49,14 @@ class Metric:
     # Whether the training rows are scored by it too, and whether a ranking shows it beside its own.
     on_training_rows: bool = False
     beside: bool = False
+    # Its name in scores.csv, if it is recorded and has no formula, and the decimals to show.
+    recorded: str = ""
+    decimals: int | None = None
 
     @property
     def column(self) -> str:
         """Its name in scores.csv."""
-        return f"test_{self.name}"
+        return self.recorded or f"test_{self.name}"
 
     @property
     def unit(self) -> str:

@@ -1,7 +1,8 @@
 """A finished study, as its tests, tables and figures see it."""
 
 import csv
-from itertools import islice
+from itertools import chain, islice
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from softcut._types import Floats
 from softcut.evaluation.files import read_json
 from softcut.evaluation.folder import Folder
+from softcut.evaluation.measures import derived
 from softcut.evaluation.metrics import Metric, metric_named
 
 Row = dict[str, Any]
@@ -23,7 +25,9 @@ class Results:
     def __init__(self, folder: Folder) -> None:
         self.folder, self.described = folder, read_json(folder.file("summary"))
         self.datasets: dict[str, Row] = self.described["datasets"]
-        trials: list[Row] = self.described["trials"]
+        trials: list[Row] = [t for t in self.described["trials"] if "condition" not in t]
+        # Those with noise or fewer rows, which no ranking mixes with the others.
+        self.handicapped: list[Row] = [t for t in self.described["trials"] if "condition" in t]
         self.trials = [trial for trial in trials if not trial.get("experiment")]
         self.experiments = [trial for trial in trials if trial.get("experiment")]
         # The methods whose gain over no preprocessing was named before the run.
@@ -41,7 +45,13 @@ class Results:
 
     def numbered(self, dataset: str, method: str, metric: str) -> dict[int, float]:
         """The same by the split's number. Some metrics skip splits."""
-        return self._scores.get((dataset, method), {}).get(metric, {})
+        scores = self._scores.get((dataset, method), {})
+        if scores and metric not in scores and metric in ("time", "columns", "stability"):
+            return derived(metric, scores, self.datasets[dataset]["size"]["attributes"])
+        return scores.get(metric, {})
+
+    def recorded(self) -> set[str]:
+        return set(chain(*self._scores.values()))
 
     def has(self, dataset: str, method: str) -> bool:
         return (dataset, method) in self._scores
@@ -77,7 +87,17 @@ class Results:
         suffix = (
             "" if entry["available"] else " (not available)" if entry["optional"] else " (missing)"
         )
-        return {"dataset": dataset, "title": entry["title"] + suffix}
+        return {"dataset": dataset, "title": self.title(dataset) + suffix}
+
+    def title(self, dataset: str) -> str:
+        """A file's name loses its extension, unless that tells it from another."""
+        stems = {
+            name: entry["title"].removesuffix(PurePath(entry["title"]).suffix)
+            for name, entry in self.datasets.items()
+            if PurePath(entry["title"]).name in entry.get("sha256", ())
+        }
+        is_clear = [*stems.values()].count(stems.get(dataset)) == 1
+        return stems[dataset] if is_clear else self.datasets[dataset]["title"]
 
     def available(self, datasets: list[str]) -> list[str]:
         return [name for name in datasets if self.datasets[name]["available"]]

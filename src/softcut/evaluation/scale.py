@@ -13,7 +13,7 @@ class Scale:
     """
 
     def __init__(self, metric: Metric, *, can_relate: bool = False, typical: float = 0) -> None:
-        self._sign, self._typical = metric.sign, typical
+        self._sign, self._typical, self._decimals = metric.sign, typical, metric.decimals
         self.is_relative = can_relate and metric.has_unit
         self.is_error = metric.sign < 0 or metric.name.startswith("neg_")
         self.perfect = 0 if self.is_error else metric.scale
@@ -24,8 +24,8 @@ class Scale:
 
     def number(self, value: float) -> str:
         """For a table."""
-        if self.unit:
-            return f"{value:z.2f}"
+        if self.unit or self._decimals:
+            return f"{value:z.{self._decimals or 2}f}"
         size = abs(self._typical or value) if self.is_error else 1
         decimals = 3 - int(np.floor(np.log10(size))) if 0 < size < np.inf else 0
         return f"{value:z,.{max(decimals, 0)}f}"

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from softcut.evaluation.metrics import METRICS, metric_named
+from softcut.evaluation.measures import TIMES, measure_named
+from softcut.evaluation.metrics import METRICS
 from softcut.evaluation.results import Results, Row
 from softcut.evaluation.scale import Scale
 from softcut.evaluation.statistics import ALPHA, corrected_error, rank_methods, reach
 
 BASELINE = "constant"
 PLAIN = "Models without preprocessing"
-_TIMES = "partition_seconds", "selection_seconds", "encoder_seconds", "fit_seconds"
 
 
 def method_labels(trials: dict[str, Row]) -> dict[str, str]:
@@ -37,11 +38,18 @@ def stage_title(trial: Row, stage: str) -> str:
     return trial[stage]["title"] or trial["estimators"][stage]
 
 
+def under_test(trials: list[Row], control: str | None) -> set[str]:
+    """The method with that ID, or else those that have that estimator before their model."""
+    named = {t["method"] for t in trials if control == t.get("unhandicapped", t["method"])}
+    return named or {t["method"] for t in trials if control in [*t["estimators"].values()][:-1]}
+
+
 class Standings:
     """Ranks on the datasets that most methods finished, the methods that finished all of those.
 
     `every_method` keeps instead to the datasets that all methods finished, and `only` to that one.
-    `metric` replaces the study's.
+    `metric` replaces the study's, and may be any measure. `among` keeps to some methods of one
+    model, whose labels then leave the model out and mark the method under test.
     """
 
     def __init__(
@@ -51,16 +59,26 @@ class Standings:
         every_method: bool = False,
         only: str | None = None,
         metric: str | None = None,
+        among: list[str] | None = None,
     ) -> None:
         self.results, self._every_method, self._only = results, every_method, only
         ran = results.available([only] if only else list(results.datasets))
         self.is_regression = all(results.datasets[name]["regression"] for name in ran)
         self.tried = [n for n in ran if results.datasets[n]["regression"] == self.is_regression]
         own = results.metric([*self.tried, *results.datasets][0])
-        self.metric = metric_named(metric) if metric else own
-        trials = [trial for trial in results.trials if trial["dataset"] in self.tried]
+        self.metric = measure_named(metric) if metric else own
+        trials = every = [*results.trials, *results.handicapped] if among else results.trials
+        trials = [t for t in trials if not among or t["method"] in (*among, BASELINE)]
+        trials = [trial for trial in trials if trial["dataset"] in self.tried]
+        if column := self.metric.recorded:  # a method with no partition has no cuts to miss
+            having = {
+                t["method"] for t in trials if results.numbered(t["dataset"], t["method"], column)
+            }
+            trials = [t for t in trials if t["method"] in having or t["failure"]]
         self.trials = {trial["method"]: trial for trial in trials}
-        self.labels = method_labels(self.trials)
+        self.labels, self.tested = method_labels(self.trials), under_test(every, results.control)
+        if among:
+            self.labels = {m: self.preprocessing(m) + "‡" * (m in self.tested) for m in self.trials}
         found = {(trial["dataset"], trial["method"]): self._failure(trial) for trial in trials}
         self.failures = {run: reason for run, reason in found.items() if reason}
         self._finished = found.keys() - self.failures.keys()
@@ -120,11 +138,13 @@ class Standings:
         """
         column = self.metric.column
         if self.is_single:
-            found = {m: self.results.by_split(self.datasets[0], m)[column] for m in self.methods}
+            found: dict[str, Any] = {
+                m: self.results.numbered(self.datasets[0], m, column) for m in self.methods
+            }
         else:
             done = {m: [self.finished(name, m) for name in self.datasets] for m in self.trials}
             found = {m: np.where(done[m], self.means(m, column), np.nan) for m in self.trials}
-        table = pd.DataFrame(found, dtype=float).dropna(subset=self.methods)
+        table = pd.DataFrame(found, dtype=float).sort_index().dropna(subset=self.methods)
         if self.scale.is_relative:
             return 100 * table.div(table[BASELINE].abs(), axis=0)
         return self.metric.scale * table
@@ -171,6 +191,11 @@ class Standings:
             return self.by("rmse")
         return self.by("roc_auc") or self.by("balanced_accuracy")
 
+    @property
+    def rivals(self) -> list[str]:
+        """The ranked methods, but for the baseline."""
+        return [method for method in self.methods if method != BASELINE]
+
     def mean_ranks(self, methods: list[str]) -> pd.Series:
         ranks = rank_methods(self.metric.sign * self.scores[methods]).mean(0) if methods else []
         return pd.Series(ranks, methods, dtype=float).sort_values(kind="stable")
@@ -195,7 +220,7 @@ class Standings:
         """Costs are medians over the datasets, or the widest would decide them."""
         widths = [self.results.datasets[name]["size"]["attributes"] for name in self.datasets]
         kept = self.means(method, "n_selected") if self.has(method, "selector") else widths
-        seconds = np.nansum([self.means(method, column) for column in _TIMES], axis=0)
+        seconds = np.nansum([self.means(method, column) for column in TIMES], axis=0)
         costs = self.means(method, "n_cuts"), kept, seconds
         return [self.scores[method].mean(), *np.median(np.array(costs), axis=1)]
 
@@ -240,8 +265,8 @@ class Standings:
     @cached_property
     def families(self) -> dict[str, list[str]]:
         """The groups that are tested together: the plain models, and each model's methods."""
-        groups = {PLAIN: list(filter(self.is_plain, self.methods))}
-        for method in self.methods:
+        groups = {PLAIN: list(filter(self.is_plain, self.rivals))}
+        for method in self.rivals:
             groups.setdefault(model_title(self.trials[method]), []).append(method)
         return {name: methods for name, methods in groups.items() if len(methods) > 1}
 
@@ -268,6 +293,6 @@ class Standings:
     def notes(self, *legends: str) -> list[str]:
         """Warnings first, then the legends."""
         missing = self.results.missing_notes(list(self.results.datasets))
-        is_marked = any("†" in label for label in self.labels.values())
-        dagger = ["† A reconstruction, in whole or in part."] * is_marked
-        return [*missing, *self.omissions(), *legends, *dagger]
+        marks = "‡ The method under test.", "† A reconstruction, in whole or in part."
+        used = [mark for mark in marks if mark[0] in "".join(self.labels.values())]
+        return [*missing, *self.omissions(), *legends, *used]

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from softcut._types import Floats
 
@@ -42,6 +42,12 @@ def wilcoxon_exact(differences: ArrayLike) -> tuple[float, float]:
         chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
     smaller_sum = min(doubled_ranks[kept > 0].sum(), doubled_ranks[kept < 0].sum())
     return min(1.0, 2 * float(chances[: smaller_sum + 1].sum())), min(1.0, 2 * float(chances[0]))
+
+
+def rank_sums(differences: ArrayLike) -> tuple[float, float]:
+    """Wilcoxon's R+ and R−. Zeros are dropped, as they are for p."""
+    ranks = stats.rankdata(np.abs(kept := _nonzero(differences)))
+    return float(ranks[kept > 0].sum()), float(ranks[kept < 0].sum())
 
 
 def least_p(n_datasets: int, n_tests: int = 1) -> float:
@@ -102,7 +108,24 @@ def friedman(scores: ArrayLike) -> tuple[float, float]:
     return float(statistic), float(p)
 
 
+def iman_davenport(scores: ArrayLike) -> tuple[float, float]:
+    """Friedman's χ² as an F, whose test is less conservative, and its p."""
+    (n, k), statistic = np.shape(scores), friedman(scores)[0]
+    if np.isnan(statistic):
+        return np.nan, np.nan
+    if np.isclose(statistic, n * (k - 1)):  # all datasets give one order, whose chance is known
+        ties = np.unique(rank_methods(scores)[0], return_counts=True)[1]
+        return np.inf, float(special.factorial(ties).prod() / special.factorial(k)) ** (n - 1)
+    f = (n - 1) * statistic / (n * (k - 1) - statistic)
+    return f, float(stats.f.sf(f, k - 1, (k - 1) * (n - 1)))
+
+
+def rank_error(n_methods: int, n_datasets: int) -> float:
+    """The standard error of a gap between two mean ranks."""
+    return float(np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+
+
 def critical_difference(n_methods: int, n_datasets: int) -> float:
     """The least gap between mean ranks that Nemenyi's test finds significant."""
     q = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / np.sqrt(2)
-    return float(q * np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+    return float(q * rank_error(n_methods, n_datasets))

@@ -1,4 +1,4 @@
-"""A table as LaTeX floats that each fit a page."""
+"""Tables and figures as LaTeX floats that each fit a page."""
 
 import re
 import textwrap
@@ -12,14 +12,15 @@ _GREEK = {
     for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
 _MATH = _GREEK | {"±": "pm", "≥": "geq", "≤": "leq", "·": "cdot", "→": "rightarrow"}
-_MATH |= {"Σ": "Sigma", "Δ": "Delta", "√": "surd", "×": "times"}
+_MATH |= {"Σ": "Sigma", "Δ": "Delta", "√": "surd", "×": "times", "∞": "infty"}
 _COMMANDS = (
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"${character}$" for character in "<>|"}
     | {character: f"{{{character}}}" for character in "[]*"}
     | {character: f"$\\{name}$" for character, name in _MATH.items()}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"†": r"\dag{}", "²": r"\textsuperscript{2}", "`": r"\`{}", "−": "$-$", "–": "--"}
+    | {"†": r"\dag{}", "‡": r"$^\ddagger$", "²": r"\textsuperscript{2}"}
+    | {"`": r"\`{}", "−": "$-$", "–": "--"}
     | {"—": "---", '"': "''", "“": "``", "”": "''", "‘": "{`}", "’": "'", "…": r"\dots{}"}
 )
 # What pdfLaTeX sets with no package: ASCII, and Latin letters but for a few.
@@ -28,11 +29,14 @@ _PLAIN = re.compile(r"(?![ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[ -~
 _LINES, _MOST_HEADER_LINES, _NOTE_WIDTH = 40, 20, 70
 
 
-def floats(title: str, columns: list[ShownColumn], notes: list[str]) -> str:
+def floats(
+    title: str, columns: list[ShownColumn], notes: list[str], ruled: int | None = None
+) -> str:
+    """A line is drawn above the row `ruled`."""
     parts = panels(columns)
     # The starred form spans both columns of a journal's page.
     kind = "table*" if span(parts[0]) > LINE // 2 else "table"
-    blocks = [block for part in parts for block in _tabulars(part)]
+    blocks = [block for part in parts for block in _tabulars(part, ruled)]
     paragraphs = [rf"{_paragraph(note)}\par" for note in notes]
     foot = [r"\raggedright", *paragraphs]
     height = sum(len(each) // _NOTE_WIDTH + 1 for each in paragraphs)
@@ -54,7 +58,19 @@ def floats(title: str, columns: list[ShownColumn], notes: list[str]) -> str:
     return "\n".join(source) + "\n"
 
 
-def _tabulars(columns: list[ShownColumn]) -> list[tuple[int, str]]:
+def figure_float(name: str, caption: list[str]) -> str:
+    title = caption[0] + "." * (not caption[0].endswith((".", "?")))
+    source = [
+        r"% Needs \usepackage{graphicx}, and this folder in \graphicspath.",
+        r"\begin{figure*}[htbp]\centering",
+        rf"\includegraphics[width=\linewidth,height=0.8\textheight,keepaspectratio]{{{name}.pdf}}",
+        rf"\caption{{{_paragraph(' '.join([title, *caption[1:]]))}}}",
+        r"\end{figure*}",
+    ]
+    return "\n".join(source) + "\n"
+
+
+def _tabulars(columns: list[ShownColumn], ruled: int | None) -> list[tuple[int, str]]:
     """Each with its height in lines."""
 
     def lines(cells: list[Cell], order: int = 1) -> list[str]:
@@ -63,6 +79,8 @@ def _tabulars(columns: list[ShownColumn]) -> list[tuple[int, str]]:
 
     header = lines([Cell(column.header) for column in columns], order=-1)
     rows = [lines(list(row)) for row in zip(*(column.cells for column in columns), strict=True)]
+    if ruled:
+        rows[ruled][0] = rf"\midrule {rows[ruled][0]}"
     room = _LINES - 1 - min(len(header), _MOST_HEADER_LINES)
     pieces = [row[at : at + room] for row in rows for at in range(0, len(row), room)]
     opening = [

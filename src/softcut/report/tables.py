@@ -31,7 +31,10 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A row may list some of its keys under `bold`. With no rows, it is left off the page."""
+    """A row may list some of its keys under `bold`. With no rows, it is left off the page.
+
+    A row with a `show` of its own sums up the others, and stands under a line in LaTeX.
+    """
 
     title: str
     columns: list[Column]
@@ -69,7 +72,7 @@ def best(row: dict[str, Any], columns: list[Column], *, lowest: bool = False) ->
     """The key of the row's best figure, and of each that looks the same once it is rounded."""
     filled = [column for column in columns if not pd.isna(row.get(column.key))]
     top = (min if lowest else max)((row[column.key] for column in filled), default=0)
-    return [c.key for c in filled if c.show and c.show(row[c.key]) == c.show(top)]
+    return [c.key for c in filled if (f := row.get("show", c.show)) and f(row[c.key]) == f(top)]
 
 
 def save_table(folder: Folder, name: str, draw: Callable[[], Table]) -> None:
@@ -107,7 +110,8 @@ def to_markdown(table: Table) -> str:
 
 
 def to_latex(table: Table) -> str:
-    return floats(table.title, shown(table), table.notes)
+    foot = next((at for at, row in enumerate(table.rows) if "show" in row), None)
+    return floats(table.title, shown(table), table.notes, foot)
 
 
 def shown(table: Table) -> list[ShownColumn]:
@@ -128,7 +132,7 @@ def _text(row: dict[str, Any], column: Column) -> str:
         return ""
     if column.show is None:
         return " ".join(str(value).split())
-    return column.show(value) + (
+    return row.get("show", column.show)(value) + (
         "" if spread is None or pd.isna(spread) else f" ± {column.show(spread)}"
     )
 

@@ -60,6 +60,11 @@ class SelectStep(Step):
         self.estimator_, self.columns_, X = self._copy(rows), rows.X.columns, rows.X
         if not self._takes_table():
             X = make_encoder(X, rows.inputs, expand=False).fit_transform(X)
+            if getattr(self.estimator_, "categorical_features", ()) is None:
+                nominal = (rows.X.dtypes == "category").to_numpy()
+                self.estimator_.categorical_features = nominal
+                for at in np.flatnonzero(nominal):
+                    X[:, at] = pd.factorize(rows.X.iloc[:, at], sort=True, use_na_sentinel=False)[0]
         return Prepared(self.estimator_, X, y, dependence_for(self.estimator_, rows.X))
 
     @property
@@ -155,7 +160,10 @@ def _partition_of(fitted: Any, values: Floats) -> Partition:
     elif hasattr(fitted, "transform"):
         codes = np.asarray(fitted.transform(values.copy()))
         if codes.shape != values.shape:
-            raise RunError("Its transform must give one column of codes for each column.")
+            raise RunError(
+                "Its transform must give one column of codes for each column. If it gives "
+                "memberships, set `encoder: true` for it."
+            )
         cuts = list(map(_changes, values.T, codes.T))
     else:
         raise RunError("A partitioner needs partition_, cuts_, bin_edges_ or transform.")

@@ -5,10 +5,10 @@ import pandas as pd
 from softcut.evaluation import gains
 from softcut.evaluation.comparison import Comparison
 from softcut.evaluation.results import Results
-from softcut.evaluation.standings import BASELINE, Standings
+from softcut.evaluation.standings import Standings
 from softcut.report.markup import literal
 from softcut.report.ranking import preprocessing
-from softcut.report.ranking.answer import Pairs, answer, lead, named
+from softcut.report.ranking.answer import Pairs, answer, lead, named, the_metric, verdict
 from softcut.report.tables import Table
 
 # The share of its score that a user may be ready to give up for speed or simplicity.
@@ -18,8 +18,13 @@ _SLACK = 0.01
 def which_method(results: Results, *, command: str = "") -> list[tuple[str, str | Table]]:
     standings = Standings(results)
     pairs: list[tuple[str, str | Table]] = [*answer(standings, command)]
-    if not gains.has_winner(standings):
+    if not standings.candidates:
         return pairs
+    at = next(at for at, (label, _) in enumerate(pairs) if not label.startswith("Warning"))
+    after = at + 1 + ("In practice" in dict(pairs))
+    pairs[after:after] = the_metric(standings)
+    if not gains.has_winner(standings):
+        return [*pairs, *_readable(standings)]
     if table := preprocessing.by_learner(standings):
         # It comes first if there are enough datasets for every learner's tests to show a gain.
         is_first = not standings.is_single and not any(
@@ -27,9 +32,8 @@ def which_method(results: Results, *, command: str = "") -> list[tuple[str, str 
             for each in gains.by_learner(standings).values()
             for test in each
         )
-        at = sum(label.startswith("Warning") for label, _ in pairs) if is_first else len(pairs)
-        pairs.insert(at, ("Does preprocessing help?", table))
-    return [*pairs, *_readable(standings), *_economies(standings)]
+        pairs.insert(at if is_first else len(pairs), ("Does preprocessing help?", table))
+    return [*pairs, *_economies(standings), *_readable(standings)]
 
 
 def _readable(standings: Standings) -> Pairs:
@@ -38,15 +42,18 @@ def _readable(standings: Standings) -> Pairs:
         return []
     tests = {test["rival"]: test for test in gains.of_winner(standings)}
     text = f"{named(standings, best)} (`{literal(best)}`). "
-    if best in tests:
-        verdict = "significant" if gains.is_gain(tests[best]) else "not significant"
-        text += (
-            f"Against the winner it gives up {lead(standings, tests[best])}, which is {verdict}."
-        )
+    if not gains.has_winner(standings):
+        text += "Like the others it is not shown to beat the baseline, so it may describe chance."
+    elif best in tests:
+        gap = tests[best]
+        text += f"Against the winner it gives up {lead(standings, gap)}, which is {verdict(gap)}."
+        own = next((t for t in gains.over_baseline(standings) if t["method"] == best), None)
+        if own and own["lead"] <= 0:
+            text += " It is no better than the baseline."
+        elif own and standings.is_single and not gains.is_gain(own):
+            text += f" It leads the baseline by {lead(standings, own)}, which is {verdict(own)}."
     else:
         text += "It is the winner, so it gives up nothing."
-    if BASELINE in standings.methods and best not in _useful(standings).index:
-        return [("The best readable model", f"{text} It does not beat the baseline.")]
     if not standings.is_single:
         return [("The best readable model", text)]
     text += " Below it is fitted on all rows, for show; its score comes from the splits."

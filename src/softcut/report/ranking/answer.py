@@ -4,14 +4,37 @@ import re
 from collections import defaultdict
 
 from softcut.evaluation import gains
+from softcut.evaluation.contests import contests
 from softcut.evaluation.results import Row
 from softcut.evaluation.standings import BASELINE, Standings
+from softcut.evaluation.statistics import ALPHA
 from softcut.report.markup import literal
+from softcut.report.ranking.in_practice import outcome
 from softcut.report.tables import p_value
 from softcut.tabular import counted, listed
 
 Pairs = list[tuple[str, str]]
 _NAMED = 8
+# What each metric is, and why one would choose it.
+_METRICS = {
+    "accuracy": "is the share of rows that are right. It suits classes of about equal size, since "
+    "it rewards ignoring a rare one.",
+    "balanced_accuracy": "is the share of a class's rows that are found, averaged over the "
+    "classes. It is the default because plain accuracy rewards ignoring a rare class. It accepts "
+    "many false alarms to find such a class; the metric `kappa` accepts fewer.",
+    "kappa": "is how far the predictions agree with the truth beyond chance, from 0 to 1. It suits "
+    "unequal classes when misses and false alarms both matter.",
+    "roc_auc": "is the chance that a row of a class is scored above a row of another, where 0.5 is "
+    "guessing. It suits putting rows in order, with no threshold.",
+    "log_loss": "charges for each probability by how little it gave the true class. It suits "
+    "using the probabilities themselves, and punishes sure mistakes hard.",
+    "brier": "is the squared error of the probabilities. It suits using the probabilities "
+    "themselves.",
+    "rmse": "is the root of the mean squared error. It is the default for a quantity because it is "
+    "in the target's unit, and large errors count most.",
+    "r2": "is the share of the target's variance that is explained. It has no unit, so it can be "
+    "compared between tables.",
+}
 
 
 def answer(standings: Standings, command: str = "") -> Pairs:
@@ -26,7 +49,9 @@ def answer(standings: Standings, command: str = "") -> Pairs:
         why = "No partition found a cut" if standings.uncut else "None finished"
         return [*pairs, ("No method to choose", f"{why}, so there is nothing to choose from.")]
     if is_won := gains.has_winner(standings):
-        pairs += [("Winner", _winner(standings)), *_baseline(standings), *_peers(standings)]
+        pairs.append(("Winner", _winner(standings)))
+        pairs += [("In practice", literal(text))] if (text := outcome(standings)) else []
+        pairs += [*_baseline(standings), *_peers(standings)]
     else:
         pairs.append(("Nothing beats the baseline", _no_winner(standings)))
     pairs += [*_control(standings), *_splits(entries)]
@@ -42,6 +67,22 @@ def answer(standings: Standings, command: str = "") -> Pairs:
         label = "To predict new rows, with one table's own winner"
         pairs.append((label, f"{command} --dataset={won.datasets[0]}\n"))
     return pairs
+
+
+def the_metric(standings: Standings) -> Pairs:
+    title = standings.metric.title
+    meaning = _METRICS.get(standings.metric.name, "was asked for in place of the default.")
+    return [("The metric", f"{literal(title[0].upper() + title[1:])} {meaning}")]
+
+
+def verdict(test: Row) -> str:
+    """Its words must agree with the lead's interval, which does not allow for the other tests."""
+    if gains.is_gain(test):
+        return "significant"
+    is_near = test["direction"] > 0 and test["p_holm"] < 2 * ALPHA
+    if not is_near and test["direction"] > 0 and test["p"] < ALPHA:
+        return "significant alone, but not among so many tests"
+    return "just short of significant" if is_near else "not significant"
 
 
 def _with_options(note: str) -> str:
@@ -82,7 +123,7 @@ def _winner(standings: Standings) -> str:
     text = f"{_scored(standings, winner)}."
     text += "" if standings.is_single else " The order is that of mean rank."
     is_public = all(standings.results.datasets[name]["credit"] for name in standings.datasets)
-    if is_public and "(ours)" in standings.labels[winner]:
+    if is_public and re.search(r"\((ours|softcut)\)", standings.labels[winner]):
         text += " Most of the catalogue's datasets served to choose our defaults, which favours it."
     if tied := [m for m in standings.candidates[1:] if place[m] == place[winner]]:
         text += f" It shares its place with {titles(standings, tied, 3)}."
@@ -99,7 +140,7 @@ def _guessing(standings: Standings) -> str:
 
 def _no_winner(standings: Standings) -> str:
     test, count = gains.over_baseline(standings)[0], len(standings.candidates)
-    why = "which chance can explain" if test["lead"] > 0 else "which is no better"
+    why = f"a lead that is {verdict(test)}" if test["lead"] > 0 else "which is no better"
     text = (
         f"{_guessing(standings)} The best of {counted(count, 'method')} is "
         f"{_scored(standings, test['method'])}, {why}."
@@ -117,14 +158,15 @@ def _baseline(standings: Standings) -> Pairs:
     text = _guessing(standings)
     if standings.is_single or not gains.weakness(standings, tests):
         allowing = f", allowing for {count} methods tried" * (count > 1)
-        verdict = "significant" if gains.is_gain(own) else "not significant"
-        text += f" The winner leads by {lead(standings, own)}, which is {verdict}"
+        text += f" The winner leads by {lead(standings, own)}, which is {verdict(own)}"
         text += f" (p = {p_value(own['p_holm'])}{allowing})."
     if not gains.is_gain(own) and (sure := [t["method"] for t in tests if gains.is_gain(t)]):
-        text += f" These do beat the baseline: {titles(standings, sure, _NAMED)}."
+        text += f" Steadier leads are significant: {titles(standings, sure, _NAMED)}."
     if not standings.is_single:
         unbeaten = [
-            each.entry["title"] for each in standings.each_alone if not gains.has_winner(each)
+            standings.results.title(name)
+            for name, each in zip(standings.datasets, standings.each_alone, strict=True)
+            if not gains.has_winner(each)
         ]
         where = f"nothing beats the baseline on {literal(listed(unbeaten, quote=False))}"
         text += (
@@ -146,23 +188,36 @@ def _peers(standings: Standings) -> Pairs:
     text += f": {titles(standings, [t['rival'] for t in peers], _NAMED)}." if peers else "."
     if (gap := max((test["lead"] for test in peers), default=0)) > 0:
         behind = standings.scale.text(gap, " points")
-        text += f" The largest gap to the winner is {behind}."
+        few = "rows" if standings.is_single else "datasets"
+        text += f" They trail it by up to {behind}, but there are too few {few} to choose."
     return [("Cannot be told from it", f"{text} {gains.weakness(standings, tests)}".strip())]
 
 
 def _control(standings: Standings) -> Pairs:
     if (control := standings.results.control) is None:
         return []
-    if not (tests := gains.over_rivals(standings, control)):
-        return [("Control", f"`{literal(control)}` is not ranked, or has no rival that is.")]
-    text = f"{named(standings, control)}, against {counted(len(tests), 'rival')}"
+    is_whole = control in standings.trials
+    found = {"": standings} if is_whole else contests(standings.results)
+    pairs = [
+        ("Control" + f" with {model}" * bool(model), _against_rivals(each, tests))
+        for model, each in found.items()
+        if (tests := gains.over_rivals(each))
+    ]
+    return pairs or [("Control", f"`{literal(control)}` is not ranked, or has no rival that is.")]
+
+
+def _against_rivals(standings: Standings, tests: list[Row]) -> str:
+    """A sweep puts several methods under test, and the first speaks for them."""
+    control = tests[0]["method"]
+    tests = [test for test in tests if test["method"] == control]
+    text = f"{named(standings, control).replace('‡', '')}, against {counted(len(tests), 'rival')}"
     text += ", with Holm's correction over these tests only."
     for word, holds in ("better", gains.is_gain), ("worse", gains.is_loss):
         if rivals := [test["rival"] for test in tests if holds(test)]:
             text += f" It is significantly {word} than {titles(standings, rivals, _NAMED)}."
     if not any(gains.is_gain(test) or gains.is_loss(test) for test in tests):
         text += " No difference is significant."
-    return [("Control", f"{text} {gains.weakness(standings, tests)}".strip())]
+    return f"{text} {gains.weakness(standings, tests)}".strip()
 
 
 def _splits(entries: list[Row]) -> Pairs:

@@ -34,6 +34,7 @@ _MEANINGS = {
     "DSM": "Gives each column the fewest equal intervals that tell the class, or drops it.",
     "KMeans": "Cuts between clusters of a column's values, with no regard to the target.",
     "FuzzyRough": "Adds the columns that tell the target best, one at a time, and drops the rest.",
+    "QuickReduct": "Adds the columns that best part the classes, until they do as well as all.",
     "FTest": "Keeps the columns whose means differ most by class. Training rows choose how many.",
     "MutualInformation": "Keeps the columns that alone tell most about the class. Training rows "
     "choose how many.",
@@ -78,10 +79,11 @@ def names(results: Results) -> Table:
         "fuzzy sets, a selection of columns, or an encoding. Arrows join the steps. A step has "
         "fixed settings, but for those that this table names."
     ]
-    if any(title.endswith(("(ours)", "(paper)")) for title in found):
+    if any(title.endswith(("(ours)", "(softcut)", "(paper)")) for title in found):
         notes.append(
-            "(paper) follows a published method, and (ours) is softcut's own. Some of the "
-            "catalogue's datasets served to choose our defaults, which favours ours on those."
+            f"(paper) follows a published method, and ({'softcut' if results.control else 'ours'}) "
+            "is softcut's own. Some of the catalogue's datasets served to choose softcut's "
+            "defaults, which favours its methods on those."
         )
     if any("†" in title for title in found):
         notes.append("† A reconstruction, in whole or in part.")

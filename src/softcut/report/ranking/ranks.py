@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from softcut._types import Floats
+from softcut.evaluation.contests import contests, setting
 from softcut.evaluation.results import Results
 from softcut.evaluation.standings import BASELINE, PLAIN, Standings
 from softcut.evaluation.statistics import critical_difference
@@ -19,7 +20,24 @@ def ranks(results: Results, *, metric: str = "") -> Figure:
     standings = Standings(results, metric=metric)
     if not (standings.candidates if standings.is_single else standings.families):
         return blank_figure("Mean ranks", standings.notes("There are too few methods to rank."))
-    return _intervals(standings) if standings.is_single else _diagrams(standings)
+    if standings.is_single:
+        return _intervals(standings)
+    means = {
+        family: standings.mean_ranks(methods).rename(_short_labels(standings, family))
+        for family, methods in standings.families.items()
+    }
+    return _diagrams({family: (standings, mean) for family, mean in means.items()})
+
+
+def ranks_within(results: Results, *, metric: str = "", condition: str = "") -> Figure:
+    """The same for the method under test and its rivals, within each model."""
+    found = {
+        model: (each, each.mean_ranks(each.rivals).rename(each.labels))
+        for model, each in contests(results, metric, condition).items()
+        if len(each.datasets) > 1 and len(each.rivals) > 1
+    }
+    why = "They need several datasets, and several methods with this measure."
+    return _diagrams(found, setting("", condition)) if found else blank_figure("Mean ranks", [why])
 
 
 def cliques(ranks: Floats, critical: float) -> list[tuple[int, int]]:
@@ -33,23 +51,23 @@ def _short_labels(standings: Standings, family: str) -> dict[str, str]:
     return {method: label(method) for method in standings.families[family]}
 
 
-def _diagrams(standings: Standings) -> Figure:
-    panels = []
-    for family, methods in standings.families.items():
-        mean = standings.mean_ranks(methods).rename(_short_labels(standings, family))
-        critical = critical_difference(len(methods), len(standings.datasets))
+def _diagrams(families: dict[str, tuple[Standings, pd.Series]], ending: str = "") -> Figure:
+    panels, notes = [], []
+    for family, (standings, mean) in families.items():
+        notes += standings.notes()
+        critical = critical_difference(len(mean), len(standings.datasets))
         panels.append((family, mean, critical, cliques(mean.to_numpy(), critical)))
     rows = [(len(mean) + 1) // 2 + len(bars) / 2 + 1 for _, mean, _, bars in panels]
     legend = (
-        f"Mean rank by {standings.metric.title} over {len(standings.datasets)} datasets, within "
-        "each family; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the "
-        "5% level. Ranks ignore the size of a gain, so the advice does not rest on this figure."
+        "1 is best. A bar joins methods that Nemenyi's test cannot tell apart at the 5% level, "
+        "since they are closer than the critical difference (CD). Ranks ignore the size of a gain."
     )
-    height = 0.4 + 0.5 * len(rows) + _ROW_INCHES * sum(rows)
-    figure, body = new_figure("Critical-difference diagrams", height, standings.notes(legend))
+    title = f"Mean rank over the datasets by {standings.metric.title}{ending}"
+    height = 0.1 + 0.5 * len(rows) + _ROW_INCHES * sum(rows)
+    figure, body = new_figure(title, height, [legend, *dict.fromkeys(notes)])
     grid = body.subplots(len(rows), squeeze=False, height_ratios=rows)[:, 0]
     for axes, (family, mean, critical, bars) in zip(grid, panels, strict=True):
-        axes.set_title(f"{family} (critical difference {critical:.2f})")
+        axes.set_title(f"{family}{', ' * bool(family)}CD = {critical:.2f}")
         _draw_diagram(axes, mean, bars)
     return figure
 
@@ -68,6 +86,7 @@ def _draw_diagram(axes: Axes, mean: pd.Series, bars: list[tuple[int, int]]) -> N
             ha="right" if is_left else "left",
             va="center",
             fontsize=7.5,
+            weight="bold" if "‡" in str(label) else "normal",
             annotation_clip=False,
         )
     for level, ends in enumerate(bars, 1):
@@ -86,7 +105,7 @@ def _intervals(standings: Standings) -> Figure:
         "for splits that overlap."
     )
     legend += " The dotted line is the baseline." * (BASELINE in score)
-    title = f"{standings.scale.header} on {standings.entry['title']}"
+    title = f"{standings.scale.header} on {standings.results.title(standings.datasets[0])}"
     figure, body = new_figure(title, 0.9 + _ROW_INCHES * len(score), standings.notes(legend))
     axes, y = body.subplots(), np.arange(len(score))
     axes.hlines(y, *np.transpose(list(map(standings.interval, score.index))), color=BLUE, lw=0.9)

@@ -6,11 +6,12 @@ from itertools import chain
 from typing import Literal
 
 from softcut.evaluation import gains as tests
+from softcut.evaluation.contests import contests, setting
 from softcut.evaluation.metrics import METRICS
 from softcut.evaluation.results import Results, Row
 from softcut.evaluation.scale import Scale
 from softcut.evaluation.standings import BASELINE, Standings
-from softcut.evaluation.statistics import critical_difference, friedman
+from softcut.evaluation.statistics import critical_difference, friedman, iman_davenport
 from softcut.report.ranking.preprocessing import legend_of_gains
 from softcut.report.tables import (
     DATASET,
@@ -25,6 +26,12 @@ from softcut.report.tables import (
 
 METHOD = [Column("method", None), Column("label", "Method")]
 _MOST_PAIRS_SHOWN = 100
+_LEGENDS = {
+    "stability": "Nogueira's index over the splits: 1 if they keep the same columns, and about 0 "
+    "if they choose at random",
+    "inconsistency": "The share of training rows outside the commonest class among the rows in "
+    "the same sets, as mean ± standard deviation over the splits",
+}
 
 
 def ranking(results: Results, *, every_method: bool = False, metric: str = "") -> Table:
@@ -94,10 +101,19 @@ def _ranking_legend(standings: Standings) -> str:
         )
     legend += " Lower is better." * (standings.metric.sign < 0)
     legend += " Ties share a place. CPU time is for one fit of all steps."
-    if not standings.is_single and len(standings.methods) > 2:
-        statistic, p = friedman(standings.scores)
-        legend += f" Friedman's test over all methods: χ² = {statistic:.1f}, p = {p_value(p)}."
-    return legend
+    return legend + _friedman(standings)
+
+
+def _friedman(standings: Standings) -> str:
+    n, k = (scores := standings.scores[standings.rivals]).shape
+    if standings.is_single or k < 3:
+        return ""
+    (statistic, p), (f, corrected) = friedman(scores), iman_davenport(scores)
+    return (
+        f" Friedman's test over the {k} methods: χ² = {statistic:.2f}, p = {p_value(p)}; with Iman "
+        f"and Davenport's correction, F({k - 1}, {(k - 1) * (n - 1)}) = "
+        f"{f'{f:.2f}'.replace('inf', '∞')}, p = {p_value(corrected)}."
+    )
 
 
 def families(results: Results) -> Table:
@@ -106,6 +122,7 @@ def families(results: Results) -> Table:
         row = {"family": family, "methods": len(methods)}
         if not standings.is_single:
             row["statistic"], row["p"] = friedman(standings.scores[methods])
+            row["f"], row["f_p"] = iman_davenport(standings.scores[methods])
             row["critical_difference"] = critical_difference(len(methods), len(standings.datasets))
         rows.append(row)
     columns = [
@@ -113,6 +130,8 @@ def families(results: Results) -> Table:
         Column("methods", "Methods", whole),
         Column("statistic", "Friedman χ²", one_place),
         Column("p", "p", p_value),
+        Column("f", "Iman–Davenport F", two_places),
+        Column("f_p", "Its p", p_value),
         Column("critical_difference", "Critical difference", two_places),
     ]
     notes = standings.notes(
@@ -136,12 +155,39 @@ def gains(
         scope = "all pairs of methods, since the same scores picked the winner"
     else:
         title = "The control against each rival"
-        found = tests.over_rivals(standings, results.control)
+        # An estimator under test has `against_rivals` instead.
+        found = tests.over_rivals(standings) if results.control in standings.trials else []
     table = _tests(standings, title, {"": found}, scope)
     if over == "baseline" and (fair := standings.by_fair_metric):
         note = f"Guessing may also gain by this metric, so p asks for a lead in {fair.metric.title}"
         return replace(table, notes=[*table.notes, f"{note} too."])
     return table
+
+
+def against_rivals(results: Results, *, metric: str = "", condition: str = "") -> Table:
+    """The method under test against its rivals, within each model."""
+    found, scale = contests(results, metric, condition), Standings(results, metric=metric).scale
+    title = f"Tests of the method under test against its rivals, by {scale.title}"
+    scope = "the rivals" + " of each model" * (len(found) > 1)
+    parts = [_tests(s, "", {model: tests.over_rivals(s)}, scope) for model, s in found.items()]
+    if not (rows := [row for part in parts for row in part.rows]):
+        return Table(title, METHOD, [], ["It has no rival with this measure."])
+    notes, columns = [note for part in parts for note in part.notes], parts[0].columns
+    headers = {"family": None if "" in found else "Model"}
+    headers["interval"] = None if "z" in rows[0] else "95% interval"
+    if len(names := {row["method_label"] for row in rows}) == 1:
+        headers["method_label"] = None
+        title = title.replace("the method under test", names.pop())
+    columns = [replace(each, header=headers.get(each.key, each.header)) for each in columns]
+    if "z" in rows[0]:
+        columns[-2:-2] = [Column("r_plus", "R+", one_place), Column("r_minus", "R−", one_place)]
+        columns += [Column("z", "z", "{:z.2f}".format), Column("z_p_holm", "Holm p (z)", p_value)]
+        notes.insert(
+            1,
+            "R+ and R− sum the ranks of the wins and of the losses, without ties. z is the lead in "
+            "Friedman's mean rank over its standard error. Both tests are two-sided.",
+        )
+    return Table(title + setting("", condition), columns, rows, [*dict.fromkeys(notes)])
 
 
 def pairs(results: Results, *, against_plain: bool, metric: str = "") -> Table:
@@ -200,7 +246,8 @@ def _tests(
         Column("p", "p", p_value),
         Column("p_holm", "Holm p", p_value),
     ]
-    legend = f"A positive lead means a better {scale.title}. "
+    legend = f"A positive lead means a {'lower' if standings.metric.sign < 0 else 'higher'} "
+    legend += f"{scale.title}. "
     if standings.is_single:
         legend += "The test is Nadeau and Bengio's corrected t-test on the splits."
     else:
@@ -213,16 +260,23 @@ def _tests(
     for family, each in found.items():
         if each and not standings.is_single and (weak := tests.weakness(standings, each)):
             notes.append(f"For {family}, {weak}" if family else weak)
-    tested = {row["method"] for row in rows}
+    tested = {row[role] for row in rows for role in ("method", "rival")}
     if uncut := [standings.labels[method] for method in standings.uncut if method not in tested]:
         notes.append(f"Not tested, because the partition has no cut: {', '.join(uncut)}.")
     return Table(title, columns, rows, standings.notes(*notes), on_page=on_page)
 
 
-def by_dataset(results: Results, *, metric: str = "") -> Table:
+def by_dataset(
+    results: Results, *, metric: str = "", model: str | None = None, condition: str = ""
+) -> Table:
+    """With the title of a `model`, it has that model's methods, and the one under test last."""
     standings, rows = Standings(results, metric=metric), []
+    methods = [*dict.fromkeys([*standings.figures.index, *standings.trials])]
+    if model is not None:
+        standings = contests(results, metric, condition)[model]
+        methods = [method for method in standings.trials if method != BASELINE]
+        methods.sort(key=standings.tested.__contains__)
     chosen, scale = standings.metric, Scale(standings.metric)
-    methods = dict.fromkeys([*standings.figures.index, *standings.trials])
     # A method's id could be any other key of the row.
     columns = [Column(f"{chosen.name}:{m}", standings.labels[m], scale.number) for m in methods]
     for name in standings.tried:
@@ -231,10 +285,22 @@ def by_dataset(results: Results, *, metric: str = "") -> Table:
             if standings.finished(name, method):
                 row |= results.cell(name, method, chosen.column, column.key, chosen.scale)
         rows.append(row | {"bold": best(row, columns, lowest=chosen.sign < 0)})
-    legend = "Mean ± standard deviation over the splits, on test rows. The best of a row is bold."
+    legend = _LEGENDS.get(chosen.name, "Mean ± standard deviation over the splits")
+    legend += ", on test rows" * (not chosen.recorded)
+    legend += ". The best of a row is bold." + " Lower is better." * (chosen.sign < 0)
     legend += " An empty cell did not finish." * bool(standings.failures)
-    title, notes = f"{scale.header} on each dataset", standings.notes(legend)
-    return Table(title, [*DATASET, *columns], rows, notes, on_page=len(rows) > 1)
+    if model is not None and len(standings.datasets) > 1 and (ranked := standings.rivals):
+        label = "Mean" + ", as % of the baseline's" * standings.scale.is_relative
+        for name, values, lowest, show in (
+            (label, standings.scores[ranked].mean(), chosen.sign < 0, standings.scale.number),
+            ("Mean rank", standings.mean_ranks(ranked), True, two_places),
+        ):
+            row = {"title": name, "show": show, **values.add_prefix(f"{chosen.name}:")}
+            rows.append(row | {"bold": best(row, columns, lowest=lowest)})
+        legend += _friedman(standings)
+    title = f"{scale.header} on each dataset{setting(model or '', condition)}"
+    on_page = len(rows) > 1 or model is not None
+    return Table(title, [*DATASET, *columns], rows, standings.notes(legend), on_page)
 
 
 def datasets(results: Results) -> Table:

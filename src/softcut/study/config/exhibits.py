@@ -3,12 +3,16 @@
 import importlib.util
 import inspect
 import pkgutil
+import re
 from functools import cache
+from itertools import product
 from typing import Any
 
+from softcut.evaluation.contests import entrants
 from softcut.evaluation.files import RunError
 from softcut.evaluation.importing import path_of, resolve
-from softcut.evaluation.method import Call
+from softcut.evaluation.measures import MEASURES, OF_ROLE, measure_named
+from softcut.evaluation.method import Call, Trial
 from softcut.evaluation.metrics import METRICS, metric_named
 from softcut.study.config.errors import ConfigError, blaming, check_known
 from softcut.study.config.schema import Config
@@ -30,7 +34,7 @@ def _functions(package: str, kind: str) -> dict[str, str]:
     return found
 
 
-def exhibits_of(config: Config, study: str, kind: str) -> dict[str, Call]:
+def exhibits_of(config: Config, study: str, kind: str, trials: list[Trial]) -> dict[str, Call]:
     """A short name is a paper's own or a shared one. `ranking.datasets` says which is meant."""
     found = {}
     for name, entry in getattr(config.studies[study], kind).items():
@@ -47,6 +51,32 @@ def exhibits_of(config: Config, study: str, kind: str) -> dict[str, Call]:
             signature = inspect.signature(resolve(path))
         _check(f"{key}.params", config, study, signature, entry.params)
         found[name] = Call(path=path, params=entry.params)
+    return _within_models(config, study, kind, trials) | found
+
+
+def _within_models(config: Config, study: str, kind: str, trials: list[Trial]) -> dict[str, Call]:
+    """For each measure and condition: a table for each model, the tests, and the mean ranks."""
+    entry, found = config.studies[study], {}
+    roles = {r for t in trials for r, s in t.method.stages.items() if s.name == entry.control}
+    roles = set() if entry.control in {trial.name for trial in trials} else roles
+    if not (roles or entry.measures or any(levels for _, levels in entry.conditions)):
+        return {}
+    described, known = [trial.described() for trial in trials], _functions("ranking", kind)
+    usual = [t.method.metric for t in trials[:1]] + [m for r in roles for m in OF_ROLE.get(r, [])]
+    for measure in entry.measures:
+        _check_metric(f"studies.{study}.measures", config, study, measure)
+    conditions = dict.fromkeys(trial.get("condition", "") for trial in described)
+    for condition, measure in product(conditions, entry.measures or usual):
+        if kind == "figures":
+            wanted: list[tuple[str, str, Any]] = [("ranks", "ranks_within", {})]
+        else:
+            models = entrants(described, entry.control, measure, condition)
+            wanted = [(model, "by_dataset", {"model": model}) for model in models]
+            wanted += [("tests", "against_rivals", {})] * bool(entry.control)
+        for word, function, params in wanted:
+            name = re.sub(r"\W+", "_", f"{measure} {word} {condition}".lower()).strip("_")
+            params |= {"metric": measure, "condition": condition}
+            found[name] = Call(path=known[function], params=params)
     return found
 
 
@@ -63,10 +93,17 @@ def _check(key: str, config: Config, study: str, signature: Any, params: dict[st
             check_known(f"{key}.{name}", [str(value)], options, "value")
     check_known(key, filter(None, [params.get("dataset")]), config.datasets, "dataset")
     if metric := params.get("metric"):
-        entry = config.studies[study]
-        with blaming(f"{key}.metric", RunError):
-            asked, own = metric_named(metric), entry.metric and metric_named(entry.metric)
-        if asked.name not in (*METRICS, getattr(own, "name", "")):
-            raise ConfigError(f"{key}.metric", f"{metric} is scored only as the study's `metric`.")
-        if all(config.datasets[d].regression != asked.regression for d in entry.all_datasets):
-            raise ConfigError(f"{key}.metric", f"{metric} cannot score this study's targets.")
+        _check_metric(f"{key}.metric", config, study, metric)
+
+
+def _check_metric(key: str, config: Config, study: str, metric: str) -> None:
+    """What a probe records is known only after the run."""
+    entry = config.studies[study]
+    if metric in (*MEASURES, *entry.measures) and measure_named(metric).recorded:
+        return
+    with blaming(key, RunError):
+        asked, own = metric_named(metric), entry.metric and metric_named(entry.metric)
+    if asked.name not in (*METRICS, getattr(own, "name", "")):
+        raise ConfigError(key, f"{metric} is scored only as the study's `metric`.")
+    if all(config.datasets[d].regression != asked.regression for d in entry.all_datasets):
+        raise ConfigError(key, f"{metric} cannot score this study's targets.")

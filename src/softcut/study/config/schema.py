@@ -56,6 +56,14 @@ class Budget(Section):
     attributes: PositiveInt | None = None
 
 
+class Conditions(Section):
+    """Each level runs all the methods again, with that one handicap."""
+
+    rows: list[Annotated[int, Field(ge=2)]] = []
+    values: list[PositiveFloat] = []
+    labels: list[Annotated[float, Field(gt=0, le=1)]] = []
+
+
 class Study(Section):
     title: str | None = None
     published: str | None = None
@@ -71,6 +79,8 @@ class Study(Section):
     metric: str | None = None
     control: str | None = None
     primary: list[str] = []
+    measures: list[str] = []
+    conditions: Conditions = Conditions()
     inner_folds: Annotated[int, Field(ge=2)] = 3
     time_limit: PositiveFloat | None = None
     budgets: Entries[Budget] = {}

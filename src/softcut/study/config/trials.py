@@ -8,8 +8,9 @@ from sklearn.base import is_classifier, is_regressor
 from sklearn.utils import get_tags
 
 from softcut.evaluation.files import digest
-from softcut.evaluation.importing import accepts, resolve
-from softcut.evaluation.method import Method, Role, Stage, Trial
+from softcut.evaluation.importing import accepts, path_of, resolve
+from softcut.evaluation.measures import inconsistency
+from softcut.evaluation.method import Handicap, Method, Role, Stage, Trial
 from softcut.evaluation.metrics import metric_named
 from softcut.evaluation.standings import BASELINE
 from softcut.partition import Partitioner
@@ -27,6 +28,7 @@ def study_trials(config: Config, name: str) -> tuple[list[Trial], dict[str, list
     """Also, by dataset, the titles of the estimators that a ranking leaves out for its target."""
     study, found = config.studies[name], list(_listed(config, name))
     methods = {trial.name for _, trial in found}
+    methods |= {s.name for _, t in found for role, s in t.method.stages.items() if role != "model"}
     check_known(f"studies.{name}.control", filter(None, [study.control]), methods, "method")
     left_out: dict[str, dict[str, None]] = {}
     kept, sorts = [], study.ranking and any(config.datasets[t.dataset].regression for _, t in found)
@@ -40,7 +42,19 @@ def study_trials(config: Config, name: str) -> tuple[list[Trial], dict[str, list
         ]
         left_out.setdefault(trial.dataset, {}).update(dict.fromkeys(unsuited))
         kept += [] if unsuited else [(key, trial)]
+    kept += [
+        (key, _handicapped(trial, kind, level))
+        for kind, levels in study.conditions
+        for level, (key, trial) in product(levels, kept)
+        if trial.name != BASELINE and not trial.method.stages["model"].experiment
+    ]
     return distinct_trials(config, kept), {d: [*titles] for d, titles in left_out.items() if titles}
+
+
+def _handicapped(trial: Trial, kind: Any, level: float) -> Trial:
+    handicap = Handicap(kind=kind, level=level, seed=trial.plan.seed)
+    method = trial.method.model_copy(update={"handicap": handicap})
+    return trial.model_copy(update={"name": f"{trial.name}:{kind}={level:g}", "method": method})
 
 
 def _listed(config: Config, name: str) -> Iterator[tuple[str, Trial]]:
@@ -153,12 +167,22 @@ def make_trial(
         # The papers' models see set codes, unless a study says otherwise.
         bins = "ordinal" if study.is_of_a_paper and role == "model" and bins == "auto" else bins
         budget = study.budgets.get(chosen)
+        given = estimator.model_dump(
+            include={"title", "readable", "experiment", "probes", "first_splits"}
+        )
+        if role == "partitioner" and (study.ranking or study.control or study.measures):
+            given["probes"].append({"path": path_of(inconsistency)})
+        # In someone else's paper, "ours" would mean theirs.
+        if (
+            study.control
+            and estimator.title
+            and estimator.path.startswith(("softcut.", "sklearn."))
+        ):
+            given["title"] = estimator.title.replace("(ours)", "(softcut)")
         return seeded(
             other or estimator.path,
             **settings,
-            **estimator.model_dump(
-                include={"title", "readable", "experiment", "probes", "first_splits"}
-            ),
+            **given,
             name=listed[role],
             encoding="raw" if estimator.raw else bins,
             budget=budget.model_dump(exclude_none=True) if budget else {},

@@ -51,7 +51,10 @@ class Jobs:
         self._planned = {study: trials for study, (trials, _) in planned.items()}
         self._left_out = {study: titles for study, (_, titles) in planned.items()}
         self.readings = {s: sample_readings(config, root, s, self._planned[s]) for s in planned}
-        self.exhibits = {s: {kind: exhibits_of(config, s, kind) for kind in _SAVE} for s in planned}
+        self.exhibits = {
+            s: {kind: exhibits_of(config, s, kind, trials) for kind in _SAVE}
+            for s, trials in self._planned.items()
+        }
         if alone := config.readings.alone:
             config = self._with_readings_alone(config)
         self.config, self._papers = config, read_papers(config, root)

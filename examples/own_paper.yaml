@@ -1,0 +1,9 @@
+# Tests a discretizer from a local file against its rivals, within each of three classifiers:
+#     softcut compare keel/ --configfile examples/own_paper.yaml
+estimators:
+  medians: {title: Class medians, path: "examples/my_discretizer.py:MedianDiscretizer"}
+studies:
+  benchmark:
+    methods: [equal_width|proportional|mdlp|caim|chimerge|fusinter|medians + naive_bayes|knn|tree]
+    control: medians
+    metric: accuracy
