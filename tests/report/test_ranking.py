@@ -71,14 +71,14 @@ def test_ranks_and_tests_agree_with_scipy(run):
     np.testing.assert_allclose(table["accuracy"], 100 * MEANS.mean(axis=0))
     assert table["seconds"].tolist() == [1, 3, 3, 3] * 2
     assert ranking.rows[-1]["method"] == "constant"
-    assert f"χ² = {stats.friedmanchisquare(*MEANS.T, [0.4] * 8).statistic:.1f}" in ranking.notes[0]
+    assert f"χ² = {stats.friedmanchisquare(*MEANS.T).statistic:.2f}" in ranking.notes[0]
 
     svm = rows(tables.families(results), "family").loc["SVM"]
     assert svm["p"] == pytest.approx(stats.friedmanchisquare(*MEANS.T[:4]).pvalue)
     pair = rows(tables.pairs(results, against_plain=True), "method").loc["mdlp+svm"]
     expected = stats.wilcoxon(MEANS[:, 1], MEANS[:, 0]).pvalue
     assert (pair["p"], pair["p_holm"]) == pytest.approx((expected, 3 * expected))
-    assert len(tables.pairs(results, against_plain=False).rows) == 3 + 6 + 6
+    assert len(tables.pairs(results, against_plain=False).rows) == 1 + 6 + 6
     few = tables.pairs(run(DATASETS[:7]), against_plain=False)
     assert "For SVM, Holm's p over 6 pairs cannot go below 0.0938" in " ".join(few.notes)
     interval = stats.ttest_rel(100 * MEANS[:, 1], 100 * MEANS[:, 0]).confidence_interval()
@@ -113,7 +113,8 @@ def test_the_winner_comes_with_its_interval_the_baseline_and_its_peers(run):
     )
     assert "gets 50.0%. The winner leads by 40.0 points" in dict(said)["Baseline"]
     assert dict(said)["Cannot be told from it"] == (
-        "1 of the 7 other methods: CAIM → SVM. The largest gap to the winner is 1.0 points."
+        "1 of the 7 other methods: CAIM → SVM. They trail it by up to 1.0 points, but there "
+        "are too few rows to choose."
     )
     assert dict(said)["To predict new rows"] == "softcut predict 'a`b' NEW_FILE\n"
 
@@ -137,7 +138,8 @@ def test_a_lead_that_only_the_best_of_many_has_does_not_beat_the_baseline(run):
     test = tables.gains(results, over="baseline").rows[0]
     assert test["p"] < 0.05 < test["p_holm"]
     said = dict(advice.which_method(results, command="softcut predict"))
-    assert list(said) == ["Nothing beats the baseline", "Next"]
+    assert list(said) == ["Nothing beats the baseline", "The metric", "Next"]
+    assert "a lead that is significant alone, but not among" in said["Nothing beats the baseline"]
 
 
 @pytest.mark.parametrize("count", [2, 3, 5])

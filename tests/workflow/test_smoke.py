@@ -148,7 +148,7 @@ def test_the_second_study_has_its_timings_and_outputs(finished):
     assert (scores["search_progress", "forda_svm"] > 0).all()
     study = config()["studies"]["xu2020"]
     assert len(finished.times("results/xu2020/tables/*")) == len(study["tables"]) * 3
-    assert len(finished.times("results/xu2020/figures/*")) == len(study["figures"]) * 2
+    assert len(finished.times("results/xu2020/figures/*")) == len(study["figures"]) * 3
 
 
 def test_readings_and_leaks_run_apart_from_the_tables(finished):
