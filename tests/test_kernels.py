@@ -128,6 +128,17 @@ def test_a_cached_kernel_notices_an_edit_to_one_that_it_imports(tmp_path, monkey
     assert gc.isenabled()
 
 
+def test_a_cache_from_before_an_upgrade_may_mention_a_type_that_is_gone(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    for name in "Old", "Renamed":
+        head = "from collections import namedtuple\nfrom softcut._kernels import kernel\n"
+        body = f"{name} = namedtuple('{name}', 'x')\n@kernel()\ndef first(a):\n    return a.x"
+        (tmp_path / "upgraded.py").write_text(head + body)
+        module = import_module("upgraded")
+        assert module.first(getattr(module, name)(3)) == 3
+        del sys.modules["upgraded"]
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (200, 4), (30, 50)])
 def test_distinct_rows_are_those_of_numpy(shape):
     codes = np.random.default_rng(0).choice([-1, 3, 4], shape)

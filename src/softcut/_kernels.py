@@ -23,7 +23,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     """Numba's `njit`, cached on disk. With no writable folder, each process compiles afresh."""
 
     def compile_lazily(function: Function) -> Function:
-        function.__qualname__ += _imports_stamp(function)
+        function.__qualname__ += _stamp(function)
         compiled: Any = njit(**options)(function)
         compiled.compile = _collector_paused()(compiled.compile)
         with contextlib.suppress(RuntimeError):
@@ -45,17 +45,17 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _imports_stamp(function: Callable[..., Any]) -> str:
-    """A suffix for a kernel's name, which changes with the kernels that its file imports by name.
+def _stamp(function: Callable[..., Any]) -> str:
+    """A suffix for a kernel's name, which changes with its file and the kernels that it imports.
 
-    Numba names its cache files after a kernel, and drops them only when its own file changes.
+    Numba names its cache files after a kernel. It would miss an edit to an imported kernel, and it
+    fails on an outdated file that mentions a type which has since been removed.
     """
-    stamp = 0
+    stamp = zlib.crc32(Path(function.__code__.co_filename).read_bytes())
     for other in function.__globals__.values():
         if is_jitted(other) and other.__module__ not in (function.__module__, __name__):
-            source = Path(other.py_func.__code__.co_filename).read_bytes()
-            stamp = zlib.crc32(source + other.py_func.__qualname__.encode(), stamp)
-    return f"_{stamp:x}" if stamp else ""
+            stamp = zlib.crc32(other.py_func.__qualname__.encode(), stamp)
+    return f"_{stamp:x}"
 
 
 # These kernels cannot allocate, so they need not count references to their arrays, which is slow.
