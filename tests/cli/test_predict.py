@@ -1,4 +1,5 @@
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -129,3 +130,24 @@ def test_a_folder_of_the_release_gives_its_predictions_and_scores(softcut):
         scores = cross_val_score(pipeline, found.X, found.y, cv=found.folds, scoring=found.scorer)
         assert scores == pytest.approx(found.scores(method)), method
     assert found.winner == found.ranking.index[0]
+
+
+@pytest.mark.parametrize(
+    ("stored", "params", "expected"),
+    [
+        ("FuzzyRuleClassifier", {"weighting": "lower"}, "RuleBaseClassifier(weighting='lower')"),
+        ("FuzzyRuleClassifier", {"max_rules": 3}, "FuzzyRuleClassifier(max_rules=3)"),
+        ("C45Classifier", {}, "C45Classifier(informative_missing=False)"),
+    ],
+)
+def test_a_folder_of_the_release_rebuilds_the_model_that_it_ranked(
+    stored, params, expected, tmp_path
+):
+    shutil.copytree(Path(__file__).with_name("released") / "plants.comparison", tmp_path / "old")
+    path = tmp_path / "old/results/benchmark/study.json"
+    summary = json.loads(path.read_bytes())
+    trial = summary["trials"][-1]
+    trial["recipe"]["stages"]["model"] |= {"path": f"softcut.{stored}", "params": params}
+    path.write_text(json.dumps(summary))
+    model = Comparison(tmp_path / "old").estimator(trial["method"])[-1].estimator
+    assert repr(model.set_params(random_state=None)) == expected

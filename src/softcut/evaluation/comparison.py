@@ -29,6 +29,14 @@ from softcut.evaluation.table import load_table, read_description
 from softcut.models import ReadableEstimator
 from softcut.tabular import listed, near_matches, quoted
 
+# The settings with which these estimators were ranked in a study.json of version 1.
+_VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
+    "OFPDiscretizer": {"max_sets": None},
+    "BagOFPDiscretizer": {"max_sets": None},
+    "ChiMergeDiscretizer": {"alpha": 0.05},
+    "C45Classifier": {"informative_missing": False},
+}
+
 
 class Comparison:
     """Methods that were ranked on one dataset, all on the same splits.
@@ -237,7 +245,12 @@ def _migrated(recipe: dict[str, Any], metric: str) -> dict[str, Any]:
     stages, tuning = json.loads(json.dumps(recipe["stages"])), recipe.get("tuning", {})
     stages["model"]["encoding"] = recipe["encoding"]
     for stage in stages.values():
-        chosen = [k for k, v in stage["params"].items() if isinstance(v, dict) and "choose" in v]
+        name, given = stage["path"].rpartition(".")[2], stage["params"]
+        if name == "FuzzyRuleClassifier" and (given.get("weighting") or given.get("tune")):
+            stage["path"] = "softcut.RuleBaseClassifier"
+            given = {k: v for k, v in given.items() if k != "max_rules" and v is not None}
+        stage["params"] = _VERSION_1_DEFAULTS.get(name, {}) | given
+        chosen = [k for k, v in given.items() if isinstance(v, dict) and "choose" in v]
         stage["tune"] = {name: stage["params"].pop(name)["choose"] for name in chosen}
     for each in tuning.get("parameters", []):
         stages[each["stage"]]["tune"][each["name"]] = each["values"]
