@@ -50,7 +50,8 @@ def results(tmp_path):
 def test_the_tests_are_within_each_model_and_agree_with_scipy(results):
     found = rows(tables.against_rivals(results), "family", "rival").loc["CART"]
     found = found.loc[["mdlp+tree", "optimal+tree", "tree"]]
-    assert len(tables.against_rivals(results).rows) == 2 * 3
+    assert len((table := tables.against_rivals(results)).rows) == 2 * 3
+    assert "interval" not in to_latex(table)
     leads = MEANS[:, 1, :1] - MEANS[:, 1, 1:]
     r_plus = stats.wilcoxon(leads, alternative="greater").statistic
     assert (found["r_plus"].tolist(), found["r_minus"].tolist()) == ([*r_plus], [*36 - r_plus])

@@ -182,11 +182,15 @@ def against_rivals(results: Results, *, metric: str = "", condition: str = "") -
     if "z" in rows[0]:
         columns[-2:-2] = [Column("r_plus", "R+", one_place), Column("r_minus", "R−", one_place)]
         columns += [Column("z", "z", "{:z.2f}".format), Column("z_p_holm", "Holm p (z)", p_value)]
-        notes.insert(
-            1,
+        # It takes the place of each part's legend, which speaks of the interval.
+        opening = _lead_legend(next(iter(found.values())))
+        legend = (
+            f"{opening} p is that of Wilcoxon's exact test on the datasets' means. "
             "R+ and R− sum the ranks of the wins and of the losses, without ties. z is the lead in "
-            "Friedman's mean rank over its standard error. Both tests are two-sided.",
+            "Friedman's mean rank over its standard error. Both tests are two-sided, and Holm's "
+            f"method adjusts each over {scope}."
         )
+        notes = [legend if note.startswith(opening) else note for note in notes]
     return Table(title + setting("", condition), columns, rows, [*dict.fromkeys(notes)])
 
 
@@ -225,6 +229,11 @@ def _against_none(standings: Standings) -> Table:
     return replace(table, columns=[*columns, Column("primary", None)], notes=notes)
 
 
+def _lead_legend(standings: Standings) -> str:
+    side = "lower" if standings.metric.sign < 0 else "higher"
+    return f"A positive lead means a {side} {standings.scale.title}."
+
+
 def _tests(
     standings: Standings, title: str, found: dict[str, list[Row]], scope: str, on_page: bool = True
 ) -> Table:
@@ -246,8 +255,7 @@ def _tests(
         Column("p", "p", p_value),
         Column("p_holm", "Holm p", p_value),
     ]
-    legend = f"A positive lead means a {'lower' if standings.metric.sign < 0 else 'higher'} "
-    legend += f"{scale.title}. "
+    legend = f"{_lead_legend(standings)} "
     if standings.is_single:
         legend += "The test is Nadeau and Bengio's corrected t-test on the splits."
     else:
