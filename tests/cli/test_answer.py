@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from softcut.evaluation.folder import Folder
-from softcut.report.ranking import in_practice
+from softcut.report.ranking import error_figure, in_practice
 from softcut.report.ranking.advice import which_method
 from softcut.study.results import Results
 
@@ -175,7 +175,7 @@ def test_the_winners_counts_are_in_rows_of_the_table(compare, edges):
     counts = confusion_matrix(rows["actual"], rows["predicted"], labels=table.index) / 2
     np.testing.assert_allclose(table.filter(like="as:"), counts)
     assert table["rows"].tolist() == pytest.approx(sorted(np.unique(y, return_counts=True)[1]))
-    said, came = in_practice.errors(results).axes[0].lines[-1].get_data()
+    said, came = error_figure.errors(results).axes[0].lines[-1].get_data()
     if edges == [1]:
         assert f"about {counts[0, 0]:.0f}, and it wrongly flags about {counts[1, 0]:.0f} " in out
         assert came.mean() == pytest.approx(100 * np.mean(y == "y"), abs=0.5)
@@ -192,7 +192,7 @@ def test_the_winners_error_range_holds_nine_rows_in_ten(compare):
     results, rows = stored("logistic")
     inside = (rows["actual"] - rows["predicted"]).between(low, high)
     assert inside.mean() == pytest.approx(0.9, abs=0.01)
-    assert len(in_practice.errors(results).axes[0].collections[0].get_offsets()) == 200
+    assert len(error_figure.errors(results).axes[0].collections[0].get_offsets()) == 200
 
 
 def test_the_best_readable_model_is_shown_without_a_winner_too(compare):
