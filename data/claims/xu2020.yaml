@@ -38,8 +38,8 @@ deviations:
   - >-
     Training time is judged on counted work: the values that a tree reads and sorts, and the weights
     that the network updates for each row. A count shows which way a time would go, not by how much.
-    We take the geometric mean over the datasets, so a large saving on one can carry a claim. The
-    paper gives CART's times by dataset, and for the others a mean in which Adult weighs most.
+    The paper gives CART's times by dataset, so those claims must hold on each. For C4.5 and the
+    network it gives only a mean time, which we judge on Adult, since that has 98% of the rows.
   - >-
     The paper names no target for Flags. We take religion, which has its eight classes, and
     area and population as its two continuous attributes.
@@ -53,6 +53,26 @@ rule_changes:
       common protocol would. They now reach its rivals too. No leak enters a verdict.
     before: not reproduced
     after: not reproduced
+  - &work_for_time
+    claim: cart_below_average
+    change: >-
+      In commit 9c73d8f counted work replaced time, and DSM left the rivals. For CART, the average
+      discretizer replaced each rival. We had seen that the earlier rules failed.
+    before: not reproduced
+    after: reproduced
+  - {<<: *work_for_time, claim: c45_faster}
+  - {<<: *work_for_time, claim: network_faster}
+  - &each_dataset
+    claim: cart_faster
+    change: >-
+      We had seen that Breast alone could carry a geometric mean over the datasets. CART's saving
+      must now hold on each, as the paper claims. The other two models are judged on Adult, which
+      makes up nearly all of the paper's mean time.
+    before: reproduced
+  - {<<: *each_dataset, claim: cart_faster_others}
+  - {<<: *each_dataset, claim: cart_below_average}
+  - {<<: *each_dataset, claim: c45_faster}
+  - {<<: *each_dataset, claim: network_faster}
 names:
   {modified_chi2_svm: Modified Chi2, caim_svm: CAIM, tsd_svm: TSD, smd_svm: SMD, caim_c45: CAIM,
    kmeans_c45: K-means, caim_network: CAIM, kmeans_network: K-means}
@@ -204,32 +224,37 @@ claims:
     earlier_verdict: not reproduced
   - id: cart_faster
     phrase: CART trains with less work on FORDA's cuts than on raw numbers
-    claim: Over three datasets, CART trains faster after FORDA than on the raw attributes.
+    claim: On each of three datasets, CART trains faster after FORDA than on the raw attributes.
     published: 0.65 to 0.82 of the time
     evidence: [tables/work, tables/table3, figures/figure6]
     rule: ratio
-    params: {<<: *work, method: forda_cart, rivals: [none_cart], datasets: *timed, published: 1.39}
+    params: {<<: *work, method: forda_cart, rivals: [none_cart]}
+    parts:
+      Breast: {datasets: [breast_cancer_wisconsin], published: 1.216}
+      Adult: {datasets: [adult], published: 1.549}
+      Heart: {datasets: [heart_statlog], published: 1.417}
     decides: *searched
     rests_on: FORDA
     earlier_verdict: reproduced
   - id: cart_faster_others
     phrase: the rivals' cuts save CART work too
-    claim: Over three datasets, CART trains faster after each rival than on the raw attributes.
+    claim: On each of three datasets, CART trains faster after each rival than on the raw attributes.
     published: 0.67 to 0.99 of the time
     evidence: [tables/work, tables/table3, figures/figure6]
     rule: ratio
-    params: {<<: *work, rivals: [none_cart], datasets: *timed}
+    # The paper's least saving here is 1.1%.
+    params: {<<: *work, factor: 1.01, rivals: [none_cart], datasets: *timed, each_dataset: true}
     parts:
-      Modified Chi2: {method: modified_chi2_cart, published: 1.23}
-      CAIM: {method: caim_cart, published: 1.19}
-      TSD: {method: tsd_cart, published: 1.38}
-      SMD: {method: smd_cart, published: 1.31}
+      Modified Chi2: {method: modified_chi2_cart}
+      CAIM: {method: caim_cart}
+      TSD: {method: tsd_cart}
+      SMD: {method: smd_cart}
     rests_on: Modified Chi2, TSD and SMD
     earlier_verdict: partly
   # Its Table 3 has TSD level with FORDA, so we test its conclusion, which compares with the mean.
   - id: cart_below_average
     phrase: FORDA saves CART more work than the average discretizer does
-    claim: Over three datasets, CART trains faster after FORDA than after the average discretizer.
+    claim: On each of three datasets, CART trains faster after FORDA than after the average discretizer.
     published: 6.3% to 7.1% less time, on each dataset
     evidence: [tables/work, tables/table3, figures/figure6]
     rule: below_average
@@ -237,37 +262,39 @@ claims:
       <<: *work
       method: forda_cart
       rivals: [modified_chi2_cart, caim_cart, tsd_cart, smd_cart]
-      datasets: *timed
-      published: 1.07
+    parts:
+      Breast: {datasets: [breast_cancer_wisconsin], published: 1.065}
+      Adult: {datasets: [adult], published: 1.076}
+      Heart: {datasets: [heart_statlog], published: 1.075}
     decides: *searched
     rests_on: FORDA and three of its rivals
     earlier_verdict: not reproduced
   - id: c45_faster
     phrase: C4.5 trains with less work after FORDA than after its rivals
-    claim: Over three datasets, C4.5 trains faster after FORDA than after CAIM or K-means.
-    published: 7.4% and 5.1% less time (and 3.0% against DSM)
+    claim: On Adult, C4.5 trains faster after FORDA than after CAIM or K-means.
+    published: 7.4% and 5.1% less time over three datasets (and 3.0% against DSM)
     evidence: [tables/work, tables/table4]
     rule: ratio
     params:
       <<: *work
       method: forda_c45
       rivals: *c45_rivals
-      datasets: *other
+      datasets: [adult]
       published: {caim_c45: 1.08, kmeans_c45: 1.05}
     decides: *searched
     rests_on: FORDA and K-means
     earlier_verdict: not reproduced
   - id: network_faster
     phrase: a neural network trains with less work after FORDA than after its rivals
-    claim: Over three datasets, a neural network trains faster after FORDA than after CAIM or K-means.
-    published: 8.4% and 3.2% less time (and 5.0% against DSM)
+    claim: On Adult, a neural network trains faster after FORDA than after CAIM or K-means.
+    published: 8.4% and 3.2% less time over three datasets (and 5.0% against DSM)
     evidence: [tables/work, tables/table4]
     rule: ratio
     params:
       <<: *work
       method: forda_network
       rivals: *network_rivals
-      datasets: *other
+      datasets: [adult]
       published: {caim_network: 1.09, kmeans_network: 1.03}
     decides: *searched
     rests_on: FORDA, K-means and the network's stopping rule

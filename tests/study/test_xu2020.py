@@ -109,7 +109,8 @@ def test_the_published_effects_follow_from_the_papers_tables(full, paper):
                 found.published, abs=room
             )
             checked.add(claim["id"])
-    assert {claim.id for claim in paper.claims} - checked == {"best_on_most", "falls_with_lsc"}
+    unchecked = {"best_on_most", "falls_with_lsc", "cart_faster_others"}
+    assert {claim.id for claim in paper.claims} - checked == unchecked
 
 
 def test_the_papers_own_rules_can_refute(full, paper):
@@ -124,8 +125,8 @@ def test_the_papers_own_rules_can_refute(full, paper):
     other = reading.showing(scores, reading.trials, dict.fromkeys(DATASETS, 0.25))
     claims = {claim["id"]: claim for claim in paper.resolved_claims()}
     size, average = (
-        resolve(claims[name]["rule"])(other, **claims[name]["parts"][""])
-        for name in ("svm_lead_size", "cart_below_average")
+        resolve(claims[name]["rule"])(other, **claims[name]["parts"][part])
+        for name, part in [("svm_lead_size", ""), ("cart_below_average", "Adult")]
     )
     assert all(each.estimate.effect < each.above - 4 for each in findings(size))
     assert exp(average.estimate.effect) < 1 < average.above

@@ -71,7 +71,8 @@ class RuleChange(Section):
     claim: Name
     change: str
     before: PastVerdict
-    after: PastVerdict
+    # A change is committed before any run with it, so this may not be known.
+    after: PastVerdict | None = None
 
 
 class Paper(Section):
