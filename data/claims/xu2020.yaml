@@ -73,6 +73,16 @@ rule_changes:
   - {<<: *each_dataset, claim: cart_below_average}
   - {<<: *each_dataset, claim: c45_faster}
   - {<<: *each_dataset, claim: network_faster}
+  - &mean_for_luck
+    claim: iris_level
+    change: >-
+      It was enough that one split in twenty would reach the figure. That rewards spread, and we had
+      seen random cuts meet it. The mean is now judged, and the spread is stated beside it.
+    before: reproduced
+  - {<<: *mean_for_luck, claim: heart_level}
+  - {<<: *mean_for_luck, claim: breast_level, before: inconclusive}
+  - {<<: *mean_for_luck, claim: flags_level, before: not reproduced}
+  - {<<: *mean_for_luck, claim: adult_level, before: not reproduced}
 names:
   {modified_chi2_svm: Modified Chi2, caim_svm: CAIM, tsd_svm: TSD, smd_svm: SMD, caim_c45: CAIM,
    kmeans_c45: K-means, caim_network: CAIM, kmeans_network: K-means}
@@ -92,7 +102,7 @@ shared:
   - &timed [breast_cancer_wisconsin, adult, heart_statlog]
   - &other [iris, breast_cancer_wisconsin, adult]
   - &svm {method: forda_svm, rivals: [modified_chi2_svm, caim_svm, tsd_svm, smd_svm], datasets: *all}
-  - &figure {method: forda_svm, at: [svm, forda], rounding: 0.05}
+  - &figure {method: forda_svm, at: [svm, forda]}
   # Under the least saving that the paper claims, which is 3%.
   - &work {metric: training_work, factor: 1.02}
   - &searched
@@ -101,7 +111,7 @@ shared:
     reason: the search ended before it had raised its fitness a tenth of the way to a perfect one
   - &level
     evidence: [tables/table2, tables/searches, tables/leaks, tables/plausibility]
-    rule: single_split
+    rule: level
     decides: *searched
     rests_on: FORDA
 claims:
@@ -152,36 +162,36 @@ claims:
     earlier_verdict: not reproduced
   - <<: *level
     id: iris_level
-    phrase: FORDA can reach 97% on Iris
-    claim: FORDA and an SVM can reach 97.3% on a split of Iris.
+    phrase: FORDA averages about 97% on Iris
+    claim: FORDA and an SVM average about 97.3% on Iris.
     published: 97.3%
     params: {<<: *figure, datasets: [iris]}
     earlier_verdict: partly
   - <<: *level
     id: flags_level
-    phrase: FORDA can reach 89% on Flags
-    claim: FORDA and an SVM can reach 89.2% on a split of Flags.
+    phrase: FORDA averages about 89% on Flags
+    claim: FORDA and an SVM average about 89.2% on Flags.
     published: 89.2%
     params: {<<: *figure, datasets: [flags]}
     rests_on: FORDA and the target of Flags
     earlier_verdict: not reproduced
   - <<: *level
     id: breast_level
-    phrase: FORDA can reach 95.5% on Breast
-    claim: FORDA and an SVM can reach 95.5% on a split of Breast.
+    phrase: FORDA averages about 95.5% on Breast
+    claim: FORDA and an SVM average about 95.5% on Breast.
     published: 95.5%
     params: {<<: *figure, datasets: [breast_cancer_wisconsin]}
   - <<: *level
     id: adult_level
-    phrase: FORDA can reach 96% on Adult
-    claim: FORDA and an SVM can reach 95.8% on a split of Adult.
+    phrase: FORDA averages about 96% on Adult
+    claim: FORDA and an SVM average about 95.8% on Adult.
     published: 95.8%
     params: {<<: *figure, datasets: [adult]}
     earlier_verdict: not reproduced
   - <<: *level
     id: heart_level
-    phrase: FORDA can reach 83% on Heart
-    claim: FORDA and an SVM can reach 83.3% on a split of Heart.
+    phrase: FORDA averages about 83% on Heart
+    claim: FORDA and an SVM average about 83.3% on Heart.
     published: 83.3%
     params: {<<: *figure, datasets: [heart_statlog]}
   - id: falls_with_lsc
