@@ -93,14 +93,29 @@ def test_the_papers_own_rules_give_each_verdict(tmp_path, holds, verdict):
             splits.append(found | {"test_accuracy": accuracy + step / 100, "train_accuracy": 0.9})
         return splits
 
-    few = [{"readings": {"count": 4}}]
+    few = [{"readings": {"count": 8}}]
     results = made_up_results(tmp_path, "bhatt2005", scores_of, ["operator"], few, scores)
     found = {claim["id"]: claim["verdict"] for claim in results.verdicts}
     assert {found[name] for name in ("speed_up", "slower_growth", "same_features")} == {verdict}
     pima = rows(explanations(results), "figure").loc["Pima, accuracy (%)"].set_index("run")
     runs = ["The readings", "Sets and selection from all rows", "Scored on training rows"]
     assert pima.loc[runs, "explains"].tolist() == ["no: worse", "yes", "no: better"]
-    assert pima.loc[runs, "splits"].tolist() == ["0 of 12", "4 of 12", "12 of 12"]
+    assert pima.loc[runs, "splits"].tolist() == ["0 of 24", "8 of 24", "24 of 24"]
+
+
+def test_a_reading_that_is_ruled_out_or_only_guesses_decides_nothing(tmp_path):
+    def scores(trial, options):
+        guesses = trial["control"] == "majority" or options["ends"] == "closed"
+        found = {"test_accuracy": 0.65 if guesses else 0.7, "search_work": 1, "train_accuracy": 1}
+        return [found] * 2
+
+    few = [{"readings": {"count": 4}}]
+    results = made_up_results(tmp_path, "bhatt2005", scores_of, ["operator"], few, scores)
+    claims = {claim["id"]: claim["readings"] for claim in results.verdicts}
+    assert len(claims["pima_level"]) == 4
+    for work, level in zip(claims["less_work"], claims["pima_level"], strict=True):
+        assert work["decides"] == (work["options"]["rejection"] == "prose")
+        assert level["decides"] == (work["decides"] and level["options"]["ends"] == "open")
 
 
 @pytest.mark.parametrize("shape", ["hull", "neighbours"])

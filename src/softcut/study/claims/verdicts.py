@@ -70,7 +70,7 @@ class _Case:
         if not self.readings:
             raise NotTestable("No one reading has results on all its datasets")
         self.idle_reason = (claim["decides"] or {}).get("reason")
-        self.decides = [not self.shortage and self._decides(r.results) for r in self.readings]
+        self.decides = [not self.shortage and self._decides(r) for r in self.readings]
 
     def is_in(self, results: Results) -> bool:
         return all(_has_run(results, params, params["datasets"]) for params in self.parts.values())
@@ -88,8 +88,18 @@ class _Case:
         method, *rivals = _methods(params)
         return [method, *([name for name in rivals if name in path] or rivals)]
 
-    def _decides(self, results: Results) -> bool:
+    def _decides(self, reading: Reading) -> bool:
         if not (test := self.claim["decides"]):
+            return True
+        results = reading.results
+        if test["without"].items() & reading.options.items():
+            return False
+        if test["beats"]:
+            method, dataset, control = test["beats"]
+            ours, theirs = (r.mean(dataset, method) for r in (results, reading.under(control)))
+            if ours <= theirs:
+                return False
+        if not test["metric"]:
             return True
         runs = {(d, m) for p in self.parts.values() for d in p["datasets"] for m in _methods(p)}
         values = np.concatenate([results.values(*run, test["metric"]) for run in runs])

@@ -23,11 +23,16 @@ class Rule(Call):
 
 
 class Decides(Section):
-    """A reading decides only if the metric is `above` that, on more than `share` of its splits."""
+    """A reading decides only if it meets each of the conditions that are set."""
 
-    metric: str
+    # It is `above` that, on more than `share` of the splits.
+    metric: str | None = None
     above: float = 0
     share: Annotated[float, Field(ge=0, lt=1)] = 0.5
+    # By choice, an option that the reading must not take.
+    without: dict[Name, Name] = {}
+    # A method, a dataset and a control. The method's mean accuracy there is above the control's.
+    beats: tuple[str, Name, Name] | None = None
     # Completes "… decide nothing, because".
     reason: str
 
