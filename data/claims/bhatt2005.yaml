@@ -109,6 +109,10 @@ rule_changes:
       Pima than the majority guess. That goes by test scores, which we had seen, and favours the paper.
     before: inconclusive
   - {<<: *no_better, claim: pima_level, before: not reproduced}
+  - claim: frsar_loops
+    change: We had asked for the authors' program. The printed algorithm is enough to decide it.
+    before: not testable
+    after: not reproduced
 
 rules:
   speed_up:
@@ -275,7 +279,9 @@ claims:
     earlier_verdict: not reproduced
   - id: frsar_loops
     phrase: FRSAR can loop for ever
-    claim: FRSAR loops for ever on the operator data.
-    published: did not converge
-    untestable: It needs the authors' program and data. Our FRSAR stops when no column helps
+    claim: FRSAR, as the paper prints it, can loop for ever.
+    published: it did not converge on the operator data
+    refuted: >-
+      By argument: a round that adds no column leaves the best degree as it was, which is the printed
+      condition to stop, and each other round uses up a column. The authors' program may have differed
     earlier_verdict: not testable

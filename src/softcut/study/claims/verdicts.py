@@ -7,7 +7,7 @@ import numpy as np
 
 from softcut.evaluation.importing import resolve
 from softcut.study.claims.doubt import explain
-from softcut.study.claims.finding import INCONCLUSIVE, NOT_TESTABLE, NotTestable, Outcome, all_of
+from softcut.study.claims.finding import INCONCLUSIVE, NOT_REPRODUCED, NOT_TESTABLE, NotTestable, Outcome, all_of
 from softcut.study.claims.pooling import Weighed, narrowed, weakest, weigh
 from softcut.study.claims.tables import number, with_interval
 from softcut.study.readings.scores import Reading
@@ -23,6 +23,8 @@ def judge(claim: Row, readings: list[Reading], described: Row) -> Row:
     row = {key: claim[key] for key in _QUOTED} | dict.fromkeys(_TEXTS, "") | dict.fromkeys(_FIGURES)
     row |= {"rule": claim["words"], "verdict": NOT_TESTABLE, "n_readings": 0, "log": False}
     row |= {"baseline": "", "readings": [], "controls": {}}
+    if claim["refuted"]:
+        return row | {"verdict": NOT_REPRODUCED, "measured": claim["refuted"]}
     try:
         if claim["untestable"] or not readings:
             raise NotTestable(claim["untestable"] or "This run has no readings")

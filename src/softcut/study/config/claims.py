@@ -46,9 +46,10 @@ class Claim(Section):
     evidence: list[Evidence] = []
     # Whether the figure of the readings shows it.
     headline: bool = False
-    # Its rule's name, or why it cannot have one.
+    # Its rule's name, or why it cannot have one, or the argument that refutes it with no run.
     rule: Name | None = None
     untestable: str | None = None
+    refuted: str | None = None
     params: Params = {}
     # A claim that says several things has a part for each, as changes to `params`.
     parts: dict[str, Params] = {}
@@ -60,8 +61,8 @@ class Claim(Section):
 
     @model_validator(mode="after")
     def _has_a_rule_or_a_reason(self) -> Self:
-        if bool(self.rule) == bool(self.untestable):
-            raise ValueError("a claim has either a rule, or the reason why it is untestable.")
+        if sum(map(bool, [self.rule, self.untestable, self.refuted])) != 1:
+            raise ValueError("a claim has either a rule, or the reason why it is untestable or refuted.")
         return self
 
 
