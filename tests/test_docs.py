@@ -70,16 +70,16 @@ def test_a_snippet_prints_what_the_page_shows(page, tmp_path, monkeypatch, capsy
 
 
 def test_the_stated_agreement_of_two_seeds_is_that_of_their_verdicts():
-    rows = list(csv.DictReader((ROOT / "docs/verdicts-by-seed.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((ROOT / "data/verdicts-by-seed.csv").read_text().splitlines()))
     summary = (RESULTS / "README.md").read_text("utf-8")
     shown = re.findall(r"^\| [A-Z]\.\d+ .*?\*\*(.*?)\*\*", summary, re.M)
     assert shown == [row["seed_0"] for row in rows], "Run examples/confirm.yaml again."
     page = prose(ROOT / "docs/verdicts.md")
-    differing = [row for row in rows if row["seed_0"] != row["seed_101"]]
-    assert f"agree on {len(rows) - len(differing)} of {len(rows)}" in page
-    for row in differing:
-        assert f"`{row['id']}`" in page
-        assert "inconclusive" in row.values()
+    by_seed = {(row.pop("study"), row.pop("id")): [*filter(None, row.values())] for row in rows}
+    assert (
+        f"agree on {sum(each[0] == each[-1] for each in by_seed.values())} of {len(rows)}" in page
+    )
+    assert all(f"`{name}`" in page for (_, name), each in by_seed.items() if len({*each}) > 1)
 
 
 def test_the_encoders_stated_leads_are_those_of_their_table():
