@@ -36,6 +36,7 @@ COMMAND = "softcut predict 'a`b' \\\n  <new>.csv"
 PAPER = {
     "citation": "Made up (2000).",
     "proposed": "XYZ cuts columns for CART.",
+    "account": f"{__name__}.account",
     "glossary": {"XYZ": "a kind of OFP"},
     "ruled_out": [{"text": "Its sizes differ.", "evidence": ["tables/longest", "tables/absent"]}],
     "deviations": ["We use RMSE."],
@@ -46,12 +47,14 @@ PAPER = {
 
 
 def claim(name, verdict, **more):
-    texts = "why", "baseline", "parts", "other_readings", "rests_on", "deciding_choice"
+    texts = "why", "baseline", "parts", "other_readings", "rests_on", "seeds", "part"
     return dict.fromkeys(texts, "") | {
         "id": name,
         "phrase": f"XYZ is {name}",
         "claim": f"XYZ is {name}.",
-        "published": "by 4.3",
+        "published": "9 against 4.7",
+        "published_effect": 4.3,
+        "unit": "points",
         "measured": "2.5 points (1 to 4); 7 of 8 readings in support",
         "verdict": verdict,
         "earlier_verdict": "partly",
@@ -67,14 +70,18 @@ def claim(name, verdict, **more):
 
 
 CLAIMS = [
-    claim("slow", "not reproduced"),
+    claim("slow", "not reproduced", seeds="It changes.", baseline="So is a guess.", rests_on="us"),
     claim("lean", "reproduced", baseline="So is a constant."),
     claim("good", "reproduced", headline=True, evidence=["tables/widest", "figures/readings"]),
-    claim("fair", "inconclusive", deciding_choice="Combiner", why="It depends on “Combiner”."),
+    claim("fair", "inconclusive", why="It depends on “Combiner”."),
     claim(
         "old", "not testable", n_readings=0, measured="The data is lost", evidence=["tables/empty"]
     ),
 ]
+
+
+def account(results, claim):
+    return f"It is {claim['id']} with CART."
 
 
 def table(results, name):
@@ -147,21 +154,19 @@ def is_in_view(element):
     return -1 <= box["y"] < size["height"] and -1 <= box["x"] < size["width"]
 
 
-def test_the_page_and_the_readme_open_with_the_verdicts_in_words(page, report):
-    sentences = [
-        "XYZ (a kind of OFP (optimized fuzzy partitions, which a tree proposes and a genetic search"
-        " tunes)) cuts columns for CART (classification and regression tree).",
-        "It held that XYZ is good; and that XYZ is lean "
-        "(but a baseline with no model does as much).",
-        "It did not hold that XYZ is slow.",
-        "We cannot tell whether XYZ is fair (it depends on the choice “Combiner”).",
-        "We could not test whether XYZ is old.",
-    ]
-    assert page.inner_text(".account").splitlines() == sentences
-    summary = report.with_name("README.md").read_text("utf-8").replace("*", "")
-    block = re.search("<!-- results.*end of results -->", summary, re.DOTALL)[0]
-    assert all(each in block for each in [*sentences, "Does it help? It does.", r"| R\&D \& MDLP"])
-    assert "MDLP: minimum description" in block
+def test_the_page_and_the_readme_open_with_the_main_claim(page, report):
+    row, summary = page.locator(".main-claims .row").last, report.with_name("README.md")
+    block = re.search("<!-- results.*end of results -->", summary.read_text("utf-8"), re.DOTALL)[0]
+    assert is_in_view(row)
+    cells = "is slow", "4.3 points: 9 against 4.7", "2.5 points (1 to 4)", "not reproduced"
+    for said in *cells, "So is a guess. It changes.":
+        assert said in row.inner_text()
+        assert said in block
+    assert "So is a constant." in page.locator(".claim", has_text="XYZ is lean").inner_text()
+    why = "It is slow with CART (classification and regression tree). The verdict rests on us."
+    assert page.inner_text(".account") == f"Study. {why}"
+    assert all(each in block for each in [why, "Does it help? It does."])
+    assert re.search(r"made on \d{4}-\d\d-\d\d by softcut \d", page.inner_text("#provenance"))
     assert page.inner_text(".advice td") == "R&D & MDLP"
     assert "Winner" not in block
 
@@ -176,32 +181,35 @@ def test_abbreviations_are_explained_before_use(page):
 
 
 def test_a_claim_leads_to_its_evidence_and_back(page):
-    page.click(".account >> text=XYZ is good")
-    card = page.locator(".claim:target")
-    for said in "Claim A.3", "by 4.3", "2.5 points (1 to 4)", "7 of 8 readings", "reproduced":
+    card = page.locator(".claim", has_text="XYZ is good")
+    assert "It must lead." not in card.inner_text()
+    card.locator("summary").click()
+    for said in "A.3", "4.3 points", "2.5 points (1 to 4)", "7 of 8", "reproduced", "It must lead.":
         assert said in card.inner_text()
     for label, content in ("Table A.1", "table"), ("Figure A.1", "img"):
         card.get_by_role("link", name=label).click()
         evidence = page.locator("figure:target")
         assert is_in_view(evidence.locator(content).first)
-        assert evidence.locator(".number").inner_text() == label
+        assert evidence.locator(".number").text_content() == label
         evidence.get_by_role("link", name="A.3").click()
         assert "XYZ is good." in card.inner_text()
         assert is_in_view(card)
     broken = "[...document.links].filter(a => !a.download && !document.querySelector(a.hash))"
     assert page.evaluate(broken) == []
+    page.click("summary >> text=Rules that changed")
     assert "Eased.\tpartly\treproduced" in page.inner_text("#s-rules-changed")
 
 
 def test_what_has_nothing_to_say_is_left_off(page):
     kept = "figures-readings", "tables-widest", "tables-longest", "tables-awkward"
     ids = page.eval_on_selector_all("figure", "all => all.map(each => each.id)")
-    assert ids == [f"s-{name}" for name in (*kept, "rules-all", "rules-changed")]
+    assert ids == [f"s-{name}" for name in (*kept, "rules-changed")]
 
 
 def test_a_table_is_saved_as_its_files_are(page):
     assert page.locator("#s-tables-widest .screen b").count() == len(WIDEST.rows)
     for name, form in ("CSV", to_csv), ("LaTeX", to_latex):
+        page.evaluate("location.hash = 's-tables-widest'")
         with page.expect_download() as saving:
             page.locator("#s-tables-widest").get_by_role("link", name=name).click()
         assert saving.value.path().read_text("utf-8") == form(WIDEST)
@@ -210,13 +218,14 @@ def test_a_table_is_saved_as_its_files_are(page):
 def test_on_a_phone_the_first_column_and_the_contents_stay_in_reach(page):
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.evaluate("location.hash = 's-tables-widest'")
     row = page.locator("#s-tables-widest table.screen tr").last
     row.locator("td").last.scroll_into_view_if_needed()
     first, last = row.locator("td").first.bounding_box(), row.locator("td").last.bounding_box()
     assert 0 < first["x"] < first["x"] + first["width"] <= last["x"] < 360
     assert is_in_view(page.locator("button"))
     page.click("button")
-    page.click("nav >> text=Rules")
+    page.click("nav >> text='Rules'")
     assert is_in_view(page.locator("#s-rules"))
     assert page.locator("nav").is_hidden()
 

@@ -147,8 +147,9 @@ def test_the_second_study_has_its_timings_and_outputs(finished):
     assert scores["test_accuracy"].mean() > 0.85
     assert (scores["search_progress", "forda_svm"] > 0).all()
     study = config()["studies"]["xu2020"]
-    assert len(finished.times("results/xu2020/tables/*")) == len(study["tables"]) * 3
-    assert len(finished.times("results/xu2020/figures/*")) == len(study["figures"]) * 3
+    # The sweep of LSC adds one of each.
+    assert len(finished.times("results/xu2020/tables/*")) == (len(study["tables"]) + 1) * 3
+    assert len(finished.times("results/xu2020/figures/*")) == (len(study["figures"]) + 1) * 3
 
 
 def test_readings_and_leaks_run_apart_from_the_tables(finished):
@@ -187,7 +188,7 @@ def test_the_report_works_offline_at_any_width(smoke):
         warnings = page.inner_text("#warnings")
         for said in "n_estimators = 20 (paper: 500)", "Operator is not available", "2 of 22 runs":
             assert said in warnings
-        assert "13 attributes pass its budget of 10" in page.inner_text("#study-benchmark")
+        assert "13 attributes pass its budget of 10" in page.text_content("#study-benchmark")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         captions = [path.read_text("utf-8") for path in results.glob("*/captions/figure_*")]
         assert len(widths) == sum(not text.endswith(".. blank") for text in captions) > 8
@@ -269,3 +270,13 @@ def test_a_typo_fails_before_any_job_and_names_the_key(tmp_path):
     assert "estimators.fuzzy_forest.params: unknown parameter 'n_estimator'" in log
     assert "Traceback" not in log
     assert not (tmp_path / "results").exists()
+
+
+def test_a_dry_run_and_a_rerun_name_the_changed_setting(finished):
+    changes = nested("estimators.fcm_hull.params.m", 3)
+    line = "Changed settings: 1\n  estimators.fcm_hull.params.m: 2 → 3\n"
+    assert line in finished.run("--dry-run", changes=changes)
+    said = finished.run("results/bhatt2005/scores.csv", changes=changes)
+    assert re.search(rf"{line}Mean scores that moved: [1-9].*Fits: [1-9]\d* new, [1-9]", said, re.S)
+    moved = pd.read_csv(finished.folder / "results/changes.csv").query("kind == 'score'")
+    assert set(moved["study"]) == {"bhatt2005"}
