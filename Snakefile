@@ -1,3 +1,4 @@
+import atexit
 import sys
 from pathlib import Path
 
@@ -8,7 +9,7 @@ min_version("9.20")
 from softcut.evaluation.importing import quick_imports
 
 with quick_imports():
-    from softcut.study import console
+    from softcut.study import changes, console
     from softcut.study.config.checks import load_config
     from softcut.study.config.errors import ConfigError
     from softcut.study.jobs import session
@@ -31,6 +32,9 @@ except ConfigError as error:
     sys.exit(str(error))
 
 session.cancel_timers_at_exit()
+if workflow.is_main_process and workflow.output_settings.dryrun:
+    # A dry run prints pages, so these lines come last.
+    atexit.register(print, *changes.changed_settings(JOBS), sep="\n")
 
 
 wildcard_constraints:
@@ -70,7 +74,7 @@ onstart:
 
 
 onsuccess:
-    print("", *JOBS.datasets.missing_notes(), *console.outcome(JOBS.trials), sep="\n", file=sys.stderr)
+    print("", *changes.record(JOBS), *JOBS.datasets.missing_notes(), *console.outcome(JOBS.trials), sep="\n", file=sys.stderr)
 
 
 onerror:

@@ -15,7 +15,8 @@ from softcut.evaluation.measures import MEASURES, OF_ROLE, measure_named
 from softcut.evaluation.method import Call, Trial
 from softcut.evaluation.metrics import METRICS, metric_named
 from softcut.study.config.errors import ConfigError, blaming, check_known
-from softcut.study.config.schema import Config
+from softcut.study.config.schema import Config, Study
+from softcut.study.config.trials import points
 
 _RESULT = {"tables": "Table", "figures": "Figure"}
 _SHARED = {"ranking": "softcut.report.ranking", "readings": "softcut.study.readings"}
@@ -51,7 +52,8 @@ def exhibits_of(config: Config, study: str, kind: str, trials: list[Trial]) -> d
             signature = inspect.signature(resolve(path))
         _check(f"{key}.params", config, study, signature, entry.params)
         found[name] = Call(path=path, params=entry.params)
-    return _within_models(config, study, kind, trials) | found
+    sweeps = {k: v for k, v in _sweeps(config.studies[study], kind).items() if k not in found}
+    return _within_models(config, study, kind, trials) | found | sweeps
 
 
 def _within_models(config: Config, study: str, kind: str, trials: list[Trial]) -> dict[str, Call]:
@@ -77,6 +79,15 @@ def _within_models(config: Config, study: str, kind: str, trials: list[Trial]) -
             name = re.sub(r"\W+", "_", f"{measure} {word} {condition}".lower()).strip("_")
             params |= {"metric": measure, "condition": condition}
             found[name] = Call(path=known[function], params=params)
+    return found
+
+
+def _sweeps(study: Study, kind: str) -> dict[str, Call]:
+    path, found = f"softcut.study.sweeps.{'table' if kind == 'tables' else 'curve'}", {}
+    for name, block in study.blocks.items():
+        swept = [{k: v for each in p.values() for k, v in each.items()} for p in points(block)]
+        if swept[0] and block.methods and (datasets := study.datasets_of(block)):
+            found[f"sweep_{name}"] = Call(path=path, params={"datasets": datasets, "points": swept})
     return found
 
 
