@@ -376,6 +376,7 @@ studies:
       - [bagofp, ofp]
       - [bagofp, random_forest]
     tables:
+      ablation: {}
       table1: {path: datasets}
       table2: {path: accuracy, params: {enough_rows: true}}
       table3: {path: accuracy, params: {enough_rows: false}}

@@ -48,3 +48,6 @@ papers:
   cadenas2013: claims/cadenas2013.yaml
   xu2020: claims/xu2020.yaml
   bhatt2005: claims/bhatt2005.yaml
+
+# A claim whose verdicts differ here says so wherever its verdict is shown.
+by_seed: verdicts-by-seed.csv

@@ -5,6 +5,7 @@ proposed: >-
   target depends more on those chosen. The paper's new search computes the same measure from only
   the rows that can change it, and drops for good any column that lowers it. Each selection is
   judged by fuzzy rules, which a genetic algorithm tunes.
+account: softcut.study.bhatt2005.account.account
 glossary:
   FRSAR: fuzzy-rough set attribute reduction
   PI: performance index, the paper's measure of a regression's error
@@ -152,15 +153,15 @@ shared:
 
 claims:
   - id: less_work
-    phrase: the new search does less than half the work of FRSAR
+    phrase: the new search for features is much cheaper than FRSAR
     claim: The new search is much cheaper than FRSAR on every dataset.
-    published: a speed-up on each dataset
+    published: faster on each dataset, by up to 622 times
     evidence: [tables/speed_up, figures/cost]
     rule: ratio
     # The compact domain cannot add work, so a limit of 1 would test nothing.
     params: {<<: *searches, metric: search_work, factor: 2, each_dataset: true}
     decides: *possible
-    rests_on: the triangles
+    rests_on: the fuzzy sets' triangles
   - id: speed_up
     phrase: the saving can reach 622-fold
     claim: On the gas furnace the new search can be 622 times cheaper than FRSAR.

@@ -8,6 +8,7 @@ proposed: >-
   This paper proposes BAGOFP, which repeats both steps on random samples of the rows (bagging), to
   help where a dataset has few rows for its number of attributes. Both are judged by the accuracy
   of a forest of fuzzy trees that uses their sets.
+account: softcut.study.cadenas2013.account.account
 glossary:
   OFP: optimized fuzzy partitions
   BAGOFP: OFP with bagging
@@ -39,8 +40,8 @@ deviations:
     joint probabilities.
   - >-
     The paper draws new β samples in every fitness call. The regenerated tables draw them once a
-    fit, and half of the readings imitate the paper's way with a pool of samples. None runs it
-    exactly.
+    fit, and half of the readings imitate the paper's way with a pool of samples. A control runs it
+    exactly, on a few small datasets.
   - >-
     Vehicle has 846 rows, not 946. Glass has 6 classes that occur, not 7. WDBC has 30 attributes
     without its identifier, not 31.
@@ -71,14 +72,14 @@ shared:
     [adenocarcinoma, appendicitis, glass, ionosphere, prostate, sonar, spectf, srbct, wdbc, wine]
 claims:
   - id: bagging_helps
-    phrase: bagging raises accuracy on datasets with few rows
+    phrase: bagging makes OFP more accurate on datasets with few rows
     claim: BAGOFP is more accurate than OFP on datasets with few rows for their attributes.
     published: 89.19% against 84.88% on ten datasets, p = 2.2e-16
     headline: true
-    evidence: [figures/readings, tables/by_dataset, tables/table3, figures/figure5]
+    evidence: [tables/ablation, figures/readings, tables/by_dataset, tables/table3, figures/figure5]
     rule: lead
     params: {method: bagofp, rivals: [ofp], datasets: *few_rows, published: 4.31}
-    rests_on: the forest
+    rests_on: the forest and the fitness
     earlier_verdict: reproduced
   - id: significant_on_each
     phrase: the gain from bagging is significant on each of the ten small datasets

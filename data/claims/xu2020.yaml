@@ -4,6 +4,7 @@ proposed: >-
   The paper cuts numeric attributes into intervals before a classifier is trained. Its method,
   FORDA, chooses the cuts of all attributes together. A search that imitates the seeding of a
   forest looks for few cuts that still tell the classes apart.
+account: softcut.study.xu2020.account.account
 glossary:
   FORDA: a discretizer that joins forest optimization and rough sets
   SVM: support vector machine
@@ -40,6 +41,8 @@ deviations:
     that the network updates for each row. A count shows which way a time would go, not by how much.
     The paper gives CART's times by dataset, so those claims must hold on each. For C4.5 and the
     network it gives only a mean time, which we judge on Adult, since that has 98% of the rows.
+    The readings train on only 2,400 of them, so they may miss a saving that needs all; the
+    regenerated tables time the whole of Adult.
   - >-
     The paper names no target for Flags. We take religion, which has its eight classes, and
     area and population as its two continuous attributes.
@@ -281,7 +284,7 @@ claims:
     earlier_verdict: not reproduced
   - id: c45_faster
     phrase: C4.5 trains with less work after FORDA than after its rivals
-    claim: On Adult, C4.5 trains faster after FORDA than after CAIM or K-means.
+    claim: On a sample of Adult, C4.5 trains faster after FORDA than after CAIM or K-means.
     published: 7.4% and 5.1% less time over three datasets (and 3.0% against DSM)
     evidence: [tables/work, tables/table4]
     rule: ratio
@@ -296,7 +299,7 @@ claims:
     earlier_verdict: not reproduced
   - id: network_faster
     phrase: a neural network trains with less work after FORDA than after its rivals
-    claim: On Adult, a neural network trains faster after FORDA than after CAIM or K-means.
+    claim: On a sample of Adult, a neural network trains faster after FORDA than after CAIM or K-means.
     published: 8.4% and 3.2% less time over three datasets (and 5.0% against DSM)
     evidence: [tables/work, tables/table4]
     rule: ratio

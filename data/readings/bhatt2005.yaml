@@ -35,6 +35,8 @@ methods:
   whole_rules: fcm_hull+every_column+tuned_rules
   published_new_rules: fcm_hull+proposed_set+tuned_rules
   published_old_rules: fcm_hull+frsar_set+tuned_rules
+  additive: fcm_hull+proposed+fuzzy_rules
+  published_additive: fcm_hull+proposed_set+fuzzy_rules
   published_new_path: fcm_hull+proposed_path+rules
   published_old_path: fcm_hull+frsar_path+rules
 
@@ -162,6 +164,23 @@ controls:
     methods: {new_model: published_new_rules}
     overrides: *published
     within: each
+  additive_rules:
+    title: Additive rules
+    reason: >-
+      In our reconstruction one rule decides a row, however few rows it rests on. Here all rules that
+      fire add up, with weights that are fitted together and shrunk. This is the library's
+      FuzzyRuleClassifier at its defaults, on the same sets and features. We chose it before running it
+      here, but its defaults were chosen on tables that include Pima.
+    datasets: [pima]
+    methods: {new_model: additive}
+    within: each
+  published_additive:
+    title: The paper's features, additive rules
+    reason: The same on the published set of the new search. Its input is the paper's Table 2.
+    datasets: [pima]
+    methods: {new_model: published_additive}
+    overrides: *published
+    within: each
   published_pairs:
     title: The paper's two sets
     reason: Our rules on the published sets of both searches. Its input is the paper's Table 2.
@@ -214,3 +233,9 @@ sizes:
     count: 2
     plans: {halves4: {params: {n_splits: 2}}}
     blocks: {searches: {datasets: [synthetic], methods: [new_search, old_search]}, levels: null}
+  thorough: {}
+  verdicts:
+    controls:
+      {all_columns: null, published_features: null, additive_rules: null, published_additive: null,
+       published_pairs: null, published_paths: null, persistence: null}
+    leaks: {fitted_on_all_rows: null}

@@ -107,11 +107,31 @@ blocks:
     sweep: {bagofp: {delta: [20], beta: [30]}}
 
 estimators:
+  fuzzy_forest:
+    probes:
+      - {path: softcut.study.cadenas2013.probes.rescore, params: {variants: {mwf1: {combiner: MWF1}}}}
+      - {path: softcut.study.cadenas2013.probes.crisp_twin}
   random_cuts: {path: softcut.study.cadenas2013.controls.RandomCuts, params: {cuts_per_row: 0.5}}
 methods:
   random_cuts: random_cuts+fuzzy_forest
 
 controls:
+  one_tree:
+    title: No pooled cuts
+    reason: BAGOFP takes its candidates from one bagged tree (δ = 1).
+    <<: &one_part {methods: [bagofp], datasets: *few_rows, within: 6}
+    params: {bagofp: {delta: 1}}
+  one_sample:
+    title: No bagged fitness
+    reason: BAGOFP's search scores on one sample (β = 1).
+    <<: *one_part
+    params: {bagofp: {beta: 1, resample: once}}
+  exact_samples:
+    title: New samples in each call
+    reason: It is the paper's exact resampling, which takes tens of times as long.
+    methods: [bagofp]
+    datasets: [appendicitis, iris, wine]
+    params: {bagofp: {resample: each_call}}
   no_search:
     title: No genetic search
     reason: >-
@@ -119,6 +139,7 @@ controls:
       what the second phase adds.
     methods: [ofp, bagofp]
     datasets: *few_rows
+    within: 6
     params: {ofp: {crisp: true}, bagofp: {crisp: true}}
   random_cuts:
     title: Random cuts
@@ -126,6 +147,7 @@ controls:
       BAGOFP gives way to one fuzzy cut for every two training rows, drawn with no look at the
       classes. It shows how far the mere number of cuts goes.
     methods: {bagofp: random_cuts}
+    baseline: true
     datasets: *few_rows
   majority:
     title: Commonest class
@@ -149,4 +171,13 @@ sizes:
     plans: {stratified5: {params: {n_splits: 2}}, plain5: {params: {n_splits: 2}}}
     params: {fuzzy_forest: {n_estimators: 10}}
     blocks: {main: {datasets: [wine]}, sweep: null, beta_sweep: null}
-    controls: {no_search: null, majority: {within: named}}
+    controls: {one_tree: null, exact_samples: null, no_search: null, majority: {within: named}}
+  thorough:
+    controls:
+      {one_tree: &each {within: each}, one_sample: *each, no_search: *each, random_cuts: *each,
+       exact_samples: {datasets: *few_rows}}
+  verdicts:
+    estimators: {fuzzy_forest: {probes: []}}
+    controls:
+      {one_tree: null, one_sample: null, exact_samples: null, no_search: null, random_cuts: null, majority: null}
+    leaks: {all_rows: null}

@@ -135,16 +135,19 @@ controls:
     reason: One random first tree of the reading, with no search. It shows what the search adds.
     methods: [forda_svm, forda_cart]
     params: {forda: {n_trees: 1, max_rounds: 0}}
+    baseline: true
     within: each
   all_candidates:
     title: All candidates (named reading)
     reason: Every candidate cut, with no search.
     methods: [forda_svm, forda_cart, forda_c45, forda_network]
     params: {forda: {start: all, n_trees: 1, max_rounds: 0}}
+    baseline: true
   no_cuts:
     title: No discretization
     reason: The SVM on the raw attributes, which the paper does not report.
     methods: {forda_svm: none_svm}
+    baseline: true
     within: each
   majority:
     title: The commonest class
@@ -187,3 +190,7 @@ sizes:
     blocks: {svm: {methods: [forda_svm, caim_svm]}, lsc: null, cart: null, other_models: null}
     controls: {all_candidates: null, no_cuts: null, majority: null, stronger_rivals: null}
     leaks: {cut_on_all_rows: null, scored_on_all_rows: null}
+  thorough: {}
+  verdicts:
+    controls: {random_cuts: null, all_candidates: null, no_cuts: null, majority: null, stronger_rivals: null}
+    leaks: {cut_on_all_rows: null}

@@ -14,6 +14,7 @@ from softcut import FCMFuzzifier, FuzzyRoughSelector
 from softcut.evaluation.metrics import METRICS, Predicted, performance_index
 from softcut.report.tables import to_markdown
 from softcut.study.bhatt2005 import evidence, figures, tables
+from softcut.study.bhatt2005.account import account
 from softcut.study.bhatt2005.controls import GivenColumns, path_work
 from softcut.study.bhatt2005.explanations import explanations
 from softcut.study.bhatt2005.triangles import Triangles
@@ -97,6 +98,9 @@ def test_the_papers_own_rules_give_each_verdict(tmp_path, holds, verdict):
     results = made_up_results(tmp_path, "bhatt2005", scores_of, ["operator"], few, scores)
     found = {claim["id"]: claim["verdict"] for claim in results.verdicts}
     assert {found[name] for name in ("speed_up", "slower_growth", "same_features")} == {verdict}
+    said = account(results, results.verdicts[0])
+    assert "same features in 48 of 48 fits" in said
+    assert ("count 700-fold" in said) == (verdict == "reproduced")
     pima = rows(explanations(results), "figure").loc["Pima, accuracy (%)"].set_index("run")
     runs = ["The readings", "Sets and selection from all rows", "Scored on training rows"]
     assert pima.loc[runs, "explains"].tolist() == ["no: worse", "yes", "no: better"]
@@ -157,7 +161,7 @@ def test_only_the_controls_that_say_so_take_the_papers_table2():
         for estimator, params in changes["params"].items():
             assert params["columns"] == TABLE2[name][estimator.partition("_")[0]]
     takers = [each for each in READINGS["controls"].values() if "overrides" in each]
-    assert [each["title"][:11] for each in takers] == ["The paper's"] * 3
+    assert [each["title"][:11] for each in takers] == ["The paper's"] * 4
     assert "columns':" not in str([READINGS[key] for key in ("estimators", "methods", "choices")])
     (fewer,) = (claim for claim in CLAIMS["claims"] if claim["id"] == "fewer_features")
     pairs = [TABLE2[name] for name in READINGS["shared"][0]]

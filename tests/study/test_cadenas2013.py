@@ -10,6 +10,7 @@ from reference import messy_table
 from softcut.evaluation.statistics import wilcoxon_exact
 from softcut.report.tables import Column, Table, to_csv, to_latex, to_markdown
 from softcut.study.cadenas2013 import evidence, figures, tables
+from softcut.study.cadenas2013.account import account
 from softcut.study.cadenas2013.controls import RandomCuts
 
 DATASETS = config()["studies"]["cadenas2013"]["blocks"]["main"]["datasets"]
@@ -118,10 +119,10 @@ def judged(folder, gain, leak):
         method, _, point = trial["method"].partition(":")
         score = PUBLISHED["datasets"][trial["dataset"]][method]["test"][0]
         score += gain * (point == "delta=20:beta=1")
-        score = {"all_rows": score + leak.get(method, 0), "majority": 50}.get(
-            trial["control"], score
-        )
+        controls = {"all_rows": score + leak.get(method, 0), "majority": 50, "one_tree": score - 5}
+        score = controls.get(trial["control"], score)
         counted = {"train_accuracy": 0.9, "n_cut_columns": 7 if method == "bagofp" else 3}
+        counted["test_accuracy_crisp"] = (score + 1) / 100
         noise = (-0.1, 0, 0.1) if method == "ofp" or point == "delta=20:beta=1" else (0, 0, 0)
         return [counted | {"test_accuracy": (score + each) / 100} for each in noise]
 
@@ -146,6 +147,10 @@ def test_the_papers_own_scores_meet_its_claims(tmp_path):
     swept = rows(tables.sweep(results), "delta").query("dataset == 'glass'")["readings"]
     assert swept.dropna().to_dict() == pytest.approx({1: 73.38, 12: 73.38, 20: 74.38})
     assert evidence.leak(results, name="all_rows").notes[0].startswith("It could.")
+    assert account(results, verdicts["bagging_helps"]).startswith(
+        "The gain clearly needs the pooled cuts. Taking a part out costs, in points: 5.0 for the "
+        "pooled cuts, -1.0 for fuzziness, 0.0 for the genetic search, 0.0 for the bagged fitness."
+    )
 
 
 def test_a_falling_curve_and_a_leak_that_explains_nothing(tmp_path):

@@ -190,8 +190,18 @@ def test_a_reading_that_decides_nothing_is_still_shown():
     found = judged("lead", readings, decides={"metric": "raised", "reason": "they stall"})
     assert (found["verdict"], found["n_readings"], len(found["readings"])) == ("reproduced", 6, 12)
     assert "6 more, because they stall" in found["other_readings"]
+    assert found["measured"].endswith("6 of 6 readings in support (uncounted: 0 of 6)")
     misspelt = judged("lead", readings, decides={"metric": "rased", "reason": ""})
     assert misspelt["measured"] == "The readings do not record rased"
+
+
+def test_a_claim_says_if_it_changes_with_the_seed():
+    claim = PAPER.resolved(PAPER.claims[0])
+    same, other = ({"0": "reproduced", "9": each} for each in ("reproduced", "inconclusive"))
+    assert not judge(claim | {"by_seed": same}, [], {})["seeds"]
+    said = judge(claim | {"by_seed": other}, [], {})["seeds"]
+    assert said == "It changes with the seed: reproduced with 0, inconclusive with 9."
+    assert "0" in claim["by_seed"]
 
 
 def test_a_verdict_needs_four_readings():

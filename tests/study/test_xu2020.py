@@ -19,6 +19,7 @@ from softcut.study.config.claims import read_papers
 from softcut.study.config.files import read_yaml
 from softcut.study.readings.scores import readings_of
 from softcut.study.xu2020 import by_reading, evidence, figures, tables, work
+from softcut.study.xu2020.account import account
 from softcut.study.xu2020.progress import search_progress
 from softcut.study.xu2020.tuning import TunedSVM
 
@@ -91,6 +92,13 @@ def test_the_papers_own_figures_would_reproduce_every_claim(full):
     counts = {claim["id"]: claim["n_readings"] for claim in full.verdicts}
     assert counts.pop("cart_faster_others") == 6
     assert set(counts.values()) == {4}
+
+
+def test_the_account_follows_the_scores(full):
+    assert account(full, full.verdicts[0]).startswith(
+        "The SVM averages 92.2% after FORDA, 82.2% after random cuts, 82.2% with no cuts. Against "
+        "CAIM, FORDA does worst on Breast Cancer Wisconsin (-0.8 points)"
+    )
 
 
 def findings(outcome):

@@ -1,5 +1,6 @@
 """What the report says, whatever its form."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +52,11 @@ class Chapter:
 
     def cited(self, keys: list[str]) -> list[Exhibit]:
         return [each for key in keys for each in self.exhibits if each.key == key]
+
+    def is_in_view(self, exhibit: Exhibit) -> bool:
+        """The page folds away all but a paper's tables and its main claim's first evidence."""
+        first = self.claims[0]["evidence"][:1] if self.claims else [self.exhibits[0].key]
+        return exhibit.key in first or bool(re.fullmatch(r"tables/table\d+", exhibit.key))
 
     def citing(self, exhibit: Exhibit) -> list[Row]:
         return [claim for claim in self.claims if exhibit.key in claim["evidence"]]

@@ -4,6 +4,9 @@ import base64
 import importlib.metadata
 import platform
 import re
+import shutil
+import subprocess
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -67,11 +70,22 @@ def _render(
         "warnings": list(dict.fromkeys(caveats)),
         "versions": versions,
         "seed": config["seed"],
+        "commit": _commit(),
+        "today": date.today(),
         "config": yaml.safe_dump(
             config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
         ),
     }
     return templates.get_template(template).render()
+
+
+def _commit() -> str:
+    """Empty unless softcut runs from a clone."""
+    root = Path(__file__).parents[3]
+    if not ((root / ".git").exists() and shutil.which("git")):
+        return ""
+    command = ["git", "describe", "--always", "--exclude=*", "--dirty= with local changes"]
+    return subprocess.run(command, cwd=root, capture_output=True, text=True).stdout.strip()
 
 
 def _base64(content: str | bytes) -> str:

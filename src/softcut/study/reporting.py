@@ -1,24 +1,22 @@
 """The jobs that draw a study's tables and figures and write the report, with its papers' claims."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from string import ascii_uppercase
 
 from softcut.evaluation.folder import Folder
+from softcut.evaluation.importing import resolve
 from softcut.evaluation.method import Call, Frozen
 from softcut.report.contents import Chapter, Content, numbered, read_pictures
 from softcut.report.pages import write_pages
 from softcut.report.ranking.advice import which_method
 from softcut.report.tables import Column, Table
-from softcut.study.claims.finding import VERDICTS
 from softcut.study.claims.pooling import AGREEMENT, LEAST_READINGS
 from softcut.study.claims.tables import number
 from softcut.study.results import Results, Row
 
-# These follow a paper's claims, and the tables of its rules close its chapter.
+# These follow a paper's claims, and the changes to its rules close its chapter.
 _OF_READINGS = "figures/readings", "tables/choices", "tables/controls"
-_OPENINGS = "It held", "It did not hold", "We cannot tell", "We could not test"
 
 
 class Shown(Frozen):
@@ -39,27 +37,8 @@ class StudyChapter(Chapter):
     """Its claims are the entries of verdicts.json, each with a label and an anchor."""
 
     results: Results
-
-    @property
-    def counts(self) -> dict[str, int]:
-        found = Counter(claim["verdict"] for claim in self.claims)
-        return {verdict: found[verdict] for verdict in VERDICTS if found[verdict]}
-
-    @property
-    def sentences(self) -> list[tuple[str, list[tuple[str, Row, str]]]]:
-        """For each verdict its opening words, and each claim with the words before and after it."""
-        found = []
-        for verdict, opening in zip(VERDICTS, _OPENINGS, strict=True):
-            claims = [claim for claim in self.claims if claim["verdict"] == verdict]
-            claims.sort(key=lambda claim: not claim["headline"])
-            word = "that" if opening.startswith("It") else "whether"
-            last = "and" if opening == _OPENINGS[0] else "nor"
-            joins = ["", *[";"] * (len(claims) - 2), f"; {last}"]
-            clauses = [
-                (f"{j} {word} ", c, _proviso(c)) for j, c in zip(joins, claims, strict=False)
-            ]
-            found += [(opening, clauses)] if claims else []
-        return found
+    # Why the main claim fares as it does.
+    account: str
 
     def caveats(self) -> list[str]:
         results, found = self.results, self.results.settings_notes()
@@ -97,44 +76,38 @@ def _chapter(study: Shown, letter: str, command: str) -> Chapter:
     ]
     drawn: dict[str, Content] = {f"tables/{key}": f(results) for key, f in study.tables.items()}
     drawn |= read_pictures(study.folder, study.figures)
-    sections = {
+    sections: dict[str, dict[str, Content]] = {
         "readings": {key: drawn.pop(key) for key in _OF_READINGS if paper and key in drawn},
         "results": drawn,
-        "rules": _rule_tables(claims, paper["rule_changes"]) if paper else {},
+        "rules": {"rules/changed": _rule_changes(claims, paper["rule_changes"])} if paper else {},
     }
     advice = which_method(results, command=command) if study.advises else []
     exhibits = numbered(name, letter, sections)
-    return StudyChapter(name, study.title, results, exhibits, advice, paper, claims)
+    account = _account(results, paper, claims[0]) if paper and claims else ""
+    return StudyChapter(name, study.title, results, exhibits, advice, paper, claims, account)
 
 
-def _proviso(claim: Row) -> str:
-    if claim["deciding_choice"]:
-        return f" (it depends on the choice “{claim['deciding_choice']}”)"
-    is_hollow = claim["baseline"] and claim["verdict"] == VERDICTS[0]
-    return " (but a baseline with no model does as much)" if is_hollow else ""
+def _account(results: Results, paper: Row, claim: Row) -> str:
+    if not claim["n_readings"]:
+        return ""
+    why = resolve(paper["account"])(results, claim) if paper["account"] else ""
+    return f"{why} The verdict rests on {claim['rests_on']}." if claim["rests_on"] else why
 
 
-def _rule_tables(claims: list[Row], changes: list[Row]) -> dict[str, Content]:
-    named = {claim["id"]: f"{claim['label']}: {claim['phrase']}" for claim in claims}
-    rules = Table(
-        "The rule that decides each claim",
-        _texts(name="Claim", rule="Rule", verdict="Verdict", earlier_verdict="In version 0.1.0"),
-        [claim | {"name": named[claim["id"]]} for claim in claims],
-        [
-            "Version 0.1.0 judged one reading, by other rules. Today's rules were written after "
-            "its results had been seen. A claim with no rule cannot be tested by any run."
-        ],
+def _rule_changes(claims: list[Row], changes: list[Row]) -> Table:
+    by_id, rows, last = {claim["id"]: claim for claim in claims}, [], None
+    for change in changes:
+        claim = by_id[change["claim"]]
+        rows.append(change | {"name": f"{claim['label']}: {claim['phrase']}"})
+        rows[-1] |= {"change": "The same."} if change["change"] == last else {}
+        last = change["change"]
+    headers = {"name": "Claim", "change": "Change", "before": "Verdict before", "after": "After"}
+    note = (
+        "Version 0.1.0 judged one reading, by other rules. Today's rules were written after its "
+        "results had been seen. Where no verdict follows, the claim's own is the one after."
     )
-    changed = Table(
-        "Rules that changed after results were seen",
-        _texts(name="Claim", change="Change", before="Verdict before", after="Verdict after"),
-        [change | {"name": named[change["claim"]]} for change in changes],
-    )
-    return {"rules/all": rules, "rules/changed": changed}
-
-
-def _texts(**headers: str) -> list[Column]:
-    return [Column(key, header) for key, header in headers.items()]
+    columns = [Column(key, header) for key, header in headers.items()]
+    return Table("Rules that changed after results were seen", columns, rows, [note])
 
 
 def _used(config: Row, chapters: list[Chapter]) -> Row:

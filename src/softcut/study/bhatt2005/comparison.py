@@ -70,7 +70,7 @@ def work_ratios(results: Results, dataset: str, slow: str, fast: str) -> Floats:
     return more / less
 
 
-def geometric_mean(values: Floats) -> float:
+def geometric_mean(values: Floats | list[float]) -> float:
     return float(np.exp(np.log(values).mean())) if len(values) else np.nan
 
 

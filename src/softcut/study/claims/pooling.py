@@ -45,6 +45,8 @@ class Weighed:
     decides: list[bool]
     # The variance that its splits alone give a reading's effect, or the effect's logarithm.
     noise: float
+    # The standard deviation of the effect on a single split.
+    deviation: float = 0
     # For a claim with parts: all of them, and the path to the weakest, whose figures these are.
     parts: "dict[str, Weighed]" = field(default_factory=dict)
     path: tuple[str, ...] = ()
@@ -161,6 +163,7 @@ def _weigh_findings(findings: list[Finding], decides: list[bool], chances: int) 
         each=[interval(each) for each in estimates],
         decides=decides,
         noise=float(np.mean([each.noise for each in counted])),
+        deviation=pooled.spread**0.5,
     )
 
 

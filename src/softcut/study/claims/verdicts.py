@@ -7,7 +7,14 @@ import numpy as np
 
 from softcut.evaluation.importing import resolve
 from softcut.study.claims.doubt import explain
-from softcut.study.claims.finding import INCONCLUSIVE, NOT_REPRODUCED, NOT_TESTABLE, NotTestable, Outcome, all_of
+from softcut.study.claims.finding import (
+    INCONCLUSIVE,
+    NOT_REPRODUCED,
+    NOT_TESTABLE,
+    NotTestable,
+    Outcome,
+    all_of,
+)
 from softcut.study.claims.pooling import Weighed, narrowed, weakest, weigh
 from softcut.study.claims.tables import number, with_interval
 from softcut.study.readings.scores import Reading
@@ -23,6 +30,7 @@ def judge(claim: Row, readings: list[Reading], described: Row) -> Row:
     row = {key: claim[key] for key in _QUOTED} | dict.fromkeys(_TEXTS, "") | dict.fromkeys(_FIGURES)
     row |= {"rule": claim["words"], "verdict": NOT_TESTABLE, "n_readings": 0, "log": False}
     row |= {"baseline": "", "readings": [], "controls": {}}
+    row["seeds"] = _seeds(claim["by_seed"])
     if claim["refuted"]:
         return row | {"verdict": NOT_REPRODUCED, "measured": claim["refuted"]}
     try:
@@ -42,6 +50,11 @@ def judge(claim: Row, readings: list[Reading], described: Row) -> Row:
         options = [reading.options for reading in case.readings]
         row["deciding_choice"], row["why"] = explain(weighed, options, described["choices"])
     return row
+
+
+def _seeds(verdicts: dict[str, str]) -> str:
+    each = ", ".join(f"{verdict} with {seed}" for seed, verdict in verdicts.items())
+    return f"It changes with the seed: {each}." if len({*verdicts.values()}) > 1 else ""
 
 
 def _methods(params: Row) -> list[str]:
@@ -127,14 +140,18 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
     votes, pooled, unit = weighed.votes, weighed.pooled._asdict(), weighed.unit
     effect, low, high = map(number, weighed.pooled)
     measured = f"{effect}{'' if unit.startswith('%') else ' '}{unit} ({low} to {high})"
+    if unit.endswith("accuracy"):
+        measured += f", with a deviation of {weighed.deviation:.1f} between splits"
     if weighed.path:
         measured += f" for its weakest part, {case.named(*weighed.path)}"
     if case.lacking:
-        measured += f", on {case.lacking}"
+        measured += f", with data for {case.lacking}"
     effects = [each.effect for each in compress(weighed.each, case.decides)]
     spread = f"From {number(min(effects))} to {number(max(effects))}."
-    if idle := case.decides.count(False):
-        spread += f" Shown but not counted: {idle} more, because {case.idle_reason}."
+    support = f"{sum(votes)} of {len(votes)} readings in support"
+    if idle := [weighed.meets(e) for e, d in zip(weighed.each, case.decides, strict=True) if not d]:
+        spread += f" Shown but not counted: {len(idle)} more, because {case.idle_reason}."
+        support += f" (uncounted: {sum(idle)} of {len(idle)})"
     parts = (
         f"{case.named(k)}: {with_interval(p.pooled._asdict())}" for k, p in weighed.parts.items()
     )
@@ -142,7 +159,7 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
     datasets = {name for params in case.parts.values() for name in params["datasets"]}
     return pooled | {
         "verdict": weighed.verdict,
-        "measured": f"{measured}; {sum(votes)} of {len(votes)} readings in support",
+        "measured": f"{measured}; {support}",
         "support": sum(votes) / len(votes),
         "n_readings": len(votes),
         "parts": "; ".join(parts),
@@ -159,12 +176,9 @@ def _controls(case: _Case, weighed: Weighed, described: dict[str, Row]) -> Row:
         if (effect := _with_control(case, weighed, name, control))
     }
     too = " too" if weighed.meets(weighed.pooled) else ""
-    baselines = (
-        f"A baseline with no model meets this claim{too}: {described[name]['title']}."
-        for name, effect in found.items()
-        if described[name]["baseline"] and effect["meets"]
-    )
-    return {"controls": found, "baseline": " ".join(baselines)}
+    met = [described[n]["title"] for n in found if described[n]["baseline"] and found[n]["meets"]]
+    said = f"A trivial control meets this claim{too}: {'; '.join(met)}."
+    return {"controls": found, "baseline": said if met else ""}
 
 
 def _with_control(case: _Case, weighed: Weighed, name: str, control: Row) -> Row | None:

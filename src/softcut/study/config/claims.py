@@ -1,6 +1,8 @@
 """The keys of the files of the papers' claims, and their checks."""
 
+import csv
 import inspect
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -39,7 +41,7 @@ class Decides(Section):
 
 class Claim(Section):
     id: Name
-    # A few plain words that can follow "It held that".
+    # A few plain words, with no capital and no full stop.
     phrase: str
     claim: str
     published: str
@@ -62,7 +64,9 @@ class Claim(Section):
     @model_validator(mode="after")
     def _has_a_rule_or_a_reason(self) -> Self:
         if sum(map(bool, [self.rule, self.untestable, self.refuted])) != 1:
-            raise ValueError("a claim has either a rule, or the reason why it is untestable or refuted.")
+            raise ValueError(
+                "a claim has either a rule, or the reason why it is untestable or refuted."
+            )
         return self
 
 
@@ -84,6 +88,8 @@ class RuleChange(Section):
 class Paper(Section):
     citation: str
     proposed: str
+    # The path of a function that says why the first claim, which is the main one, fares as it does.
+    account: str | None = None
     glossary: dict[str, str] = {}
     # What the paper's own numbers rule out.
     ruled_out: list[Remark] = []
@@ -92,6 +98,8 @@ class Paper(Section):
     # Plain names for the methods that label the parts of a claim.
     names: dict[str, str] = {}
     rules: dict[Name, Rule] = {}
+    # By claim and seed, the verdicts of earlier runs at the default settings.
+    by_seed: dict[str, dict[str, str]] = {}
     # A home for YAML anchors.
     shared: Any = None
     claims: list[Claim]
@@ -102,7 +110,7 @@ class Paper(Section):
     def resolved(self, claim: Claim) -> dict[str, Any]:
         """With its rule's path and words, and all the parameters of each part."""
         found = claim.model_dump(exclude={"params"})
-        found |= {"names": self.names, "words": ""}
+        found |= {"names": self.names, "words": "", "by_seed": self.by_seed.get(claim.id, {})}
         if claim.rule:
             rule, parts = self.rules[claim.rule], claim.parts or {"": {}}
             found["parts"] = {name: rule.params | claim.params | own for name, own in parts.items()}
@@ -115,6 +123,8 @@ class ClaimsFile(Section):
     rules: dict[Name, Rule]
     # Each paper's file, from the folder of this one.
     papers: dict[Name, str]
+    # A table of verdicts: study, id, and a column for each seed.
+    by_seed: str | None = None
 
 
 def read_papers(config: Config, root: Path) -> dict[str, Paper]:
@@ -123,12 +133,18 @@ def read_papers(config: Config, root: Path) -> dict[str, Paper]:
         return {}
     index = root / config.claims
     shared = validated(ClaimsFile, read_named_file("claims", index), f"{config.claims}: ")
-    papers = {}
+    papers, by_seed = {}, defaultdict[str, dict[str, Any]](dict)
+    with blaming(f"{config.claims}: by_seed", OSError, KeyError):
+        text = (index.parent / shared.by_seed).read_text("utf-8") if shared.by_seed else ""
+        for row in csv.DictReader(text.splitlines()):
+            study, claim = row.pop("study"), row.pop("id")
+            by_seed[study][claim] = {k.removeprefix("seed_"): v for k, v in row.items() if v}
     for name, file in shared.papers.items():
         if name in config.studies:
             content = read_named_file(f"{config.claims}: papers.{name}", index.parent / file)
             paper = validated(Paper, content, f"{file}: ")
-            papers[name] = paper.model_copy(update={"rules": shared.rules | paper.rules})
+            added = {"rules": shared.rules | paper.rules, "by_seed": by_seed[name]}
+            papers[name] = paper.model_copy(update=added)
             _check(f"{file}: ", papers[name])
     return papers
 
@@ -136,6 +152,9 @@ def read_papers(config: Config, root: Path) -> dict[str, Paper]:
 def _check(where: str, paper: Paper) -> None:
     ids = [claim.id for claim in paper.claims]
     check_known(f"{where}rule_changes", [each.claim for each in paper.rule_changes], ids, "claim")
+    with blaming(f"{where}account", ImportError, AttributeError):
+        if paper.account:
+            resolve(paper.account)
     for claim in paper.claims:
         key = f"{where}claims.{claim.id}"
         if ids.count(claim.id) > 1:

@@ -46,7 +46,7 @@ class Jobs:
     """`root` is the folder of the Snakefile, and `place` the one that gets `results/`."""
 
     def __init__(self, config: Config, root: Path, place: Path = Path()) -> None:
-        self._root, self._place, self._began = root, place, time.time_ns()
+        self.root, self._place, self.began = root, place, time.time_ns()
         planned = {study: study_trials(config, study) for study in config.studies}
         self._planned = {study: trials for study, (trials, _) in planned.items()}
         self._left_out = {study: titles for study, (_, titles) in planned.items()}
@@ -127,7 +127,7 @@ class Jobs:
         """As for a download: while a failure may pass, it is now, so Snakemake tries again."""
         with suppress(FileNotFoundError, RunError):
             found = read_json(self.folder(study).file("evaluate", dataset)).values()
-            return max(self._began if f.get("may_pass") else f.get("attempt", 0) for f in found)
+            return max(self.began if f.get("may_pass") else f.get("attempt", 0) for f in found)
         return 0
 
     def packages(self, name: str, study: str, dataset: str) -> list[str]:
@@ -206,7 +206,7 @@ class Jobs:
 
     def report(self, command: str = "") -> Job:
         """`command` is the one that predicts with a ranking's winner."""
-        hidden = {"claims", "rules", "shared"}
+        hidden = {"claims", "rules", "shared", "by_seed"}
         papers = {name: each.model_dump(exclude=hidden) for name, each in self._papers.items()}
         studies = [
             reporting.Shown(
@@ -223,7 +223,8 @@ class Jobs:
         shown["datasets"] = {name: shown["datasets"][name] for name in self.datasets_of(None)}
         for entry in (each for each in shown["datasets"].values() if "path" in each):
             entry["path"] = Path(entry["path"]).name
-        changed = self.config.changes_from(read_yaml(self._root / "config.yaml"))
+        changed = self.config.changes_from(read_yaml(self.root / "config.yaml"))
         settings = {"studies": studies, "config": shown, "changed": changed, "command": command}
         templates = list(map(file_sha256, sorted(TEMPLATES.iterdir())))
-        return Job(reporting.write_report, settings, templates)
+        accounts = [paper.account for paper in self._papers.values() if paper.account]
+        return Job(reporting.write_report, settings, templates, accounts)

@@ -83,6 +83,7 @@ def _draw_claim(
     others.sharey(effects)
     part = f" Shown: {claim['part']}." if claim["part"] else ""
     heading = f"{claim['claim']}{part} Verdict: {claim['verdict']}."
+    heading += f" {claim['baseline']} {claim['seeds']}"
     panel.suptitle(textwrap.fill(heading, 112), x=0.01, ha="left", fontsize=8.5)
 
     beside = [(kind, _in_view(found, claim)) for kind, _, found in apart]

@@ -43,8 +43,9 @@ class Control(Changes):
     # Each method, with the one that runs in its place. In a list, each stands in for itself.
     methods: dict[str, str]
     datasets: list[Name] | None = None
-    within: Literal["named", "each"] = "named"
-    # It uses no model, so a claim that it meets says little.
+    # The readings that run it. A number stands for the first so many.
+    within: Literal["named", "each"] | PositiveInt = "named"
+    # It is random or trivial, so a claim that it meets says little.
     baseline: bool = False
 
     @field_validator("methods", mode="before")

@@ -61,6 +61,11 @@ def readings_of(results: Results) -> list[Reading]:
     return [Reading(results, name, found[name]) for name in results.readings["sample"]]
 
 
+def deciding(results: Results, claim: Row) -> list[Reading]:
+    names = {each["reading"] for each in claim["readings"] if each["decides"]}
+    return [reading for reading in readings_of(results) if reading.name in names]
+
+
 def means_in(views: list[Results], dataset: str, method: str, metric: str) -> Floats:
     """The mean over the splits, in each of these readings that has one."""
     found = (view.values(dataset, method, metric) for view in views)

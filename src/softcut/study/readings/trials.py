@@ -97,7 +97,8 @@ def reading_trials(
                 ran[dataset, made.name] = True
                 yield f"blocks.{label}", made
     for role, label, control in file.stand_ins:
-        for dataset, name in ran if control.within == "each" or number == 0 else ():
+        reach = 1 if control.within == "named" else control.within
+        for dataset, name in ran if reach == "each" or number < reach else ():
             if name in control.methods and dataset in (
                 datasets if control.datasets is None else control.datasets
             ):
