@@ -64,7 +64,7 @@ def small(tmp_path):
         files = {
             "readings": content,
             "paper": paper,
-            "claims": claims | {"papers": {"small": "paper"}},
+            "claims": claims | {"papers": {"small": "paper"}, "by_seed": None},
         }
         for name, each in files.items():
             (tmp_path / name).write_text(json.dumps(each))
