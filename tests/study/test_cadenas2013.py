@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 import yaml
 from made_up import made_up_results, rows
-from matplotlib.text import Text
 from project import ROOT, config, nested
 from reference import messy_table
 
@@ -77,7 +76,7 @@ def test_a_missing_dataset_is_named_and_leaves_both_averages(results):
         figures.sweep(partial, dataset="glass"),
         figures.accuracy(partial, enough_rows=False),
     ):
-        assert any("Glass is missing" in text.get_text() for text in figure.findobj(Text))
+        assert "Glass is missing" in figure.get_label()
 
 
 def test_a_study_without_any_dataset_still_says_how_to_supply_them(results):

@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_up import made_up_results, rows
-from matplotlib.text import Text
 from project import ROOT, config
 from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -178,7 +177,7 @@ def test_a_missing_dataset_is_named_and_drops_the_papers_means(tmp_path):
     for table in TABLES:
         assert "put adult.data, adult.test in data/raw/adult/" in to_latex(table(partial))
     for figure in FIGURES:
-        assert any("Adult is missing" in text.get_text() for text in figure(partial).findobj(Text))
+        assert "Adult is missing" in figure(partial).get_label()
     assert "paper" not in rows(tables.other_models(partial), "source").index
     paper = rows(tables.svm_accuracy(partial), "dataset", "source").loc["average", "paper"]
     assert paper["forda"] == pytest.approx((97.3 + 89.2 + 95.5 + 83.3) / 4)
