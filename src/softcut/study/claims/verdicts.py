@@ -111,7 +111,10 @@ class _Case:
             return False
         if test["beats"]:
             method, dataset, control = test["beats"]
-            ours, theirs = (r.mean(dataset, method) for r in (results, reading.under(control)))
+            try:
+                ours, theirs = (r.mean(dataset, method) for r in (results, reading.under(control)))
+            except KeyError:
+                raise NotTestable(f"The readings have no control {control}") from None
             if ours <= theirs:
                 return False
         if not test["metric"]:
