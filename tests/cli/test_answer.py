@@ -117,7 +117,7 @@ def test_a_quantity_is_ranked_and_predicted_unasked(compare, softcut):
     assert re.search(r"Control: CART, at [\d.]+, against 1 rival,", out)
     softcut("predict t.comparison t.csv")
     new = pd.read_csv("t.predicted.csv")
-    assert list(new)[-2:] == ["y", "predicted"]
+    assert list(new)[-4:] == ["y", "predicted", "predicted:low", "predicted:high"]
     assert (new["predicted"] - 300 * new["a"]).abs().mean() < 50  # guessing the mean gives 240
 
 

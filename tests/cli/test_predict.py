@@ -107,7 +107,7 @@ def test_it_learns_from_the_rows_that_were_ranked(softcut, table):
 def test_each_of_several_tables_has_its_own_winner_or_none(compare, softcut, table):
     table.assign(y=np.random.default_rng(1).permutation(table["y"])).to_csv("u.csv", index=False)
     out = compare("u.csv t.csv --target y --missing=-999 --output t.comparison").out
-    assert "nothing beats the baseline on u.csv" in out
+    assert "nothing beats the baseline on u." in out
     assert "with the --dataset option: 'u.csv', 't.csv'" in softcut(PREDICT).err
     status, _, err = softcut(PREDICT, "--dataset", "u")
     assert (status, Path("new.predicted.csv").exists()) == (1, False)

@@ -24,9 +24,9 @@ def calls(jobs, estimator, kernel, folder):
     return [call.args for call in spy.call_args_list]
 
 
-def test_the_genetic_search_runs_with_each_vector_width_of_the_sweep(jobs, tmp_path):
+def test_the_genetic_search_runs_with_one_sample_and_with_many(jobs, tmp_path):
     made = calls(jobs, "OFPDiscretizer", "softcut.fuzzify.ofp._fitness.entropy_sums", tmp_path)
-    assert {len(group) for *_, group in made} == {1, 8, 16}
+    assert {lanes is None for *_, lanes in made} == {True, False}
 
 
 def test_rules_are_tuned(jobs, tmp_path):
