@@ -5,7 +5,7 @@ import project
 import pytest
 import yaml
 
-from softcut.cli import comparing, workflow
+from softcut.cli import workflow
 from softcut.cli.main import main
 from softcut.study import running
 
@@ -58,7 +58,7 @@ def planned(monkeypatch):
     found = []
     monkeypatch.setattr(running, "evaluate", lambda jobs, *_, **__: found.append(jobs))
     monkeypatch.setattr(running, "draw", lambda *_: None)
-    monkeypatch.setattr(comparing, "_outcome", lambda *_: [])
+    monkeypatch.setattr("softcut.cli.compare._outcome", lambda *_: [])
     return found
 
 

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -18,8 +17,7 @@ _SUFFIXES = ".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".arff", ".dat", ".data
 _MANY_CELLS = 100_000
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """A table's file, or the first of its KEEL folds."""
 
     path: Path

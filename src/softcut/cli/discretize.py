@@ -1,68 +1,160 @@
-"""The command line of `softcut discretize`."""
+"""The work of `softcut discretize`."""
 
-import argparse
-from typing import Any
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
-from softcut.cli.estimators import METHODS, add_estimator_options
-from softcut.cli.file_options import add_file_options, add_output_options, add_unit_option
+import pandas as pd
+from sklearn.utils import get_tags
 
-_DESCRIPTION = """\
-Cut each numeric column into intervals or fuzzy sets. Write the transformed
-table, and the partition as JSON. The rows keep their order, and the target and
-the columns that are not learned from, such as IDs, are copied unchanged."""
+import softcut
+from softcut._decimals import exact_text
+from softcut.cli import estimators
+from softcut.cli.console import CommandError, aligned, remark, shell_command
+from softcut.cli.file_options import file_options, saving_flags
+from softcut.cli.matching import check_units
+from softcut.cli.outputs import check_outputs, table_path, write_table
+from softcut.cli.saved_partition import load_partition, matching_columns
+from softcut.cli.tables import with_columns
+from softcut.partition import Partition, n_bins
+from softcut.tabular import (
+    ContinuousTarget,
+    Options,
+    RawTable,
+    check_has_target,
+    counted,
+    labelled_rows,
+    listed,
+    quoted,
+    read_cells,
+    type_columns,
+    type_like,
+)
 
-_EXAMPLES = """\
-examples:
-  softcut discretize plants.csv --target species
-  softcut discretize plants.csv --target species --encode labels --output bins.xlsx
-  softcut discretize plants.csv --target species --method fcm --param n_sets=4
-  softcut discretize loans.csv --target bad --method optimal --param max_bins=5 --encode woe
-  softcut discretize new.csv --partition plants.partition.json"""
-
-
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "discretize",
-        help="cut numeric columns into intervals or fuzzy sets",
-        usage="%(prog)s FILE (--target COLUMN | --partition JSON) [options]",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-    )
-    add_file_options(parser)
-    parser.add_argument(
-        "--method",
-        metavar="NAME",
-        help=f"one of {', '.join(sorted(METHODS))} (default: mdlp); equalfrequency, "
-        "equalwidth, fcm and kmeans need no target",
-    )
-    parser.add_argument(
-        "--regression", action="store_true", help="for --method optimal: the target is a number"
-    )
-    add_estimator_options(parser, "n_sets=4 for fcm")
-    parser.add_argument(
-        "--partition", metavar="JSON", help="apply this saved partition, and learn nothing"
-    )
-    add_unit_option(parser)
-    parser.add_argument(
-        "--encode",
-        metavar="FORM",
-        type=str.lower,
-        choices=("auto", "ordinal", "labels", "onehot", "memberships", "woe"),
-        default="auto",
-        help="ordinal (0, 1, ...), labels (ranges as text), onehot or memberships (a column for "
-        "each set), or woe (weight of evidence, for two classes); the default, auto, is ordinal "
-        "for intervals and memberships for fuzzy sets",
-    )
-    add_output_options(parser, "NAME.discretized.csv in the current folder, for the FILE NAME.csv")
-    parser.add_argument(
-        "--save-partition",
-        metavar="JSON",
-        help="where to save the partition (default: NAME.partition.json, named after --output "
-        "or else FILE; not saved with --output -)",
-    )
+_SHOWN_COLUMNS = 40
 
 
-def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.discretizing import discretize_file
+class _Outcome(NamedTuple):
+    raw: RawTable
+    X: pd.DataFrame
+    partition: Partition
+    summary: list[str]
 
-    discretize_file(arguments)
+
+def run(arguments: Namespace) -> None:
+    applying = arguments.partition is not None
+    table_file, partition_file = _destinations(arguments)
+    inputs = [arguments.file, arguments.partition] if applying else [arguments.file]
+    check_outputs([table_file, partition_file], inputs, arguments.force)
+    options = Options(**file_options(arguments))
+    raw, X, partition, report = (_apply if applying else _learn)(arguments, options)
+    columns = with_columns(raw, _encoded(partition, X, arguments.encode))
+    beside = {}
+    if partition_file:
+        beside[partition_file] = partition.to_json().encode()
+        report += [
+            f"Saved the partition as {quoted(partition_file, 300)}. To apply it to new rows:",
+            f"  {_reuse_command(partition_file, arguments)}",
+        ]
+    write_table(columns, table_file, report, inputs, arguments.force, beside)
+
+
+def _destinations(arguments: Namespace) -> tuple[Path | None, Path | None]:
+    table = table_path(arguments.output)
+    partition = table and table.with_suffix(".partition.json")
+    if arguments.output is None:
+        stem = Path(arguments.file).stem
+        table, partition = Path(f"{stem}.discretized.csv"), Path(f"{stem}.partition.json")
+    if arguments.partition is None:
+        if arguments.same_unit:
+            raise CommandError("--same-unit is for a saved partition. Add --partition.")
+        return table, Path(arguments.save_partition) if arguments.save_partition else partition
+    for name in ("method", "param", "regression", "save_partition"):
+        if getattr(arguments, name):
+            flag = name.replace("_", "-")
+            raise CommandError(f"--partition applies a partition as it is. Remove it or --{flag}.")
+    return table, None
+
+
+def _learn(arguments: Namespace, options: Options) -> _Outcome:
+    estimator = estimators.configure(estimators.partitioner(arguments.method or "mdlp"), arguments)
+    supervised = get_tags(estimator).target_tags.required
+    if arguments.encode == "woe" and not supervised:
+        raise CommandError("--encode woe needs a method that learns from classes, like optimal.")
+    estimator.set_params(encode=arguments.encode)
+    if "task" in estimator.get_params():
+        estimator.set_params(task="regression" if arguments.regression else "classification")
+    elif arguments.regression and supervised:
+        raise CommandError("This method needs classes. With --regression, add --method optimal.")
+    raw = read_cells(arguments.file, options)
+    if supervised:
+        check_has_target(raw, options)
+    try:
+        table = type_columns(raw, options, with_target=supervised)
+    except ContinuousTarget as problem:
+        raise CommandError(
+            f"{problem.finding} For a quantity, use --method optimal --regression, or a method "
+            "that needs no target. If these are classes, list the target in --nominal."
+        ) from None
+    training = labelled_rows(table, raw)
+    remark(*training.notes)
+    partition = estimators.fit(estimator, training.X, training.y).partition_
+    if arguments.encode == "woe" and partition.woe:
+        remark(f"A positive weight of evidence favours the class {quoted(partition.woe.event)}.")
+    if not any(map(len, partition.cuts)):
+        remark("Warning: No column was cut. Another --method or more rows may find cuts.")
+    names = table.X.columns.tolist()
+    units = [table.units.get(name, "") for name in names]
+    partition = partition.labelled(names=names, units=units, missing_codes=arguments.missing)
+    return _Outcome(raw, table.X, partition, _summary(estimator.summary(), table.X))
+
+
+def _apply(arguments: Namespace, options: Options) -> _Outcome:
+    partition = load_partition(arguments.partition)
+    if arguments.encode == "woe" and partition.woe is None:
+        raise CommandError(
+            "This partition has no weight of evidence, or its bins were edited since. Learn it "
+            "again from two classes, or choose another --encode."
+        )
+    options = replace(options, missing=[*partition.columns.missing, *arguments.missing])
+    raw = read_cells(arguments.file, options, partition.columns.names or ())
+    names = matching_columns(partition, raw, options)
+    categories = dict(zip(names, partition.columns.categories, strict=True))
+    table = type_like(raw, categories, options)
+    check_units(partition.units or (), table, raw, arguments, "the partition")
+    remark(*table.notes)
+    if arguments.nominal or arguments.numeric or (arguments.drop and partition.columns.names):
+        remark("The partition chose and typed the columns, not --nominal, --numeric or --drop.")
+    return _Outcome(raw, table.X, partition.labelled(names=names), [])
+
+
+def _encoded(partition: Partition, X: pd.DataFrame, encode: str) -> dict[str, list[pd.Series]]:
+    """The output columns for each input column."""
+    transformer = softcut.PartitionTransformer(partition, encode=encode).fit(X)
+    values = pd.DataFrame(transformer.transform(X)).to_numpy().T
+    names = transformer.get_feature_names_out().tolist()
+    columns = iter(pd.Series(cells, name=name) for name, cells in zip(names, values, strict=True))
+    counts = [1] * X.shape[1] if names == X.columns.tolist() else n_bins(partition)
+    return {name: [next(columns) for _ in range(n)] for name, n in zip(X, counts, strict=True)}
+
+
+def _summary(columns: pd.DataFrame, X: pd.DataFrame) -> list[str]:
+    shown = columns.head(_SHOWN_COLUMNS)
+    cuts = [listed(map(exact_text, c.cuts), 8, quote=False) or c.reason for c in shown.itertuples()]
+    missing = X[shown.index].isna().sum()
+    iv = {"iv": shown["iv"].map("{:.3f}".format)} if "iv" in shown else {}
+    report = {"column": shown.index, "sets": shown["sets"], "missing": missing, **iv, "cuts": cuts}
+    if not missing.any():
+        del report["missing"]
+    rows = list(zip(*report.values(), strict=True))
+    more = len(columns) - len(rows)
+    rest = [f"and {counted(more, 'more column')}"] if more else []
+    return [*aligned(list(report), rows), *rest]
+
+
+def _reuse_command(partition_file: Path, arguments: Namespace) -> str:
+    # With =, a value that starts with a dash is not taken for an option.
+    words = ["softcut", "discretize", "NEW_FILE", f"--partition={partition_file}"]
+    words += [f"--encode={arguments.encode}"] if arguments.encode != "auto" else []
+    return shell_command([*words, *saving_flags(arguments)])

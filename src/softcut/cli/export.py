@@ -1,43 +1,49 @@
-"""The command line of `softcut export`."""
+"""The work of `softcut export`."""
 
-import argparse
-from typing import Any
+from argparse import Namespace
+from pathlib import Path
 
-from softcut.cli.file_options import add_method_options
-
-_DESCRIPTION = """\
-Fit rules or a scorecard of a comparison on all the rows that were compared,
-and write them as SQL, JSON or text. The model decides as `softcut predict` does."""
-
-_EXAMPLES = """\
-examples:
-  softcut export loans.comparison --output card.sql --table loans --keep id --dialect postgres
-  softcut export loans.comparison --method scorecard --output card.json"""
+from softcut.cli.console import CommandError, say
+from softcut.cli.outputs import check_outputs, write_files
+from softcut.cli.predict import chosen_method, failures_named, fitted_line, training_file
+from softcut.evaluation.comparison import Comparison
+from softcut.models import ReadableEstimator
+from softcut.tabular import quoted
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "export",
-        help="write a compared rule model or scorecard as SQL, JSON or text",
-        usage="%(prog)s FOLDER [options]",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-    )
-    add_method_options(parser, "the best readable one")
-    kinds = "a .sql, .json or .txt file (default: model.sql)"
-    parser.add_argument("--output", metavar="FILE", default="model.sql", help=kinds)
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
-    add = parser.add_argument_group("for SQL").add_argument
-    add(
-        "--table", metavar="NAME", help="as NAME or SCHEMA.NAME (default: the compared file's name)"
-    )
-    add("--keep", metavar="COLUMNS", action="append", help="carry only these, such as the key")
-    add("--dialect", metavar="NAME", help="sqlite (the default), postgres, duckdb, mysql, ...")
-    add("--points", action="store_true", help="add a scorecard's points for each column")
-    add("--mark-far", action="store_true", help="name a column whose value is far from training")
+def run(arguments: Namespace) -> None:
+    folder, path = Path(arguments.folder), Path(arguments.output)
+    if (kind := path.suffix.lower()) not in (".sql", ".json", ".txt"):
+        raise CommandError(f"--output is {quoted(path, 300)}. Name a .sql, .json or .txt file.")
+    for name in "table", "keep", "dialect", "points", "mark_far":
+        if getattr(arguments, name) and kind != ".sql":
+            raise CommandError(f"--{name.replace('_', '-')} is for SQL. Write a .sql file.")
+    found = Comparison(folder, arguments.dataset)
+    standings = found.standings
+    readable = [m for m in standings.candidates if standings.trials[m]["model"].get("readable")]
+    if not (arguments.method or readable):
+        raise CommandError("No readable method was ranked. Compare scorecard or fuzzy_rules too.")
+    asked = arguments.method or (readable[0] if found.winner else None)
+    method = chosen_method(found, asked, readable)
+    inputs = training_file(folder, standings)
+    check_outputs([path], inputs, arguments.force)
+    with failures_named(method):
+        model = found.readable_model(method)
+    if kind == ".sql":
+        text = _query(model, found, arguments)
+    else:
+        text = model.to_json() if kind == ".json" else model.to_text()
+    write_files({path: f"{text}\n".encode()}, inputs, arguments.force)
+    say(fitted_line(found, method), f"Wrote {type(model).__name__} to {quoted(path, 300)}.")
 
 
-def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.exporting import export_model
-
-    export_model(arguments)
+def _query(model: ReadableEstimator, found: Comparison, arguments: Namespace) -> str:
+    title = found.standings.entry["title"]
+    table = arguments.table.split(".") if arguments.table else Path(title).stem
+    keep = arguments.keep and [name.strip() for each in arguments.keep for name in each.split(",")]
+    level = arguments.level if found.regression else None
+    extras = {"points": arguments.points, "mark_far": arguments.mark_far}
+    try:
+        return model.to_sql(table, keep, arguments.dialect, level=level, **extras)
+    except ValueError as error:
+        raise CommandError(str(error)) from None

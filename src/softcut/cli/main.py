@@ -1,6 +1,7 @@
 """Parses the command line, runs a subcommand, and turns a user's mistake into a message."""
 
 import argparse
+import importlib
 import io
 import os
 import sys
@@ -8,14 +9,11 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from softcut.cli import compare, discretize, export, predict, reproduce, select
+from softcut.cli.commands import COMMANDS
 from softcut.cli.console import CommandError, printable, remark
 from softcut.evaluation.files import RunError
+from softcut.evaluation.importing import quick_imports
 from softcut.tabular import FileProblem, quoted
-
-# Each has add_parser(subparsers), which adds one parser, and run(arguments), which returns an
-# exit status or None.
-COMMANDS = (reproduce, compare, predict, export, discretize, select)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,12 +37,12 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="For a command's options and examples: softcut COMMAND --help",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in COMMANDS:
-        command.add_parser(subparsers)
-        added = list(subparsers.choices.values())[-1]
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for add in COMMANDS:
+        add(subparsers)
+    for added in subparsers.choices.values():
         added.formatter_class = argparse.RawDescriptionHelpFormatter
-        added.set_defaults(run=command.run, parser=added)
+        added.set_defaults(parser=added)
     return parser
 
 
@@ -84,13 +82,15 @@ def _run(argv: Sequence[str] | None) -> int:
     # A command that forwards what it does not know sets the default `extra=[]`.
     if extra and "extra" not in arguments:
         getattr(arguments, "parser", parser).error(f"unrecognized arguments: {' '.join(extra)}")
-    if "run" not in arguments:
+    if arguments.command is None:
         parser.print_help(sys.stderr)
         return 2
     arguments.extra = extra
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
-        return arguments.run(arguments) or 0
+        with quick_imports():
+            command = importlib.import_module(f"softcut.cli.{arguments.command}")
+        return command.run(arguments) or 0
 
 
 def _is_interrupt(error: BaseException | None) -> bool:

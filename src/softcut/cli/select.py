@@ -1,63 +1,20 @@
-"""`softcut select`."""
+"""The work of `softcut select`."""
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from sklearn.utils import get_tags
 
 import softcut
 from softcut.cli import estimators
 from softcut.cli.console import CommandError, aligned, remark, say
-from softcut.cli.file_options import (
-    add_dependence_options,
-    add_file_options,
-    add_output_options,
-    at_least,
-    file_options,
-)
+from softcut.cli.file_options import file_options
 from softcut.cli.outputs import check_outputs, table_path, write_table
-from softcut.tabular import Options, counted, listed
-
-if TYPE_CHECKING:
-    from softcut.tabular import TableToSplit
-
-_DESCRIPTION = """\
-Choose the columns that tell the target, by fuzzy-rough selection. Print them in
-the order of choice, and the score at each level of the search. Each round of
-the search scores a set of its own. With --output, also write the table without
-the rejected columns."""
-
-_EXAMPLES = """\
-examples:
-  softcut select plants.csv --target species
-  softcut select plants.csv --target species --max-features 3
-  softcut select visits.csv --target relapse --group patient
-  softcut select houses.xlsx --target price --regression --output chosen.csv
-  softcut select plants.csv --target species --param partitioner=mdlp"""
-
-
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "select",
-        help="choose the columns that decide the target",
-        usage="%(prog)s FILE --target COLUMN [options]",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-    )
-    add_file_options(parser)
-    add_dependence_options(parser)
-    parser.add_argument(
-        "--regression", action="store_true", help="the target is a number, not a class"
-    )
-    parser.add_argument(
-        "--max-features", metavar="N", type=at_least(1), help="keep only the first N columns chosen"
-    )
-    estimators.add_estimator_options(parser, "algorithm=bhatt")
-    add_output_options(parser, "no table is written")
+from softcut.cli.tables import with_columns
+from softcut.tabular import Options, TableToSplit, counted, listed, read_cells, type_to_split
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from softcut.cli.tables import with_columns
-    from softcut.tabular import read_cells, type_to_split
-
     path, options = table_path(arguments.output), Options(**file_options(arguments))
     check_outputs([path], [arguments.file], arguments.force)
     raw = read_cells(arguments.file, options)
@@ -80,9 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     write_table(with_columns(raw, kept), path, lines, [arguments.file], arguments.force)
 
 
-def _check_can_keep_apart(selector: Any, table: "TableToSplit") -> None:
-    from sklearn.utils import get_tags
-
+def _check_can_keep_apart(selector: Any, table: TableToSplit) -> None:
     if table.times is not None:
         flag = "--time"
     elif table.groups is not None and table.group_columns:
