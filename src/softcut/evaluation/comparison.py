@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline
 from softcut._types import Floats
 from softcut.evaluation import gains
 from softcut.evaluation.files import RunError, file_sha256, read_json
-from softcut.evaluation.folder import RECORD, Folder, holding
+from softcut.evaluation.folder import HEADING, RECORD, Folder, holding
 from softcut.evaluation.method import Method
 from softcut.evaluation.metrics import Scorer
 from softcut.evaluation.predictions import read_predictions
@@ -208,10 +208,8 @@ class Comparison:
             skipped = shutil.ignore_patterns("cache", ".lock")
             own = source.root / "results", target.root / "results"
             shutil.copytree(*own, ignore=skipped, dirs_exist_ok=True)
-            record = (
-                target.root / RECORD
-            )  # of an earlier comparison's files, only its heading holds
-            record.write_bytes(record.read_bytes().splitlines(keepends=True)[0])
+            # An earlier comparison's record names files that this one did not read.
+            (target.root / RECORD).write_bytes(HEADING.encode())
 
     def __repr__(self) -> str:
         return "\n".join([*self._headlines(), self.ranking.round(4).to_string()])

@@ -60,10 +60,9 @@ def holding(root: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
         raise RunError(f"{name} is a file. Name a folder for the output.")
     if any(root.glob("*")) and not is_comparison(root):
         raise RunError(f"The folder {name} holds other files. Name a new one for the output.")
+    replaced = [(root / own).resolve() for own in ("results", RECORD)]
     for path in inputs:
-        if any(
-            path.resolve().is_relative_to((root / own).resolve()) for own in ("results", RECORD)
-        ):
+        if any(map(path.resolve().is_relative_to, replaced)):
             problem = f"This run could replace its input {quoted(path, 300)}."
             raise RunError(f"{problem} Name another folder for the output.")
     try:

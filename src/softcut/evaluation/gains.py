@@ -5,7 +5,6 @@ from itertools import chain, combinations
 from math import comb
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
 from softcut.evaluation.metrics import METRICS
@@ -63,11 +62,8 @@ def _gain(standings: Standings, method: str, rival: str) -> Row:
     row["r_plus"], row["r_minus"] = rank_sums(leads)
     ranked = lead if standings.is_single else row["r_plus"] - row["r_minus"]
     row["direction"] = np.sign(lead) * (lead * ranked > 0)
-    return row | {"record": _record(leads), "count": len(leads), "p": p}
-
-
-def _record(leads: pd.Series) -> str:
-    return f"{(leads > 0).sum()} / {(leads == 0).sum()} / {(leads < 0).sum()}"
+    record = f"{(leads > 0).sum()} / {(leads == 0).sum()} / {(leads < 0).sum()}"
+    return row | {"record": record, "count": len(leads), "p": p}
 
 
 def has_few_splits(standings: Standings) -> bool:

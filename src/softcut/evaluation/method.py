@@ -175,9 +175,7 @@ class Method(Frozen):
     def parts(self) -> list["Method"]:
         """What is fitted at a time. Each has only the settings that decide its result."""
         stages = {role: stage.model_copy(update=_WORDS) for role, stage in self.stages.items()}
-        last = (
-            stages if self.is_tuned_whole else {r: s for r, s in stages.items() if r in _WITH_MODEL}
-        )
+        last = {r: s for r, s in stages.items() if r in _WITH_MODEL or self.is_tuned_whole}
         ending = {"stages": last, "metric": self.metric if self.is_tuned else ""}
         earlier = (
             Method(stages={r: s}, handicap=self.handicap)

@@ -83,11 +83,10 @@ class Results:
 
     def named(self, dataset: str) -> Row:
         """The cells that open a dataset's row in a table."""
-        entry = self.datasets[dataset]
-        suffix = (
-            "" if entry["available"] else " (not available)" if entry["optional"] else " (missing)"
-        )
-        return {"dataset": dataset, "title": self.title(dataset) + suffix}
+        entry, title = self.datasets[dataset], self.title(dataset)
+        if not entry["available"]:
+            title += " (not available)" if entry["optional"] else " (missing)"
+        return {"dataset": dataset, "title": title}
 
     def title(self, dataset: str) -> str:
         """A file's name loses its extension, unless that tells it from another."""

@@ -109,18 +109,12 @@ def write_scores(
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow([*labels, "split", "metric", "value"])
     for trial in trials:
-        run = found.get(trial["dataset"], {}).get(
-            trial.get("key") or trial["method"], {"files": None}
-        )
-        trial |= {key: run[key] for key in ("files", "failure") if key in run}
+        key, names = trial.get("key") or trial["method"], trial["estimators"]
+        run = found.get(trial["dataset"], {}).get(key, {"files": None})
+        trial |= {name: run[name] for name in ("files", "failure") if name in run}
         if "chosen" in run:
-            names = trial["estimators"]
             trial["chosen"] = [
-                {
-                    f"{names[role]}.{k}": v
-                    for role, params in each.items()
-                    for k, v in params.items()
-                }
+                {f"{names[role]}.{k}": v for role in each for k, v in each[role].items()}
                 for each in run["chosen"]
             ]
         for split, metrics in enumerate(run.get("metrics", [])):

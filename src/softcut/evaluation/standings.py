@@ -137,10 +137,9 @@ class Standings:
         A method has NaN on a dataset that it did not finish.
         """
         column = self.metric.column
+        found: dict[str, Any]
         if self.is_single:
-            found: dict[str, Any] = {
-                m: self.results.numbered(self.datasets[0], m, column) for m in self.methods
-            }
+            found = {m: self.results.numbered(self.datasets[0], m, column) for m in self.methods}
         else:
             done = {m: [self.finished(name, m) for name in self.datasets] for m in self.trials}
             found = {m: np.where(done[m], self.means(m, column), np.nan) for m in self.trials}

@@ -60,12 +60,9 @@ def corrected_error(values: ArrayLike, test_to_train: float) -> float:
 
     Its square is (1/k + test rows / training rows) s².
     """
-    k = np.size(values)
-    return (
-        float(np.sqrt((1 / k + test_to_train) * np.asarray(values).var(ddof=1)))
-        if k > 1
-        else np.nan
-    )
+    if (k := np.size(values)) < 2:
+        return np.nan
+    return float(np.sqrt((1 / k + test_to_train) * np.asarray(values).var(ddof=1)))
 
 
 def reach(error: float, degrees: int) -> float:

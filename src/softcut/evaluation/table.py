@@ -42,11 +42,8 @@ def load_table(path: str | Path, nominal: Sequence[str]) -> tuple[pd.DataFrame, 
     with Path(path).open(encoding="utf-8", newline="") as file:
         cells, described = np.array(list(csv.reader(file)), dtype=object), read_description(path)
     y = cells[1:, -1].astype(float if described["regression"] else str)
-    names, cells, nominal = (
-        cells[0, :-1].tolist(),
-        cells[1:, :-1],
-        [*nominal, *described["nominal"]],
-    )
+    names, cells = cells[0, :-1].tolist(), cells[1:, :-1]
+    nominal = [*nominal, *described["nominal"]]
     if unknown := sorted(set(nominal) - set(names)):
         raise RunError(f"`nominal` lists {unknown}, but {path} has {names[0]} to {names[-1]}.")
     cells = np.where(cells == "", np.nan, cells)

@@ -30,10 +30,8 @@ def effective_rows(y: Any, groups: Any = None, times: Any = None) -> float:
             steps, usual = np.diff(y[order]) ** 2, 2 * y.var()
         else:
             codes = pd.factorize(y)[0]
-            steps, usual = (
-                np.diff(codes[order]) != 0,
-                1 - np.sum((np.bincount(codes) / len(y)) ** 2),
-            )
+            steps = np.diff(codes[order]) != 0
+            usual = 1 - np.sum((np.bincount(codes) / len(y)) ** 2)
         r = max(0, 1 - steps[pairs].mean() / usual) if steps[pairs].size and usual else 0
         least = len(np.unique(keys)) if is_grouping else 1
         found = min(found, max(len(y) * (1 - r) / (1 + r), least))

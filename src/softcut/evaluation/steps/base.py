@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -44,17 +44,16 @@ class Prepared(NamedTuple):
         self.estimator.fit(self.X, self.y, **self.by_row)
 
 
+@dataclass(eq=False, repr=False)
 class Step(BaseEstimator):
     """Fits a copy of `estimator`, as `estimator_`, on the form of the table that it needs."""
 
-    estimator_: Any
+    estimator: Any
+    regression: bool = False
+    encoding: str = "auto"
+    estimator_: Any = field(init=False)
     # The name of its fit's CPU time in scores.csv.
     timing: ClassVar[str]
-
-    def __init__(self, estimator: Any, regression: bool = False, encoding: str = "auto") -> None:
-        self.estimator = estimator
-        self.regression = regression
-        self.encoding = encoding
 
     def fit(self, X: pd.DataFrame | Rows, y: Any) -> Self:
         self.prepare(as_rows(X), np.asarray(y, dtype=float if self.regression else None)).fit()

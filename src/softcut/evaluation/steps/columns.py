@@ -1,6 +1,7 @@
 """The step that takes a method's columns from any DataFrame that has them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.base import BaseEstimator
 from softcut.tabular import as_text, listed
 
 
+@dataclass(eq=False, repr=False)
 class ColumnStep(BaseEstimator):
     """Takes `columns` by name: those in `nominal` as categories of text, the others as numbers.
 
@@ -17,19 +19,11 @@ class ColumnStep(BaseEstimator):
     The codes in `missing`, such as -999, become NaN.
     """
 
-    def __init__(
-        self,
-        columns: list[str],
-        nominal: list[str],
-        group: str | None = None,
-        time: str | None = None,
-        missing: Sequence[str] = (),
-    ) -> None:
-        self.columns = columns
-        self.nominal = nominal
-        self.group = group
-        self.time = time
-        self.missing = missing
+    columns: list[str]
+    nominal: list[str]
+    group: str | None = None
+    time: str | None = None
+    missing: Sequence[str] = ()
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         self.n_features_in_ = np.shape(X)[1]

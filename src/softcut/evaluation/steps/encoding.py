@@ -1,6 +1,7 @@
 """Turns a table into plain numbers, for estimators that cannot take a partition."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -48,7 +49,8 @@ def make_encoder(
     if onehot and partition is not None:
         one_hot = OneHotEncoder(handle_unknown="ignore")
         return make_pipeline(FunctionTransformer(to_numbers), one_hot)
-    return _DenseEncoder(to_numbers, ~columns.is_numeric & expand, expand, scaler)
+    nominal = ~columns.is_numeric & expand
+    return _DenseEncoder(to_numbers, nominal, expand, None if nominal.all() else scaler)
 
 
 def _reader(
@@ -87,18 +89,15 @@ class _WholeCodes:
         return np.column_stack(codes)
 
 
+@dataclass(eq=False, repr=False)
 class _DenseEncoder:
     """A ColumnTransformer does the same, but takes longer than the fit that follows it."""
 
-    def __init__(
-        self,
-        to_numbers: Callable[[pd.DataFrame], Floats],
-        nominal: Bools,
-        flag_missing: bool,
-        scaler: Any,
-    ) -> None:
-        self._to_numbers, self._nominal, self._flag_missing = to_numbers, nominal, flag_missing
-        self._given = scaler if not nominal.all() else None
+    _to_numbers: Callable[[pd.DataFrame], Floats]
+    _nominal: Bools
+    _flag_missing: bool
+    # What scales the numeric columns, if not the usual scaling to [0, 1].
+    _given: Any
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> Floats:
         cells = self._to_numbers(X)

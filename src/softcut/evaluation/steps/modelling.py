@@ -45,6 +45,7 @@ def _gives_margins(step: "ModelStep") -> bool:
     return has_them and not step.regression and not _gives_shares(step)
 
 
+@dataclass(eq=False, repr=False)
 class ModelStep(Step):
     """`encoding` is "raw" or one of `encoder_for`, unless an `EncodeStep` is given as `encoder`.
 
@@ -56,21 +57,10 @@ class ModelStep(Step):
     A model whose `class_weight` is set is left alone.
     """
 
+    balance: float = 0
+    tuning: Tuning | None = None
+    encoder: Any = None
     timing = "fit_seconds"
-
-    def __init__(
-        self,
-        estimator: Any,
-        regression: bool = False,
-        encoding: str = "auto",
-        balance: float = 0,
-        tuning: Tuning | None = None,
-        encoder: Any = None,
-    ) -> None:
-        super().__init__(estimator, regression, encoding)
-        self.balance = balance
-        self.tuning = tuning
-        self.encoder = encoder
 
     def prepare(self, rows: Rows, y: NDArray[Any]) -> Prepared:
         model, X, encoder, tune = self._copy(rows), rows.X, None, None
@@ -105,11 +95,8 @@ class ModelStep(Step):
         splits = list(tuning.splits.split(pd.DataFrame(index=index), given.y))
         while sum(len(test) for _, test in splits[1:]) >= _ENOUGH_TESTED:
             del splits[0]
-        settings, X, y = (
-            list(ParameterGrid(tuning.grid)),
-            getattr(given.X, "iloc", given.X),
-            given.y,
-        )
+        X, y = getattr(given.X, "iloc", given.X), given.y
+        settings = list(ParameterGrid(tuning.grid))
         merits = np.zeros(len(settings))
         for train, test in splits:
             # A split keeps its model, so that one with `warm_start` goes on from the last setting.

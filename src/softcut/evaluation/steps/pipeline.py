@@ -14,6 +14,13 @@ from softcut.evaluation.splitting.plans import InnerSplits
 from softcut.evaluation.steps.modelling import ModelStep, Tuning
 from softcut.evaluation.steps.preprocessing import EncodeStep, PartitionStep, SelectStep
 
+_STEPS = {
+    "partitioner": PartitionStep,
+    "selector": SelectStep,
+    "encoder": EncodeStep,
+    "model": ModelStep,
+}
+
 
 class Search(GridSearchCV):
     """Takes the first of each list of values where the rows allow no inner split."""
@@ -40,26 +47,22 @@ class Search(GridSearchCV):
 
 def method_steps(method: Method, y: NDArray[Any], split: int = 0) -> list[tuple[str, Any]]:
     """Unfitted. Of the target y it takes only the task, and which class is the rarer."""
-    regression, steps = y.dtype.kind == "f", list[tuple[str, Any]]()
+    regression = y.dtype.kind == "f"
     inner = InnerSplits(method.inner_folds, 0, regression)
     merit: Any = Scorer.for_table(method.metric, y).merit if method.is_tuned else None
-    for role, stage in method.stages.items():
-        if role == "encoder":
-            continue
-        step: Any = {"partitioner": PartitionStep, "selector": SelectStep, "model": ModelStep}[role]
-        steps.append((role, step(stage.build(split), regression, stage.encoding)))
-        if role == "model":
-            is_alone = stage.tune and not method.is_tuned_whole
-            tuning = Tuning(stage.tune, merit, inner) if is_alone else None
-            steps[-1][1].set_params(balance=method.balance, tuning=tuning)
-            if encoder := method.stages.get("encoder"):
-                encoding = EncodeStep(encoder.build(split), regression, encoder.encoding)
-                steps[-1][1].set_params(encoder=encoding)
+    steps: dict[str, Any] = {
+        role: _STEPS[role](stage.build(split), regression, stage.encoding)
+        for role, stage in method.stages.items()
+    }
+    if model := steps.get("model"):
+        model.balance, model.encoder = method.balance, steps.pop("encoder", None)
+        if method.is_tuned and not method.is_tuned_whole:
+            model.tuning = Tuning(method.stages["model"].tune, merit, inner)
     if not method.is_tuned_whole:
-        return steps
+        return list(steps.items())
     grid = {
         f"{'model__' * (role == 'encoder')}{role}__estimator__{name}": values
         for role, stage in method.stages.items()
         for name, values in stage.tune.items()
     }
-    return [("search", Search(Pipeline(steps), grid, scoring=merit, cv=inner))]
+    return [("search", Search(Pipeline(list(steps.items())), grid, scoring=merit, cv=inner))]
