@@ -1,7 +1,5 @@
 """What each preprocessing adds to each learner's score, with its interval."""
 
-from math import ceil
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -33,16 +31,11 @@ def gains_by_learner(results: Results) -> Figure:
     height = 0.6 + _PANEL_INCHES * len(counts) + _ROW_INCHES * sum(counts)
     figure, body = new_figure(title, height, standings.notes(legend))
     across = min(_ACROSS, len(panels))
-    grid = body.subplots(
-        ceil(len(panels) / across), across, sharex=True, squeeze=False, height_ratios=counts
-    )
+    grid = body.subplots(len(counts), across, sharex=True, squeeze=False, height_ratios=counts)
     for axes, (learner, tests) in zip(grid.flat, panels, strict=False):
         axes.set_title(learner)
-        _draw(
-            axes,
-            tests,
-            [standings.preprocessing(t["method"]) + " *" * t["primary"] for t in tests],
-        )
+        labels = [standings.preprocessing(t["method"]) + " *" * t["primary"] for t in tests]
+        _draw(axes, tests, labels)
     for axes in grid.flat[len(panels) :]:
         axes.set_visible(False)
     body.supxlabel(standings.scale.lead_header, size="medium")

@@ -22,11 +22,11 @@ def ranks(results: Results, *, metric: str = "") -> Figure:
         return blank_figure("Mean ranks", standings.notes("There are too few methods to rank."))
     if standings.is_single:
         return _intervals(standings)
-    means = {
-        family: standings.mean_ranks(methods).rename(_short_labels(standings, family))
-        for family, methods in standings.families.items()
-    }
-    return _diagrams({family: (standings, mean) for family, mean in means.items()})
+    found = {}
+    for family, methods in standings.families.items():
+        labels = standings.labels if family == PLAIN else standings.preprocessing
+        found[family] = standings, standings.mean_ranks(methods).rename(labels)
+    return _diagrams(found)
 
 
 def ranks_within(results: Results, *, metric: str = "", condition: str = "") -> Figure:
@@ -44,11 +44,6 @@ def cliques(ranks: Floats, critical: float) -> list[tuple[int, int]]:
     """The first and last of each longest run of ascending ranks that spans under `critical`."""
     ends = np.searchsorted(ranks, ranks + critical) - 1
     return [(i, int(end)) for i, end in enumerate(ends) if end > max([i, *ends[:i]])]
-
-
-def _short_labels(standings: Standings, family: str) -> dict[str, str]:
-    label = standings.labels.__getitem__ if family == PLAIN else standings.preprocessing
-    return {method: label(method) for method in standings.families[family]}
 
 
 def _diagrams(families: dict[str, tuple[Standings, pd.Series]], ending: str = "") -> Figure:

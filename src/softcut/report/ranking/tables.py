@@ -55,9 +55,8 @@ def ranking(results: Results, *, every_method: bool = False, metric: str = "") -
             row |= {"kappa_rank": figures["mean_rank"], "kappa": figures["score"]}
         columns.append(Column("kappa_rank", "Mean rank by kappa", one_place))
         columns.append(Column("kappa", kappa.scale.header, kappa.scale.number))
-    for other in (
-        m for m in METRICS.values() if m.beside and m.regression == standings.is_regression
-    ):
+    beside = [m for m in METRICS.values() if m.beside and m.regression == standings.is_regression]
+    for other in beside:
         for row in rows:
             row[other.name] = other.scale * standings.means(row["method"], other.column).mean()
             if standings.is_single and other.name == "accuracy":
@@ -67,9 +66,7 @@ def ranking(results: Results, *, every_method: bool = False, metric: str = "") -
         shown = Scale(other, can_relate=standings.is_regression and not standings.is_single)
         is_hidden = other.name == standings.metric.name or shown.is_relative or bool(kappa)
         columns.append(Column(other.name, None if is_hidden else shown.header, shown.number))
-    used = {
-        stage for method in standings.methods for stage in standings.trials[method]["estimators"]
-    }
+    used = {role for m in standings.methods for role in standings.trials[m]["estimators"]}
     columns += [
         Column("cuts", "Cuts" if "partitioner" in used else None, one_place),
         Column("features", "Features" if "selector" in used else None, one_place),

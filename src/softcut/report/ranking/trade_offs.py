@@ -36,9 +36,8 @@ def accuracy_against(results: Results, *, cost: Literal["cuts", "seconds"]) -> F
         return blank_figure(title, standings.notes("This run has too few such methods."))
     legend = "The named methods score better than every cheaper one."
     legend += " Costs are medians over the datasets." * (not standings.is_single)
-    legend += " Open marks have a selection." * any(
-        standings.has(m, "selector") for m in points.index
-    )
+    points["selects"] = [standings.has(method, "selector") for method in points.index]
+    legend += " Open marks have a selection." * any(points["selects"])
     # Over several datasets it lies so far below that the methods would merge into one band.
     has_baseline = standings.is_single and BASELINE in standings.methods
     legend += " The dotted line is the baseline." * has_baseline
@@ -52,7 +51,7 @@ def accuracy_against(results: Results, *, cost: Literal["cuts", "seconds"]) -> F
     for group, (colour, marker) in zip([*families, _OTHERS], cycle(_MARKS)):
         if (members := points[groups == group]).empty:
             continue
-        is_open = np.array([standings.has(method, "selector") for method in members.index])
+        is_open = members["selects"]
         faces, sizes = np.where(is_open, "none", colour), np.where(is_open, 36, 14)
         axes.scatter(members[cost], members["score"], sizes, faces, marker=marker, ec=colour)
         axes.plot([], [], marker, color=colour, ms=4.5, label=group)

@@ -6,10 +6,11 @@ from itertools import product
 from softcut.evaluation.importing import accepts, resolve
 from softcut.evaluation.method import Role
 from softcut.study.config.errors import ConfigError, check_known
-from softcut.study.config.schema import Config
+from softcut.study.config.schema import Config, Estimator
 
 # The name of the estimator in each of a method's stages.
 Stages = dict[Role, str]
+_ORDERS = "a partitioner, then a selector, then a model; or a selector, an encoder and a model"
 
 
 def methods_in(key: str, config: Config, entries: Iterable[str], *seen: str) -> dict[str, Stages]:
@@ -34,28 +35,23 @@ def methods_in(key: str, config: Config, entries: Iterable[str], *seen: str) -> 
     return found
 
 
+def _role(estimator: Estimator) -> Role:
+    """Of one that goes before the model."""
+    if estimator.encoder:
+        return "encoder"
+    return "selector" if hasattr(resolve(estimator.path), "get_support") else "partitioner"
+
+
 def _stages(key: str, config: Config, names: list[str]) -> Stages:
     check_known(key, names, config.estimators, "estimator")
-    *first, model = (resolve(config.estimators[name].path) for name in names)
-    roles: list[Role] = [
-        "encoder"
-        if config.estimators[name].encoder
-        else "selector"
-        if hasattr(cls, "get_support")
-        else "partitioner"
-        for name, cls in zip(names, first, strict=False)
-    ]
-    method = "+".join(names)
-    if not hasattr(model, "predict"):
+    *first, last = (config.estimators[name] for name in names)
+    roles, method = list(map(_role, first)), "+".join(names)
+    if not hasattr(resolve(last.path), "predict"):
         raise ConfigError(key, f"{method} must end in a model, but {names[-1]} cannot predict.")
     if len(roles) > 1 and roles not in (["partitioner", "selector"], ["selector", "encoder"]):
-        order = (
-            "a partitioner, then a selector, then a model; or a selector, an encoder and a model"
-        )
-        raise ConfigError(key, f"{method} may have {order}.")
-    if config.estimators[names[-1]].raw and "partitioner" in roles:
+        raise ConfigError(key, f"{method} may have {_ORDERS}.")
+    if last.raw and "partitioner" in roles:
         raise ConfigError(key, f"{names[-1]} is raw, so {names[0]} would go unused.")
-    last = config.estimators[names[-1]]
     takes_table = last.raw or accepts(resolve(last.unpartitioned or last.path), "partitioner")
     if takes_table and "encoder" in roles:
         raise ConfigError(key, f"{names[-1]} reads the table itself, so it takes no encoder.")

@@ -129,10 +129,8 @@ def make_trial(
     reading: str = "",
 ) -> Trial:
     """`later` follows the study's own changes for the dataset, and comes before the sweep."""
-    entry, layers = (
-        config.datasets[dataset],
-        [*filter(None, [study.overrides.get(dataset)]), *later],
-    )
+    entry = config.datasets[dataset]
+    layers = [*filter(None, [study.overrides.get(dataset)]), *later]
     # The table of a user's file knows its own types.
     nominal = [] if isinstance(entry, OwnDataset) else entry.nominal
     for layer in layers:
@@ -173,11 +171,8 @@ def make_trial(
         if role == "partitioner" and (study.ranking or study.control or study.measures):
             given["probes"].append({"path": path_of(inconsistency)})
         # In someone else's paper, "ours" would mean theirs.
-        if (
-            study.control
-            and estimator.title
-            and estimator.path.startswith(("softcut.", "sklearn."))
-        ):
+        is_packaged = estimator.path.startswith(("softcut.", "sklearn."))
+        if study.control and estimator.title and is_packaged:
             given["title"] = estimator.title.replace("(ours)", "(softcut)")
         return seeded(
             other or estimator.path,

@@ -84,9 +84,8 @@ class Datasets:
             every = entry, *entry.other_copies
             copies = [c.model_dump(include={"files", "reader"}, exclude=unsourced) for c in every]
             return Job(write_table, settings | {"dataset": dataset, "copies": copies})
-        settings |= entry.generator.model_dump() | {
-            "seed": int(digest([self._config.seed, dataset]), 16)
-        }
+        seed = int(digest([self._config.seed, dataset]), 16)
+        settings |= entry.generator.model_dump() | {"seed": seed}
         return Job(write_generated_table, settings, calls=[entry.generator.path])
 
     def describe(self, name: str) -> dict[str, Any]:
