@@ -90,10 +90,8 @@ class Query:
     def cell(self, column: int) -> str:
         """A column's value. A missing number is NULL, whichever way it is stored."""
         # SQLite reads an unknown "name" as a text, but refuses an unknown t."name".
-        x, categories = (
-            f"t.{self._name(self.columns.name(column))}",
-            self.columns.categories[column],
-        )
+        x = f"t.{self._name(self.columns.name(column))}"
+        categories = self.columns.categories[column]
         if any(isinstance(category, str) for category in categories or ()):
             x = _TEXTS.get(self.dialect, "{x}").format(x=x)
         elif categories is None or any(isinstance(category, float) for category in categories):
@@ -129,10 +127,8 @@ class Query:
     def has_category(self, column: int, categories: Iterable[Category]) -> str:
         """The command reads truth values as text, and some databases store them as 1 and 0."""
         listed, known = list(categories), self.columns.categories[column] or ()
-        if self.dialect in ("sqlite", "mysql") and {str(k).lower() for k in known} == {
-            "true",
-            "false",
-        }:
+        are_truths = {str(k).lower() for k in known} == {"true", "false"}
+        if are_truths and self.dialect in ("sqlite", "mysql"):
             listed += [str(int(k.lower() == "true")) for k in listed if isinstance(k, str)]
         return self.is_among(self.cell(column), listed)
 

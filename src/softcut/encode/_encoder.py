@@ -1,6 +1,7 @@
 """`SoftEncoder`: scaling, imputation and one-hot encoding in one supervised step."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -43,6 +44,7 @@ MOST_ROWS = 10_000
 MOST_CLASSES = 30
 
 
+@dataclass(eq=False, repr=False)
 class SoftEncoder(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     """Turns a raw table into numbers for nearest neighbours, linear models, SVMs and networks.
 
@@ -83,20 +85,12 @@ class SoftEncoder(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
      'score_True']
     """
 
-    def __init__(
-        self,
-        n_ramps: int = 6,
-        *,
-        add_scores: bool = True,
-        task: str = "auto",
-        categorical_features: Sequence[int | str] | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_ramps = n_ramps
-        self.add_scores = add_scores
-        self.task = task
-        self.categorical_features = categorical_features
-        self.random_state = random_state
+    n_ramps: int = 6
+    _: KW_ONLY
+    add_scores: bool = True
+    task: str = "auto"
+    categorical_features: Sequence[int | str] | None = None
+    random_state: Seed = 0
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -137,12 +131,11 @@ class SoftEncoder(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
     def transform(self, X: Data) -> Floats:
         """Finite numbers, centred on the training rows. An unseen category counts as missing."""
         values = self._read_fitted(X).values
-        parts = [(block, values[block.column]) for block in self._blocks]
         widths = [np.size(block.centres) for block in self._blocks]
         check_output_size(values.shape[1], n_outputs := sum(widths) + len(self._score_names()))
         result, start = np.empty((values.shape[1], n_outputs), order="F"), 0
-        for (block, cells), width in zip(parts, widths, strict=True):
-            result[:, start : start + width] = block.encode(cells)
+        for block, width in zip(self._blocks, widths, strict=True):
+            result[:, start : start + width] = block.encode(values[block.column])
             start += width
         if self._scores is not None:
             result[:, start:] = self._scores.encode(values)

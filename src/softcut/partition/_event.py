@@ -40,15 +40,12 @@ def ask_for_event(
     for column, cells in enumerate(values):
         if not (trends[column] and (known := ~np.isnan(cells)).any()):
             continue
-        excess = weights[known] * (
-            labels[known] - np.average(labels[known], weights=weights[known])
-        )
+        rate = np.average(labels[known], weights=weights[known])
+        excess = weights[known] * (labels[known] - rate)
         places = np.unique(cells[known], return_inverse=True)[1]
         masses = np.bincount(places, weights[known])
-        if (
-            trends[column] * excess @ (masses.cumsum() - masses / 2)[places]
-            < -1e-9 * masses.sum() ** 2
-        ):
+        ranks = (masses.cumsum() - masses / 2)[places]
+        if trends[column] * excess @ ranks < -1e-9 * masses.sum() ** 2:
             first, second = classes.tolist()
             raise ValueError(
                 f"Which class is monotone about? The trend that it states for column "

@@ -47,13 +47,8 @@ def encode(partition: Layout) -> dict[str, Any]:
     added: dict[str, Any] = {"event": partition.event} if partition.event is not None else {}
     added |= {"missing_codes": list(columns.missing)} if columns.missing else {}
     version = 3 if added or columns.special or partition.trends else version
-    document: dict[str, Any] = {
-        "format": FORMAT,
-        "version": version,
-        **recorded,
-        **added,
-        "columns": entries,
-    }
+    document: dict[str, Any] = {"format": FORMAT, "version": version, **recorded, **added}
+    document["columns"] = entries
     if partition.woe is not None:
         document["woe"] = {k: np.asarray(v).tolist() for k, v in partition.woe._asdict().items()}
         document["woe"]["learned_for"] = _checksum(partition)

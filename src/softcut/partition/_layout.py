@@ -70,9 +70,8 @@ class Layout:
         self.missing_bins = tuple(sorted(set(map(self.columns.position, missing_bins))))
         if woe is not None:
             shapes = [(len(self.corners),), (len(sets),), (len(sets),), (self.n_special.sum(),)]
-            if [each.shape for each in woe[1:]] != shapes or not np.isfinite(
-                np.hstack(woe[1:])
-            ).all():
+            is_whole = [each.shape for each in woe[1:]] == shapes
+            if not (is_whole and np.isfinite(np.hstack(woe[1:])).all()):
                 raise ValueError(
                     "woe needs a finite number for each set and column. If the sets have changed, "
                     "remove it and learn it again."
@@ -239,9 +238,8 @@ def bin_codes(partition: Layout, frame: pd.DataFrame, table: Table) -> Floats:
         codes[places >= 0, column] = n_sets[column] + places[places >= 0]
     if binned := list(partition.missing_bins):
         is_missing = missing_cells(frame, table)[binned].T
-        codes[:, binned] = np.where(
-            is_missing, (n_sets + partition.n_special)[binned], codes[:, binned]
-        )
+        last = (n_sets + partition.n_special)[binned]
+        codes[:, binned] = np.where(is_missing, last, codes[:, binned])
     return codes
 
 

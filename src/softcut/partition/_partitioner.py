@@ -130,12 +130,8 @@ class Partitioner(OneToOneFeatureMixin, TransformerMixin, TableEstimator):
         FROM "loans" t
         """
         names = tuple(super().get_feature_names_out().tolist())
-        sql = Query(
-            replace(self.partition_.columns, names=names),
-            table,
-            () if keep is None else keep,
-            dialect,
-        )
+        columns = replace(self.partition_.columns, names=names)
+        sql = Query(columns, table, () if keep is None else keep, dialect)
         outputs = sql_outputs(self.partition_, self._encoding(), sql)
         return sql.select(dict(zip(self.get_feature_names_out(), outputs, strict=True)))
 

@@ -56,9 +56,8 @@ def plot_partition(
     for panel, column in enumerate(chosen):
         axes, name = figure.add_subplot(down, across, panel + 1), partition.columns.name(column)
         own, sets = bins[bins.index.get_level_values(0) == name], partition.sets(column)
-        if partition.columns.is_numeric[column] and (
-            X is None or not are_intervals(partition.select([column]))
-        ):
+        is_numeric = partition.columns.is_numeric[column]
+        if is_numeric and (X is None or not are_intervals(partition.select([column]))):
             known = values[column, ~np.isnan(values[column])]
             low, high = fit_axis(axes, sets, known)
             _draw_sets(axes, sets, low, high, is_filled=X is None)
@@ -73,9 +72,7 @@ def plot_partition(
             axes.bar(range(len(own)), 1, color=COLOURS[:5], alpha=0.3)
             name_ticks(axes, own["label"].tolist(), 60)
         else:
-            _draw_bins(
-                axes, own, legend, len(sets) * partition.columns.is_numeric[column], rate_name
-            )
+            _draw_bins(axes, own, legend, len(sets) * is_numeric, rate_name)
         strength = f" (IV {own['iv'].sum():.2f})" if "iv" in own else ""
         axes.set_title(shortened(name, 40) + strength, fontsize=11, **plain_text())
         axes.spines["top"].set_visible(False)

@@ -1,5 +1,6 @@
 """Tables that explain a partition."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -64,11 +65,7 @@ def describe_columns(partition: Layout) -> pd.DataFrame:
 def describe_sets(partition: Layout, X: Data, y: Data, sample_weight: Data) -> pd.DataFrame:
     columns, owners = partition.columns, bin_columns(partition)
     sets = np.arange(len(owners)) - partition.offsets[owners]
-    special = [
-        n + k
-        for n, more in zip(partition.n_sets, partition.n_special, strict=True)
-        for k in range(more)
-    ]
+    special = chain(*map(range, partition.n_sets, partition.n_sets + partition.n_special))
     sets[len(partition.corners) :] = [*np.repeat([MISSING, OUTSIDE], len(columns)), *special]
     corners = np.full((len(sets), 4), np.nan)
     corners[: len(partition.corners)] = partition.corners

@@ -61,15 +61,10 @@ def choose_bases(sample: Sample, n_outputs: int, directions: Ints) -> list[Basis
         # The best of many columns look good even if all are noise, and the fit could not tell.
         ranked = ranked[:n_telling]
     bins = Bins(sample)
-    bent = [
-        _basis(
-            sample,
-            column,
-            k < room / N_KNOTS and _needs_detail(sample, bins, column),
-            directions[column],
-        )
-        for k, column in enumerate(ranked[:room])
-    ]
+    bent = []
+    for k, column in enumerate(ranked[:room]):
+        is_fine = k < room / N_KNOTS and _needs_detail(sample, bins, column)
+        bent.append(_basis(sample, column, is_fine, directions[column]))
     straight = [each.straightened() for each in bent]
     full, lean = (np.array([len(each.kinds) for each in bases]) for bases in (bent, straight))
     n_bent = max(

@@ -116,10 +116,8 @@ class Card(Sum):
         texts = [list(map(exact_text, core)) for core in curve.cores]
         befores = [None, *(high for _, high in texts)]
         sets = list(map(_label, befores, *zip(*texts, strict=True)))
-        if (pair := self.two_values(curve.column)) and texts == [
-            ["-inf", pair[0]],
-            [pair[1], "inf"],
-        ]:
+        pair = self.two_values(curve.column)
+        if pair and texts == [["-inf", pair[0]], [pair[1], "inf"]]:
             sets = list(pair)
         return [*sets, *special_labels(self.columns, curve.column), "missing"]
 

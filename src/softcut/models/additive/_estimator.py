@@ -10,6 +10,7 @@ from sklearn.base import is_classifier
 
 from softcut._types import Data
 from softcut.inputs import (
+    check_class_weight,
     learn_columns,
     make_generator,
     read_classes,
@@ -32,6 +33,11 @@ Special: TypeAlias = Sequence[float] | Mapping[int | str, Sequence[float]] | Non
 
 class AdditiveEstimator(ReadableEstimator):
     special: Special
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        if is_classifier(self):
+            check_class_weight(self.class_weight)
 
     def _learn(self, sample: Sample, frame: pd.DataFrame) -> Sum:
         raise NotImplementedError

@@ -144,10 +144,8 @@ class JointFit:
         cells, terms = seen.amounts(basis.curve.column), np.r_[0, block]
         order = np.argsort(cells, kind="stable")
         slopes, curvatures = (each.take(order, 1) for each in self.target.derivatives(self.scores))
-        design, scatters = (
-            self._design[terms].take(order, 1),
-            slopes**2 / seen.weights[order].clip(1),
-        )
+        design = self._design[terms].take(order, 1)
+        scatters = slopes**2 / seen.weights[order].clip(1)
         gains = step_gains(
             design, slopes, curvatures, scatters, self._precisions[terms], self._effects[:, terms]
         )

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from softcut._types import Seed
-from softcut.inputs import Category, ClassWeight, check_class_weight, check_integer
+from softcut.inputs import Category, ClassWeight, check_integer
 from softcut.models.additive._estimator import AdditiveEstimator, Special
 from softcut.models.additive._rule_fitting import MOST_RULES, fit_rules
 from softcut.models.additive._rule_list import RuleList
@@ -83,10 +83,6 @@ class FuzzyRuleClassifier(ReadableClassifier, AdditiveRules):
     special: Special = None
     categorical_features: Sequence[int | str] | None = None
     random_state: Seed = None
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_class_weight(self.class_weight)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

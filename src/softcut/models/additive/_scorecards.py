@@ -14,7 +14,6 @@ from softcut.inputs import (
     ClassWeight,
     Columns,
     check_choice,
-    check_class_weight,
     check_real,
     is_ordered,
 )
@@ -183,10 +182,6 @@ class ScorecardClassifier(ReadableClassifier, Scorecard):
     special: Special = None
     categorical_features: Sequence[int | str] | None = None
     random_state: Seed = None
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_class_weight(self.class_weight)
 
     def decision_function(self, X: Data) -> Floats:
         """The second class's log-odds, whichever is the event, or a score for each of more."""

@@ -36,9 +36,9 @@ class Sum(Model):
         if not self.classes:
             return self.scores(values)[0]
         found = shares(self.rounded_scores(values))
-        return (
-            np.vstack([1 - found, found][:: 2 * self.event - 1]) if len(found) == 1 else found
-        ).T
+        if len(found) == 1:
+            found = np.vstack([1 - found, found][:: 2 * self.event - 1])
+        return found.T
 
     def opening(self) -> list[str]:
         """The lines that say what is added up, and from where."""

@@ -58,14 +58,11 @@ class _Stored(_Part):
         if ranges := self.ranges:
             is_whole = 0 < len(ranges.sizes) == len(ranges.predictions) and not self.classes
             is_whole &= len(ranges.multiples) == len(LEVELS)
-            _require(
-                is_whole and bool((np.diff(ranges.predictions) >= 0).all()), "its ranges are wrong"
-            )
+            is_in_order = bool((np.diff(ranges.predictions) >= 0).all())
+            _require(is_whole and is_in_order, "its ranges are wrong")
         extents = {j: Extent(*each.extent) for j, each in enumerate(self.columns) if each.extent}
-        return self.model_dump(include={"event", "thresholds"}) | {
-            "extents": extents,
-            "ranges": ranges,
-        }
+        decision = self.model_dump(include={"event", "thresholds"})
+        return decision | {"extents": extents, "ranges": ranges}
 
     def head(self) -> tuple[Columns, tuple[Label, ...]]:
         names = tuple(each.name for each in self.columns if each.name is not None)
@@ -164,19 +161,13 @@ class _Scorecard(_Stored):
         return cls(base=model.base.tolist(), curves=curves, scale=model.scale, **head)
 
     def model(self) -> Model:
-        _require(
-            len({c.column for c in self.curves}) == len(self.curves), "a column has two curves"
-        )
-        _require(
-            not self.scale or (len(self.classes) == 2 and min(self.scale.odds, self.scale.pdo) > 0),
-            "its scale is wrong",
-        )
-        return Card(
-            *self.head(),
-            self.by_output([self.base])[0],
-            tuple(map(self._curve, self.curves)),
-            self.scale,
-        )
+        columns = [curve.column for curve in self.curves]
+        _require(len(set(columns)) == len(columns), "a column has two curves")
+        if scale := self.scale:
+            is_positive = min(scale.odds, scale.pdo) > 0
+            _require(is_positive and len(self.classes) == 2, "its scale is wrong")
+        head, base = self.head(), self.by_output([self.base])[0]
+        return Card(*head, base, tuple(map(self._curve, self.curves)), scale)
 
     def _curve(self, curve: _Curve) -> Curve:
         cores, n_codes = np.array(curve.cores, float), self.n_categories(curve.column)
@@ -282,15 +273,9 @@ def dumps(model: Model) -> str:
     ]
     # As in SQL, a class such as an interval or a date becomes text.
     classes = tuple(each if isinstance(each, Label) else str(each) for each in model.classes)
-    head: dict[str, Any] = {
-        "format": FORMAT,
-        "version": VERSIONS[-1],
-        "columns": columns,
-        "classes": classes,
-    }
-    head |= {key: getattr(model, key) for key in ("event", "thresholds", "ranges")}
-    head["missing_codes"] = model.columns.missing
-    stored = _FORMS[type(model)].of(model, **head)
+    head = {key: getattr(model, key) for key in ("event", "thresholds", "ranges")}
+    head |= {"columns": columns, "classes": classes, "missing_codes": model.columns.missing}
+    stored = _FORMS[type(model)].of(model, format=FORMAT, version=VERSIONS[-1], **head)
     document = stored.model_dump(exclude_none=True)
     return json.dumps(document, allow_nan=False, ensure_ascii=False)
 
