@@ -29,16 +29,16 @@ def compare(*arguments, **options):
         return softcut.compare(*arguments, **{"cv": 3, "n_jobs": 1} | options)
 
 
-def test_the_default_ranks_16_methods_and_shows_as_a_table():
+def test_the_default_ranks_19_methods_and_shows_as_a_table():
     found = compare(X, Y)
-    assert (len(found.ranking), found.failures) == (16, {})
+    assert (len(found.ranking), found.failures) == (19, {})
     assert found.winner == found.ranking.index[0] != "constant"
     means = {method: found.scores(method).mean() for method in found.methods}
     assert found.ranking["score"].to_dict() == pytest.approx(means)
     assert found.ranking["score"].is_monotonic_decreasing
     assert found.ranking.eval("low <= score <= high").all()
     page = found._repr_html_()
-    assert page.count("<tr") == 18
+    assert page.count("<tr") == 21
     assert f"The winner is {found.winner}" in page
     assert "mdlp+svm" in repr(found)
 
