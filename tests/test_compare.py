@@ -11,7 +11,13 @@ from project import without_workers
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    PredefinedSplit,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
@@ -167,3 +173,45 @@ def test_a_script_needs_no_guard_survives_a_crash_and_loads_no_snakemake(tmp_pat
     assert done.stdout == f"['constant', 'mine'] {{'dies': '{failure}'}} False\n", done.stderr
     assert "Fitting" in done.stderr
     assert list(tmp_path.iterdir()) == [tmp_path / "script.py"]
+
+
+TYPED = X.assign(
+    flag=X["c"] > 0,
+    count=np.arange(120) % 7,
+    code=pd.Categorical(np.arange(120) % 3 * 5),
+    grade=pd.cut(X["dose"], 6, labels=[*"fedcba"]),
+)
+
+
+def test_a_pipeline_gets_the_tables_own_types():
+    seen = []
+    spy = FunctionTransformer(lambda rows: seen.append(rows) or rows[["dose"]])
+    found = compare(TYPED, Y, {"mine": make_pipeline(spy, LogisticRegression())}, times="none")
+    assert not found.failures
+    found.estimator("mine").fit(TYPED, Y)
+    assert {tuple(rows.dtypes) for rows in seen} == {tuple(TYPED.dtypes)}
+    pd.testing.assert_frame_equal(seen[-1], TYPED)
+
+
+def test_a_comparisons_models_keep_an_order_and_take_the_table_that_was_compared():
+    found = compare(TYPED, Y, ["scorecard"], times="none")
+    assert found.X["grade"].dtype == TYPED["grade"].dtype
+    model, pipeline = found.readable_model("scorecard"), found.estimator("scorecard")
+    assert model.columns_.categories[-1] == tuple("fedcba")
+    padded = TYPED.assign(town=TYPED["town"].str.ljust(8))
+    expected = pipeline.fit(found.X, found.y).predict(padded)
+    assert model.predict(TYPED).tolist() == expected.tolist()
+
+
+def test_save_names_the_methods_that_it_cannot_hold(tmp_path, monkeypatch):
+    framed = make_pipeline(MinMaxScaler(), LogisticRegression()).set_output(transform="pandas")
+    found = compare(X[["dose"]], Y, {"framed": framed, "plain": LogisticRegression()})
+    monkeypatch.setattr(found, "_draw", bool)
+    with pytest.warns(UserWarning, match=r"only the scores of 'framed'\."):
+        found.save(tmp_path / "saved")
+
+
+def test_predefined_folds_count_the_rows_that_have_no_target():
+    y = Y.map({0: "no", 1: "yes"}).mask(X.index < 6)
+    found = compare(X, y, ["logistic"], cv=PredefinedSplit(np.arange(120) % 3))
+    assert found.folds[0][1].tolist() == list(range(0, 114, 3))

@@ -93,6 +93,9 @@ class Query:
         x = f"t.{self._name(self.columns.name(column))}"
         categories = self.columns.categories[column]
         if any(isinstance(category, str) for category in categories or ()):
+            if _are_bare_words(categories or ()):  # the command, too, ignores padding
+                is_typed = self.dialect in ("postgres", "duckdb")
+                x = f"TRIM(CAST({x} AS TEXT))" if is_typed else f"TRIM({x})"
             x = _TEXTS.get(self.dialect, "{x}").format(x=x)
         elif categories is None or any(isinstance(category, float) for category in categories):
             x = _NUMBERS.get(self.dialect, _OTHER_NUMBERS).format(x=x, **self._types)
@@ -186,6 +189,13 @@ class Query:
             inner += f"\nLIMIT {2**63 - 1} OFFSET 0"
         shown = [self.earlier(n) for n in outputs if n not in hidden and self._keep is not None]
         return f"{_select(kept('s') + named(later) + shown)}\nFROM (\n{inner}\n) s"
+
+
+def _are_bare_words(categories: Iterable[Category]) -> bool:
+    """Whether they have no padding, and a database could not hold them as numbers or truths."""
+    texts = {str(category).lower() for category in categories}
+    words = (text for text in texts - {"true", "false"} if any(map(str.isalpha, text)))
+    return any(words) and all(text == text.strip() for text in texts)
 
 
 def _select(items: list[str]) -> str:

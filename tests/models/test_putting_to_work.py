@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -274,3 +276,19 @@ def test_far_values_are_marked():
     found = run("sqlite", model.to_sql("t", mark_far=True), new)["far_outside"].fillna("")
     assert found.tolist() == ["age", "age", "longitude", "income", ""]
     assert model.with_missing_codes([-999]).far_values(new).sum(axis=None).sum() == 2
+
+
+def test_a_float32_code_is_the_decimal_that_it_prints_as():
+    x = np.append(np.full(60, -9.9), np.linspace(0, 1, 140)).astype(np.float32)
+    rows, y = pd.DataFrame({"x": x}), x < 0
+    card = ScorecardClassifier(special=[x.min()]).fit(rows, y)
+    assert card.columns_.special == ((-9.9,),)
+    assert card.with_missing_codes(x[:1]).columns_.missing == (-9.9,)
+
+
+def test_sql_ignores_the_padding_of_a_category():
+    rows, y = pd.DataFrame({"town": ["Ayr", "Ely"] * 20}), [0, 1] * 20
+    with closing(sqlite3.connect(":memory:")) as database:
+        (" " + rows + "  ").to_sql("t", database, index=False)
+        found = pd.read_sql(ScorecardClassifier().fit(rows, y).to_sql("t"), database)
+    assert found["predicted"].tolist() == y

@@ -71,7 +71,7 @@ def read_tables(sources: dict[str, Source], options: dict[str, Any]) -> dict[str
     for name, source in sources.items():
         if len(sources) > 1:
             remark(f"Reading {quoted(source.title, 300)}.")
-        table, folds, _ = found[name] = read_own(source.path, **options)
+        table, folds, *_ = found[name] = read_own(source.path, **options)
         remark(*table.notes, *(f"Warning: {warning}" for warning in table.warnings))
         if folds:
             remark(f"Took the rows and splits from {counted(len(folds), 'pair')} of KEEL files.")

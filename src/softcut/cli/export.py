@@ -35,6 +35,8 @@ def run(arguments: Namespace) -> None:
         text = model.to_json() if kind == ".json" else model.to_text()
     write_files({path: f"{text}\n".encode()}, inputs, arguments.force)
     say(fitted_line(found, method), f"Wrote {type(model).__name__} to {quoted(path, 300)}.")
+    if kind == ".sql":
+        say("The query needs NULL for a missing number, and each category in the model's spelling.")
 
 
 def _query(model: ReadableEstimator, found: Comparison, arguments: Namespace) -> str:

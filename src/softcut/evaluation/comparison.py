@@ -4,6 +4,7 @@ import contextlib
 import html
 import json
 import shutil
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
@@ -148,7 +149,8 @@ class Comparison:
         nominal = self.X.columns[self.X.dtypes == "category"].tolist()
         group = next(iter(self._described.get("group_columns", [])), None)
         time = self._described.get("time_column")
-        columns = ColumnStep(self.X.columns.tolist(), nominal, group, time, self.missing)
+        orders = self._described.get("orders")
+        columns = ColumnStep(self.X.columns.tolist(), nominal, group, time, self.missing, orders)
         recipe = self._trials[method]["recipe"]
         built = self._given.get(method) or Method(**_migrated(recipe, self.metric.name))
         if any(stage.instance is None and not stage.path for stage in built.stages.values()):
@@ -203,6 +205,11 @@ class Comparison:
         The folder must be new, empty or an earlier comparison, which is replaced.
         """
         self._draw()
+        if lost := [name for name, each in self._given.items() if not each.stages["model"].path]:
+            warnings.warn(
+                f"A folder holds no pickle, so it keeps only the scores of {listed(lost)}.",
+                stacklevel=2,
+            )
         source, target = self._folder, Folder(Path(folder).absolute(), self._folder.study)
         with holding(target.root, [source.file("scores")]):
             skipped = shutil.ignore_patterns("cache", ".lock")

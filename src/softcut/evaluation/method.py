@@ -70,7 +70,9 @@ def _written(value: Any) -> Any:
         return list(map(_written, value))
     if type(value) is dict and all(type(key) is str for key in value):
         return {key: _written(each) for key, each in value.items()}
-    if isinstance(value, type) or not hasattr(value, "get_params"):
+    # `set_output` leaves its setting outside the parameters.
+    has_more = bool(getattr(value, "_sklearn_output_config", None))
+    if isinstance(value, type) or has_more or not hasattr(value, "get_params"):
         raise TypeError(value)
     usual, params = defaults(type(value)), value.get_params(deep=False).items()
     changed = {k: v for k, v in params if k not in usual or v is not usual[k]}
@@ -129,6 +131,8 @@ class Stage(Seeded):
     tune: dict[str, list[Any]] = {}
     # How it sees the table: "raw", or one of the encodings of `encoder_for`.
     encoding: str = "auto"
+    # The columns' types in the user's DataFrame, for a model that the user gave as an object.
+    types: dict[str, Any] | None = None
     probes: list[Call] = []
     first_splits: int | None = None
     # The most rows and attributes that it is tried on.

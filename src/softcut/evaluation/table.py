@@ -59,6 +59,8 @@ def load_table(path: str | Path, nominal: Sequence[str]) -> tuple[pd.DataFrame, 
     X = pd.DataFrame(numbers, columns=names)
     for name in nominal:
         X[name] = pd.Categorical(cells[:, names.index(name)])
+    for name, order in described.get("orders", {}).items():
+        X[name] = X[name].cat.set_categories(order, ordered=True)
     if levels := {name: described[name] for name in _LEVELS if name in described}:
         X.index = pd.MultiIndex.from_frame(pd.DataFrame({"row": X.index, **levels}))
     return X, y

@@ -70,7 +70,7 @@ class Columns:
         found = self.special
         if special is not None:
             found = tuple(map(read_codes, self.each("special", special, (), self.is_numeric)))
-        missing = self.missing if missing is None else np.ravel(np.array(missing, object))
+        missing = self.missing if missing is None else _listed_codes(missing)
         codes = tuple(dict.fromkeys(map(_category, missing)))
         return Columns(self.names, self.categories, found if any(found) else (), codes)
 
@@ -88,9 +88,15 @@ class Columns:
         return [code for code in codes if code not in known]
 
 
+def _listed_codes(given: Any) -> list[Any]:
+    """One code or many. As in the table, a float32 is the decimal that it prints as."""
+    codes = given if isinstance(given, list | tuple) else np.ravel(given)
+    return [widened(np.array([c]))[0] if isinstance(c, np.float32) else c for c in codes]
+
+
 def read_codes(given: Any) -> tuple[float, ...]:
     """One column's special codes, in ascending order."""
-    codes = np.ravel(np.array(() if given is None else given, object)).tolist()
+    codes = _listed_codes(() if given is None else given)
     if not all(isinstance(code, Real) and np.isfinite(float(code)) for code in codes):
         raise ValueError(
             f"special must be a list of numbers, or a dict from columns to lists, got {given!r}."
@@ -321,6 +327,9 @@ def _distinct(cells: pd.Series) -> tuple[Ints, list[Category]]:
 def _codes(cells: pd.Series, categories: tuple[Category, ...], name: str) -> Floats:
     positions, seen = _distinct(cells)
     kinds = {isinstance(category, str) for category in categories}
+    if kinds == {True}:  # a model from a file or a comparison knows True and 7 by their text
+        spelt = set(categories)
+        seen = [str(value) if str(value) in spelt else value for value in seen]
     for value in seen:
         if kinds and isinstance(value, str) not in kinds:
             raise ValueError(

@@ -10,6 +10,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 
@@ -17,6 +18,7 @@ from softcut.evaluation.comparison import Comparison
 from softcut.evaluation.files import RunError
 from softcut.evaluation.method import Stage, Trial
 from softcut.evaluation.standings import BASELINE
+from softcut.evaluation.steps.columns import own_types
 from softcut.study import running
 from softcut.study.config.checks import load_config
 from softcut.study.config.errors import ConfigError
@@ -110,17 +112,15 @@ def compare(
     table = frame_to_split(X, y, groups=groups, times=times, **options)
     for warning in table.warnings:
         warnings.warn(warning, stacklevel=2)
+    cv = list(cv.split()) if isinstance(cv, PredefinedSplit) else cv  # it counts all rows
     is_count, is_splitter = isinstance(cv, Integral), hasattr(cv, "split")
     folds = [] if cv is None or is_count or is_splitter else list(cv)
-    own = OwnTable.with_folds(table, folds, options.get("missing", ()))
+    types = own_types(X, table.all_rows.X)
+    orders = {k: list(dict(own["values"])) for k, own in types.items() if own.get("ordered")}
+    own = OwnTable.with_folds(table, folds, options.get("missing", ()))._replace(orders=orders)
     given = dict(methods) if isinstance(methods, Mapping) else {}
-    listed = (
-        methods.split(",")
-        if isinstance(methods, str)
-        else ["default"]
-        if methods is None
-        else [*methods]
-    )
+    methods = ["default"] if methods is None else methods
+    listed = methods.split(",") if isinstance(methods, str) else list(methods)
     if not listed or not (given or all(isinstance(each, str) for each in listed)):
         raise RunError("`methods` needs at least one ID, or a dict of names and estimators.")
     entry = {"path": "", "title": "the table", "regression": table.y.dtype.kind == "f"}
@@ -137,7 +137,7 @@ def compare(
             metric=metric,
         )
         trials = jobs.trials[STUDY]
-        trials += [_own_trial(jobs, trials[-1], *each) for each in given.items()]
+        trials += [_own_trial(jobs, trials[-1], *each, types) for each in given.items()]
         if is_splitter:
             plan = Stage.of(cv, seed=trials[0].plan.seed).model_copy(update={"params": {}})
             trials[:] = [trial.model_copy(update={"plan": plan}) for trial in trials]
@@ -157,7 +157,9 @@ def compare(
     return found
 
 
-def _own_trial(jobs: Jobs, baseline: Trial, name: str, estimator: Any) -> Trial:
+def _own_trial(
+    jobs: Jobs, baseline: Trial, name: str, estimator: Any, types: dict[str, Any]
+) -> Trial:
     """The baseline's trial, with the user's estimator as its model."""
     if not isinstance(name, str) or name in ("", BASELINE):
         raise RunError(f"Each name in `methods` must be a text other than {BASELINE!r}: {name!r}.")
@@ -172,6 +174,7 @@ def _own_trial(jobs: Jobs, baseline: Trial, name: str, estimator: Any) -> Trial:
         name=name,
         seed=seed_of(config, LONE_TABLE, plan, type(estimator)),
         one_seed=True,
+        types=types,
         encoding="raw" if any(isinstance(e, Pipeline) for e in (estimator, *inner)) else "auto",
     )
     if not suits(stage, regression := config.datasets[LONE_TABLE].regression):

@@ -1,6 +1,6 @@
-"""The step that takes a method's columns from any DataFrame that has them."""
+"""Takes a method's columns from any DataFrame that has them, and gives them their types."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ class ColumnStep(BaseEstimator):
     """Takes `columns` by name: those in `nominal` as categories of text, the others as numbers.
 
     Where the index has no `groups` or `times`, the columns `group` and `time` supply them.
-    The codes in `missing`, such as -999, become NaN.
+    The codes in `missing`, such as -999, become NaN. `orders` has the ordered categories.
     """
 
     columns: list[str]
@@ -24,6 +24,7 @@ class ColumnStep(BaseEstimator):
     group: str | None = None
     time: str | None = None
     missing: Sequence[str] = ()
+    orders: Mapping[str, Sequence[str]] | None = None
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         self.n_features_in_ = np.shape(X)[1]
@@ -49,6 +50,8 @@ class ColumnStep(BaseEstimator):
         if self.missing:
             found = found.mask(found.isin(pd.to_numeric(list(self.missing), errors="coerce")))
         labels = {name: _as_labels(X[name]) for name in self.nominal}
+        for name, order in (self.orders or {}).items():
+            labels[name] = labels[name].set_categories(order, ordered=True)
         return pd.concat([found, pd.DataFrame(labels, index=X.index)], axis=1)[self.columns]
 
 
@@ -62,4 +65,52 @@ def _as_frame(X: Any) -> pd.DataFrame:
 
 
 def _as_labels(values: pd.Series) -> pd.Categorical:
-    return pd.Categorical(values.astype(object).map(as_text, na_action="ignore"))
+    texts = values.astype(object).map(lambda cell: as_text(cell).strip(), na_action="ignore")
+    return pd.Categorical(texts)
+
+
+def own_types(X: Any, read: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """What `OwnTypes` needs to turn the table, as it was `read`, back into the user's `X`."""
+    given, found = _as_frame(X), dict[str, dict[str, Any]]()
+    for name in read.columns.intersection(given.columns.drop_duplicates(keep=False)):
+        cells, labels = given[name], read[name]
+        if labels.dtype != "category":
+            if cells.dtype.kind in "iub":
+                found[name] = {"dtype": str(cells.dtype)}
+            continue
+        pairs = pd.DataFrame({"label": labels.array, "cell": cells.array}).dropna()
+        pairs = pairs.drop_duplicates("label")
+        if is_category := cells.dtype == "category":
+            pairs = pairs.sort_values("cell")
+        values = dict(zip(pairs["label"], pairs["cell"].tolist(), strict=True))
+        # Values that JSON cannot hold, such as intervals, stay text.
+        values = {k: v if isinstance(v, str | int | float) else k for k, v in values.items()}
+        found[name] = {
+            "dtype": str(cells.dtype) if is_category or cells.dtype.kind in "Ob" else "category",
+            "values": list(map(list, values.items())),
+            "ordered": is_category and bool(cells.cat.ordered),
+        }
+    return found
+
+
+@dataclass
+class OwnTypes:
+    """A comparison holds categories of text, and floats. A user's pipeline expects its own."""
+
+    types: Mapping[str, Mapping[str, Any]]
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        restored = {}
+        for name, own in self.types.items():
+            cells, values = X[name], dict(own.get("values", ()))
+            if values:
+                cells = cells.astype(object).map(lambda label, v=values: v.get(label, label))
+            if own["dtype"] == "category":
+                cells = cells.astype("category").cat.set_categories(values.values(), own["ordered"])
+            # New rows may have gaps or fractions that the type cannot hold.
+            elif pd.api.types.pandas_dtype(own["dtype"]).kind == "O" or (
+                cells.notna().all() and cells.astype(own["dtype"]).eq(cells).all()
+            ):
+                cells = cells.astype(own["dtype"])
+            restored[name] = cells
+        return X.assign(**restored)

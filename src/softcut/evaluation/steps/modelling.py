@@ -20,6 +20,7 @@ from softcut._types import Floats
 from softcut.evaluation.importing import accepts
 from softcut.evaluation.splitting.plans import InnerSplits
 from softcut.evaluation.steps.base import Prepared, Rows, Step, as_rows, dependence_for
+from softcut.evaluation.steps.columns import OwnTypes
 from softcut.evaluation.steps.encoding import encoder_for
 from softcut.inputs import TableClassifier
 
@@ -60,6 +61,8 @@ class ModelStep(Step):
     balance: float = 0
     tuning: Tuning | None = None
     encoder: Any = None
+    # For a model that takes the table as it is, what `OwnTypes` needs.
+    types: dict[str, Any] | None = None
     timing = "fit_seconds"
 
     def prepare(self, rows: Rows, y: NDArray[Any]) -> Prepared:
@@ -71,6 +74,8 @@ class ModelStep(Step):
             X = (encoder := copy.copy(self.encoder)).fit_transform(X, y)
         elif not self._takes_table():
             X = (encoder := encoder_for(model, X, rows.inputs, self.encoding)).fit_transform(X)
+        elif self.types:
+            X = (encoder := OwnTypes(self.types)).transform(X)
         by_row = dependence_for(model, rows.X)
         if self.tuning and rows.X.shape[1]:
             unweighed = Prepared(copy.deepcopy(model), X, y, by_row)

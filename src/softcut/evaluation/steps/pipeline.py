@@ -56,6 +56,7 @@ def method_steps(method: Method, y: NDArray[Any], split: int = 0) -> list[tuple[
     }
     if model := steps.get("model"):
         model.balance, model.encoder = method.balance, steps.pop("encoder", None)
+        model.types = method.stages["model"].types
         if method.is_tuned and not method.is_tuned_whole:
             model.tuning = Tuning(method.stages["model"].tune, merit, inner)
     if not method.is_tuned_whole:

@@ -19,6 +19,8 @@ class OwnTable(NamedTuple):
     folds: Folds
     # The further values that mean missing, which a new file may have too.
     missing: list[str]
+    # The categories of each ordered column, which only a DataFrame can declare.
+    orders: dict[str, list[str]] = {}
 
     @classmethod
     def with_folds(cls, table: TableToSplit, folds: Iterable[Any], missing: Any) -> Self:
@@ -45,6 +47,7 @@ class OwnTable(NamedTuple):
             target=y.name,
             missing=self.missing,
             folds=self.folds,
+            orders=self.orders,
             **{name: getattr(table, name) for name in about},
             **{name: codes.tolist() for name, codes in by_row.items() if codes is not None},
         )
