@@ -120,6 +120,7 @@ def test_a_column_that_gives_the_target_away_is_named_first():
     assert repr(found).startswith("Warning: Column 'outcome'")
 
 
+@pytest.mark.filterwarnings("ignore:A folder holds no pickle")
 def test_a_saved_comparison_has_its_report_and_predicts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     numbers = X.drop(columns="town")

@@ -12,8 +12,10 @@ SAVED = Partition.from_json(Partition([None], categories=[KNOWN]).to_json())
 
 
 def read_from_a_file(cells, categories=KNOWN):
+    """Each cell's category, or None if it matches none."""
     raw = RawTable([RawColumn("x", cells)], range(len(cells)), "line", [], frozenset())
-    return type_like(raw, {"x": categories}, Options()).X["x"].tolist()
+    found = type_like(raw, {"x": categories}, Options()).X["x"]
+    return [cell if cell in categories else None for cell in found]
 
 
 @pytest.mark.parametrize(
