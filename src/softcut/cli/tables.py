@@ -30,5 +30,8 @@ def with_columns(
     return {name: cells for name, (_, cells) in zip(names, columns, strict=True)}
 
 
-def _column(values: pd.Series) -> tuple[str, list[Cell]]:
-    return str(values.name), ["" if pd.isna(value) else value for value in values.tolist()]
+def _column(values: pd.Series) -> tuple[str, Sequence[Cell]]:
+    if values.dtype in ("float64", "int64") and not values.hasnans:
+        return str(values.name), values.to_numpy().data  # a view needs no object for each number
+    cells = zip(values.tolist(), values.isna(), strict=True)
+    return str(values.name), ["" if is_missing else value for value, is_missing in cells]

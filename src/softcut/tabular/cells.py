@@ -1,9 +1,15 @@
 """A table before its columns are typed: the form that every file format is read into."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from itertools import chain
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pyarrow.compute as pc
+
+from softcut._types import Bools
 
 # A number only if the file stores it as one. An empty cell is "".
 Cell: TypeAlias = str | int | float
@@ -19,6 +25,29 @@ _SHAPES = {ord("’"): "'", ord("–"): "-"} | {
     wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)
 }
 _INVISIBLE = dict.fromkeys([0x0, 0x200B, 0xFEFF]) | dict.fromkeys([0xA0, 0x2009, 0x202F], " ")
+
+
+class Texts(Sequence[Cell]):
+    """Cells of text in an Arrow array, which needs a sixth of the memory of Python's strings."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self.array[row].as_py()
+
+    def __iter__(self) -> Iterator[Cell]:
+        blocks = (self.array[start : start + 1024] for start in range(0, len(self), 1024))
+        return chain.from_iterable(block.to_numpy(False).tolist() for block in blocks)
+
+    def matching(self, pattern: str) -> Bools:
+        return np.asarray(pc.match_substring_regex(self.array, pattern))
+
+    def only(self, rows: Bools) -> "Texts":
+        return Texts(self.array.filter(rows))
 
 
 @dataclass

@@ -176,10 +176,12 @@ def _screen(found: Survey, verdict: bool | None, what: str = "an identifier") ->
 
 def _check_signs(found: Survey, values: Numbers) -> None:
     """4- may be a grade, and (4) a code unless it is how the column writes its negative values."""
-    negatives = [c for c in compress(found.column.cells, values < 0) if isinstance(c, str)]
+    if not (whole := found.texts((values < 0) & (values == np.floor(values)))):
+        return
+    negatives = (c for c in compress(found.column.cells, values < 0) if isinstance(c, str))
     is_accounting = (values >= 0).any() and all("(" in text for text in negatives)
     label = re.compile(r"\d+[-−–]" if is_accounting else r"\d+[-−–]|\(\d+\)")
-    if odd := list(filter(label.fullmatch, negatives)):
+    if odd := list(filter(label.fullmatch, whole)):
         raise found.problem(
             found.where(odd),
             ", which may be a negative number or a label. List the column in the `numeric` or "

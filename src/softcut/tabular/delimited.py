@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from softcut.tabular import limits
-from softcut.tabular.cells import Cell, RawRows, clean
+from softcut.tabular.cells import Cell, RawRows, RawTable, clean
 from softcut.tabular.errors import FileProblem, quoted
+from softcut.tabular.layout import find_table
 from softcut.tabular.names import name_key
 from softcut.tabular.numerals import is_quantity
 from softcut.tabular.options import Options, mark_named
+from softcut.tabular.plain import plain_table
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _QUOTES = {"double": '"', "single": "'", "none": ""}
@@ -22,7 +24,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 _PLAIN_QUOTES = "To read quotation marks as plain characters, set the `quote` option to none."
 
 
-def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
+def read_delimited(text: str, options: Options, keys: set[str]) -> RawTable:
     given = options.separator
     # What is removed leaves its line end behind, so that line numbers stay true.
     if stated := _SEP_LINE.match(text):
@@ -35,6 +37,10 @@ def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
     line_ends = max(text.count("\n"), text.count("\r"))
     limits.check_cells(line_ends + (0 if mark == " " else text.count(mark)))
     guarded = any(f"'{start}" in text for start in "=+-@")
+    name = next((name for name in _SEPARATORS if _SEPARATORS[name] == mark), quoted(mark))
+    raw = RawRows({}, "line", [f"Read the file as {name}-separated text."], mark)
+    if quote == '"' and not guarded and (table := plain_table(text, raw, options, keys)):
+        return table
     source: list[str] = []  # the lines of the current row
     reader = csv.reader(
         _lines(text, mark, source),
@@ -44,7 +50,6 @@ def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
         skipinitialspace=True,
         strict=True,
     )
-    rows: dict[int, list[Cell]] = {}
     line, size = 1, 0
     try:
         for fields in reader:
@@ -57,7 +62,7 @@ def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
                 )
             row: list[Cell] = list(map(clean, fields))
             if any(row):
-                rows[line] = [_FORMULA_GUARD.sub("", str(cell)) for cell in row] if guarded else row
+                raw.rows[line] = [_FORMULA_GUARD.sub("", str(c)) for c in row] if guarded else row
             line = reader.line_num + 1
             source.clear()
     except csv.Error as error:
@@ -65,8 +70,7 @@ def read_delimited(text: str, options: Options, keys: set[str]) -> RawRows:
             f"The row that starts on line {line} has a stray quotation mark or an overlong cell "
             f"({error}). Close the quotation. {_PLAIN_QUOTES}"
         ) from None
-    name = next((name for name in _SEPARATORS if _SEPARATORS[name] == mark), quoted(mark))
-    return RawRows(rows, "line", [f"Read the file as {name}-separated text."], mark)
+    return find_table(raw, options, keys)
 
 
 def _lines(text: str, mark: str, seen: list[str]) -> Iterator[str]:

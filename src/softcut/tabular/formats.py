@@ -56,6 +56,7 @@ def read_cells(
             "again, or rename it to .csv if it is text."
         )
     text = _decode(data, options.encoding or "utf-8")
+    del data  # a large file is held once
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FileProblem(
@@ -66,7 +67,7 @@ def read_cells(
         return read_arff(text)
     if re.match(r'\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*")', text, re.IGNORECASE):
         raise FileProblem("The file is HTML, XML or JSON. Save the table as CSV or xlsx.")
-    return find_table(read_delimited(text, options, keys), options, keys)
+    return read_delimited(text, options, keys)
 
 
 def _refuse_layout(options: Options) -> None:

@@ -11,19 +11,20 @@ from softcut.tabular.names import name_key
 from softcut.tabular.numerals import amount, is_quantity
 
 TOP_ROWS = 60  # in which a header is looked for
+SAMPLED_ROWS, MIDDLE_ROWS = 500, 15  # from the top and from the middle
 
 
 class Sample:
     """Which columns hold numbers, and which texts the others hold."""
 
     def __init__(self, rows: list[list[Cell]]) -> None:
-        middle = list(zip(*rows[len(rows) // 2 :][:15], strict=True))
+        middle = list(zip(*rows[len(rows) // 2 :][:MIDDLE_ROWS], strict=True))
         used = [j for j, cells in enumerate(middle) if 3 * len(filled(cells)) >= len(cells)]
         self.used = used if len(used) <= 200 else used[:100] + used[-100:]
         self.usual = median(len(filled(row)) for row in zip(*middle, strict=True))
         known = {j: list(filter(is_known, middle[j])) for j in self.used}
         self.numeric = [j for j in known if 2 * sum(map(is_quantity, known[j])) > len(known[j])]
-        different = list(dict.fromkeys(map(tuple, rows[:500])))  # as a header may be repeated
+        different = list(dict.fromkeys(map(tuple, rows[:SAMPLED_ROWS])))  # a header may repeat
         self.texts = {j: Counter(r[j] for r in different) for j in known if j not in self.numeric}
 
     def is_wide(self, row: list[Cell]) -> bool:

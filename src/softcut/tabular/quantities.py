@@ -9,13 +9,16 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from softcut.tabular.cells import Cell, RawColumn, RawTable, as_text, clean, is_known
+from softcut.tabular.cells import Cell, RawColumn, RawTable, Texts, as_text, clean, is_known
 from softcut.tabular.errors import FileProblem, quoted
 from softcut.tabular.numerals import COMMON_UNIT, amount, parse
 from softcut.tabular.options import entries
 
 Numbers = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+# Numbers that can only have a decimal point. In 1.234 it may stand for thousands.
+_FRACTION = r"^-?(?:\d{1,15}\.(?:\d\d?|\d{4,30})|0\.\d{3})$"
 
 
 class Markers:
@@ -43,7 +46,7 @@ class Survey:
     def __init__(self, column: RawColumn, table: RawTable, markers: Markers, numeric: bool) -> None:
         self.column, self.name, self._table = column, column.name, table
         self.unit, self.markers = column.unit, markers
-        if str not in set(map(type, column.cells)) and not markers.words:
+        if str not in map(type, column.cells) and not markers.words:
             self.point = self.comma = np.array(column.cells, float)
             self.missing: Mask = np.zeros(len(self.point), bool)
             self.measured: Mask = ~self.missing  # a number in any unit
@@ -56,9 +59,15 @@ class Survey:
         self.proofs = {mark: rows for mark, rows in marks.items() if rows.any()}
 
     def _parse(self, markers: Markers, numeric: bool) -> None:
-        positions = {cell: k for k, cell in enumerate(dict.fromkeys(self.column.cells))}
-        point, comma, units = zip(*map(parse, cells := list(positions)), strict=True)
-        pairs = np.array([point, comma])
+        cells, rows = _distinct(self.column.cells)
+        pairs, units = np.full((2, len(cells)), nan), np.full(len(cells), "", object)
+        rest = np.ones(len(cells), bool)
+        if isinstance(cells, Texts):
+            rest = ~cells.matching(_FRACTION)
+            pairs[0, ~rest] = cells.only(~rest).array.cast("float64")
+        if rest.any():
+            parsed = map(parse, _only(cells, rest))
+            pairs[0, rest], pairs[1, rest], units[rest] = zip(*parsed, strict=True)
         measured = ~np.isnan(pairs).all(axis=0)
         missing = np.zeros(len(cells), bool)
         for k in np.flatnonzero(~measured).tolist():
@@ -75,13 +84,12 @@ class Survey:
             self.unit = usual or self.unit
             # Beside 5%, a bare 0.05 or 5 could mean either. Only 0 needs no unit.
             pairs[:, (names != usual) & ((names != "") | (pairs != 0).all(axis=0))] = nan
-        rows = np.fromiter(map(positions.__getitem__, self.column.cells), np.intp)
         self.point, self.comma = pairs[:, rows]
         self.missing, self.measured = missing[rows], measured[rows]
 
     def texts(self, rows: Mask) -> list[str]:
         """The different cells in these rows."""
-        return list(map(as_text, dict.fromkeys(compress(self.column.cells, rows.tolist()))))
+        return list(map(as_text, _distinct(_only(self.column.cells, rows))[0]))
 
     def example(self, rows: Mask) -> str:
         row = int(rows.argmax())
@@ -101,6 +109,19 @@ class Survey:
     def unclear(self) -> Mask:
         """The rows like 1.234, whose value depends on the decimal mark."""
         return (self.point < self.comma) | (self.point > self.comma)
+
+
+def _distinct(cells: Sequence[Cell]) -> tuple[Sequence[Cell], NDArray[np.integer]]:
+    """The different cells, and each row's position among them."""
+    if isinstance(cells, Texts):
+        coded = cells.array.combine_chunks().dictionary_encode()
+        return Texts(coded.dictionary), np.asarray(coded.indices)
+    positions = {cell: k for k, cell in enumerate(dict.fromkeys(cells))}
+    return list(positions), np.fromiter(map(positions.__getitem__, cells), np.intp)
+
+
+def _only(cells: Sequence[Cell], rows: Mask) -> Sequence[Cell]:
+    return cells.only(rows) if isinstance(cells, Texts) else [*compress(cells, rows.tolist())]
 
 
 def unit_key(unit: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise, takewhile
 
 import numpy as np
@@ -59,11 +59,27 @@ def total_row(raw: RawRows, sample: Sample, kept: set[int]) -> list[int]:
     return []
 
 
+def may_hold_totals(columns: Sequence[Sequence[Cell]], sample: Sample) -> bool:
+    """Whether the rows in the middle of a table can give `total_row` anything to find."""
+    stated = [columns[j] for j in sample.numeric[:20] if is_quantity(columns[j][-1])]
+    return any(_summary_words(columns[j]) for j in _label_columns(sample)) or (
+        bool(stated) and all(_is_sum(cells[-1], list(cells)[:-1]) for cells in stated)
+    )
+
+
+def _label_columns(sample: Sample) -> set[int]:
+    return {*sample.numeric[:1], *list(sample.texts)[:2]}
+
+
+def _summary_words(cells: Iterable[Cell]) -> set[str]:
+    return set(filter(_SUMMARY.search, set(map(str, cells))))
+
+
 def _called_summaries(rows: dict[int, list[Cell]], sample: Sample) -> set[int]:
     """The lines with a word like Total or Mean, unless it seems a category, as Total knee is."""
     lines_of, table = defaultdict(list), list(rows.values())
-    for j in {*sample.numeric[:1], *list(sample.texts)[:2]}:
-        words = set(filter(_SUMMARY.search, {str(row[j]) for row in table}))
+    for j in _label_columns(sample):
+        words = _summary_words(row[j] for row in table)
         for line in (line for line, row in rows.items() if row[j] in words):
             lines_of[str(rows[line][j])].append(line)
     called = set(chain(*lines_of.values()))
@@ -84,6 +100,10 @@ def _called_summaries(rows: dict[int, list[Cell]], sample: Sample) -> set[int]:
 def _sums(row: list[Cell], above: list[list[Cell]], sample: Sample) -> Iterator[bool]:
     """Whether each of the row's numbers is the sum of those above it, under either decimal mark."""
     for j in filter(lambda j: is_quantity(row[j]), sample.numeric[:20]):
-        terms = np.nan_to_num([parse(other[j])[:2] for other in above], posinf=0, neginf=0)
-        is_close = np.isclose(terms.sum(axis=0), parse(row[j])[:2], rtol=1e-4, atol=0)
-        yield bool((is_close & (np.count_nonzero(terms, axis=0) > 1)).any())
+        yield _is_sum(row[j], (other[j] for other in above))
+
+
+def _is_sum(total: Cell, cells: Iterable[Cell]) -> bool:
+    terms = np.nan_to_num([parse(cell)[:2] for cell in cells], posinf=0, neginf=0)
+    is_close = np.isclose(terms.sum(axis=0), parse(total)[:2], rtol=1e-4, atol=0)
+    return bool((is_close & (np.count_nonzero(terms, axis=0) > 1)).any())

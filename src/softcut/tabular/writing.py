@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from softcut.tabular.cells import Cell, as_text
@@ -32,8 +33,9 @@ def table_bytes(columns: Columns, suffix: str) -> bytes:
 def table_text(columns: Columns, separator: str = ",") -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    rows = chain([list(columns)], zip(*columns.values(), strict=True))
-    writer.writerows(map(guarded, row) for row in rows)
+    cached = lru_cache(4096, typed=True)(guarded)  # most columns repeat a few codes or labels
+    texts = (map(cached, chain([name], cells)) for name, cells in columns.items())
+    writer.writerows(zip(*texts, strict=True))
     return text.getvalue()
 
 
