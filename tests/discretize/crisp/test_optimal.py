@@ -7,6 +7,7 @@ from reference import as_lists, bins, entropy, midpoints
 
 import softcut
 from softcut import OptimalDiscretizer, Partition
+from softcut.discretize.crisp._objectives import Classes
 
 
 def worth(codes, y, weights, task):
@@ -258,3 +259,15 @@ def test_a_bad_setting_names_its_fault(settings, message):
     X = pd.DataFrame({"x": np.arange(3000), "town": "a"})
     with pytest.raises(ValueError, match=message):
         OptimalDiscretizer(**settings).fit(X, X["x"] % 3)
+
+
+@pytest.mark.parametrize(("n_rows", "n_classes"), [(12, 2), (100, 2), (100, 4), (400, 3)])
+def test_passing_over_hopeless_columns_changes_no_cut(monkeypatch, n_rows, n_classes):
+    rng = np.random.default_rng(n_rows)
+    y = np.arange(n_rows) % n_classes
+    X = rng.normal(size=(n_rows, 150)) + np.outer(y, np.linspace(0, 20, 150)) / n_rows**0.5
+    X[:, ::3], X[::7, ::4] = X[:, ::3].round(), np.nan
+    screened = OptimalDiscretizer().fit(X, y)
+    assert 0 < sum(len(cuts) > 0 for cuts in screened.cuts_) < 150
+    monkeypatch.setattr(Classes, "is_hopeless", lambda *_: False)
+    assert as_lists(OptimalDiscretizer().fit(X, y).cuts_) == as_lists(screened.cuts_)

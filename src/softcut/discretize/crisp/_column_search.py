@@ -14,7 +14,7 @@ from softcut._types import Floats, Ints
 from softcut.discretize.crisp._best_bins import best_bins
 from softcut.discretize.crisp._columns import TIE
 from softcut.discretize.crisp._equal_frequency import gaps_by_weight
-from softcut.discretize.crisp._objectives import Objective
+from softcut.discretize.crisp._objectives import Classes, Objective
 
 # The most bins and cells of a first search. Both double while a column needs more.
 _FIRST_BINS, _FIRST_CELLS = 10, 100
@@ -33,6 +33,27 @@ class Binning(NamedTuple):
     sums: Floats
     # Of each category that the target placed, and then of the missing values.
     category_sums: Floats | None = None
+
+
+class Gaps(NamedTuple):
+    """A `Binning` whose candidate cuts are yet to be placed, between `low` and `high`."""
+
+    low: Floats
+    high: Floats
+    chosen: Ints
+    sums: Floats
+
+
+def placed(found: list[Binning | Gaps]) -> list[Binning]:
+    """One call rounds the cuts of many columns, since it takes as long as a short search."""
+    ends = np.hstack([np.empty((2, 0)), *((g.low, g.high) for g in found if isinstance(g, Gaps))])
+    rest, binnings = cuts_between(*ends), []
+    for each in found:
+        if isinstance(each, Gaps):
+            cuts, rest = rest[: len(each.low)], rest[len(each.low) :]
+            each = Binning(cuts[each.chosen], cuts, [], each.sums)
+        binnings.append(each)
+    return binnings
 
 
 def _cells(x: Floats, candidates: Floats) -> Ints:
@@ -79,15 +100,14 @@ class ColumnSearch:
         starts = [0, *(ends + 1), len(candidates) + 1]
         return Binning(candidates[ends], candidates, [], np.add.reduceat(sums, starts, axis=1))
 
-    def cut(self, x: Floats) -> Binning:
+    def cut(self, x: Floats) -> Gaps:
         # Missing values become one infinite value, which sorts last.
         values, places = np.unique(np.append(np.fmin(x, np.inf), np.inf), return_inverse=True)
         sums = self.objective.sums(places[:-1], len(values))
         edges, tried = self._search(sums[:, :-1], self.n_cells)
-        candidates = cuts_between(values[tried[1:-1] - 1], values[tried[1:-1]])
-        cuts = candidates[tried.searchsorted(edges[1:-1]) - 1]
         by_bin = np.add.reduceat(sums, edges, axis=1) if edges[-1] else np.c_[0 * sums, sums]
-        return Binning(cuts, candidates, [], by_bin)
+        chosen = tried.searchsorted(edges[1:-1]) - 1
+        return Gaps(values[tried[1:-1] - 1], values[tried[1:-1]], chosen, by_bin)
 
     def group(self, codes: Floats, n_categories: int) -> Binning:
         """Categories are cut like numbers, in their own order or else in that of their levels."""
@@ -166,12 +186,21 @@ class ColumnSearch:
         """The bins' support less their cost. A cut between numbers is a choice among `n_places`."""
         n_cuts = len(edges) - 2
         heaps = np.diff(edges).tolist() if self.is_nominal else [n_cuts, n_places - n_cuts]
-        cost = _log_arrangements(heaps) + n_cuts * (self.objective.freedom + _BIN_COST)
-        return self.objective.support(by_bin) - cost
+        return self.objective.support(by_bin) - self._cost(n_cuts, heaps)
+
+    def _cost(self, n_cuts: int, heaps: list[int]) -> float:
+        return _log_arrangements(heaps) + n_cuts * (self.objective.freedom + _BIN_COST)
 
     def _best(self, sums: Floats, grid: Ints, most: int, n_places: int) -> Ints:
         """The best edges in the grid."""
         cells = np.add.reduceat(sums, grid[:-1], axis=1)
+        n_cuts = min(most, len(grid) - 1) - 1
+        is_screened = n_cuts and not (self.max_bins or self.is_nominal)
+        if is_screened and _n_states(len(grid), n_cuts + 1, len(sums)) <= MAX_STATES:
+            # Most columns of a wide table are noise. A cut is cheapest among as many as possible.
+            price = self._cost(n_cuts, [n_cuts, n_places - n_cuts]) / n_cuts
+            if isinstance(self.objective, Classes) and self.objective.is_hopeless(cells, price):
+                return grid[[0, -1]]
         options = self._options(cells, most)
 
         def profit(edges: Ints) -> float:

@@ -8,6 +8,7 @@ import math
 import numpy as np
 from scipy.special import xlogy
 
+from softcut._kernels import kernel
 from softcut._types import Floats, Ints
 from softcut.partition import information_values, observed_woe
 
@@ -21,6 +22,24 @@ def _likelihood_gain(counts: Floats) -> float:
     return float(_log_likelihoods(counts).sum() - _log_likelihoods(counts.sum(axis=1)))
 
 
+@kernel()
+def _is_one_bin_best(counts: Ints, x_log_x: Floats, price: float) -> bool:
+    """Whether no cuts between these cells add `price` each to the log likelihood of the classes."""
+    # The first row of `counts` has the sizes. best[j] is the most that the cells before j can give.
+    best, scores = np.zeros(counts.shape[1] + 1), np.empty(counts.shape[1])
+    for end in range(1, len(best)):
+        for row in range(len(counts)):
+            count = 0
+            for first in range(end - 1, -1, -1):
+                count += counts[row, first]
+                scores[first] = scores[first] + x_log_x[count] if row else -x_log_x[count]
+        most = scores[0]
+        for first in range(1, end):
+            most = max(most, best[first] + scores[first] - price)
+        best[end] = most
+    return bool(best[-1] == scores[0])
+
+
 class Classes:
     """Information value for two classes, and mutual information for more."""
 
@@ -29,6 +48,8 @@ class Classes:
         self.totals = np.bincount(labels, weights).astype(float)
         self.n_classes = len(self.totals)
         self.freedom = self.n_classes - 1
+        counts = np.arange(len(labels) + 1.0)
+        self._x_log_x = xlogy(counts, counts) if (weights == 1).all() else None
 
     def sums(self, cells: Ints, n_cells: int) -> Floats:
         size = self.n_classes * n_cells
@@ -51,6 +72,13 @@ class Classes:
     def support(self, sums: Floats) -> float:
         """The log likelihood ratio of these bins to a single one."""
         return _likelihood_gain(sums[1:])
+
+    def is_hopeless(self, sums: Floats, price: float) -> bool:
+        """True only if no bins of these cells have a support of `price` for each cut."""
+        if self._x_log_x is None:
+            return False
+        # The margin is far above the rounding errors.
+        return _is_one_bin_best(sums.astype(np.int64, "C"), self._x_log_x, price - 1e-3)
 
 
 class Quantity:

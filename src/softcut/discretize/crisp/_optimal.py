@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softcut._types import Bools, Data, Floats
-from softcut.discretize.crisp._column_search import Binning, ColumnSearch
+from softcut.discretize.crisp._column_search import Binning, ColumnSearch, Gaps, placed
 from softcut.discretize.crisp._objectives import Classes, Objective, Quantity
 from softcut.inputs import (
     TASKS,
@@ -226,7 +226,8 @@ class OptimalDiscretizer(Partitioner):
             )
         # A share such as 0.07 of 100 rows is a hair over 7.
         least = float(self.min_bin_share) * objective.weights.sum() * (1 - 1e-12)
-        columns, found = self.columns_, []
+        columns = self.columns_
+        found: list[Binning | Gaps] = []
         limits = columns.each("max_bins", self.max_bins, "auto")
         takes_candidates = columns.is_numeric | (not isinstance(self.candidates, Mapping))
         for column, given in enumerate(
@@ -244,7 +245,8 @@ class OptimalDiscretizer(Partitioner):
                 found.append(search.cut_among(x, _as_cuts(given)))
             else:
                 found.append(search.cut(x))
-        return found
+        # Blocks of columns bound the memory that rounding takes.
+        return [each for k in range(0, len(found), 256) for each in placed(found[k : k + 256])]
 
     def _no_cut_reason(self, column: int) -> str:
         if self.max_bins == "auto":
