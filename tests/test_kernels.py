@@ -64,7 +64,6 @@ OFP = softcut.OFPDiscretizer(min_node_weight=30_000, population_size=2, n_genera
         (softcut.MDLPDiscretizer(), "discretize.crisp._mdlp", "_mdlp_cuts"),
         (softcut.TSDDiscretizer(), "discretize.rough._tsd", "_local_gaps"),
         (softcut.FORDADiscretizer(), "discretize.rough._grids", "best_addition"),
-        (softcut.FORDADiscretizer(objective="product"), "discretize.rough._cut_sets", "_evaluate"),
         (OFP, "fuzzify.ofp._candidates", "crisp_splits"),
         (OFP, "fuzzify.ofp._fitness", "entropy_sums"),
         (RULES, "models.rules._classifier", "class_strengths"),
