@@ -154,7 +154,7 @@ def _decided(case: _Case, weighed: Weighed) -> Row:
     support = f"{sum(votes)} of {len(votes)} readings in support"
     if idle := [weighed.meets(e) for e, d in zip(weighed.each, case.decides, strict=True) if not d]:
         spread += f" Shown but not counted: {len(idle)} more, because {case.idle_reason}."
-        support += f" (uncounted: {sum(idle)} of {len(idle)})"
+        support += f", and {sum(idle)} of the {len(idle)} that decide nothing"
     parts = (
         f"{case.named(k)}: {with_interval(p.pooled._asdict())}" for k, p in weighed.parts.items()
     )
