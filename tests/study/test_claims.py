@@ -190,7 +190,9 @@ def test_a_reading_that_decides_nothing_is_still_shown():
     found = judged("lead", readings, decides={"metric": "raised", "reason": "they stall"})
     assert (found["verdict"], found["n_readings"], len(found["readings"])) == ("reproduced", 6, 12)
     assert "6 more, because they stall" in found["other_readings"]
-    assert found["measured"].endswith("6 of 6 readings in support, and 0 of the 6 that decide nothing")
+    assert found["measured"].endswith(
+        "6 of 6 readings in support, and 0 of the 6 that decide nothing"
+    )
     misspelt = judged("lead", readings, decides={"metric": "rased", "reason": ""})
     assert misspelt["measured"] == "The readings do not record rased"
 

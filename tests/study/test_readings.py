@@ -180,8 +180,13 @@ def test_controls_and_leaks_are_labelled_and_move_no_verdict(small, tmp_path):
     low, high = run(0.1), run(0.99)
     (first,), (second,) = low.verdicts, high.verdicts
     assert (first["verdict"], first["effect"], first["n_readings"]) == ("reproduced", 5, 4)
-    assert {key for key in first if first[key] != second[key]} == {"controls", "baseline"}
+    assert {key for key in first if first[key] != second[key]} == {
+        "controls",
+        "baseline",
+        "met_by_control",
+    }
     assert not first["baseline"]
+    assert second["baseline"].endswith(f": {second['met_by_control']}.")
     assert "meets this claim too" in second["baseline"]
     effects = rows(tables.controls(high), "control")["effect"].dropna()
     assert effects.to_dict() == pytest.approx({"guess": 29, "peek": 29, "recall": 20})

@@ -63,7 +63,7 @@ def test_a_rerun_says_what_changed(run, key, old, new):
     # On the tables' splits and in four readings, the sets and rules are new, and the guess is not.
     assert "Fits: 10 new, 5 reused" in said
     found = pd.read_csv("results/changes.csv", index_col="kind")
-    assert found.loc["score", "name"] == RULES
+    assert found.loc["score", "method"] == RULES
     (before,), (after,) = first.verdicts, second.verdicts
     means = [each.mean("mine", RULES) for each in (first, second)]
     for kind, expected in ("score", means), ("effect", [before["effect"], after["effect"]]):

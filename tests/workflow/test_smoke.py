@@ -183,6 +183,7 @@ def test_the_report_works_offline_at_any_width(smoke):
     results = smoke[0] / "results"
     claims = pd.read_csv(results / "claims.csv")
     assert list(claims)[:5] == ["study", "claim", "published", "measured", "verdict"]
+    assert claims.query("main")["study"].tolist() == ["cadenas2013", "xu2020", "bhatt2005"]
     with opened(results / "report.html") as (page, problems):
         assert page.locator(".claim .verdict").all_inner_texts() == claims["verdict"].tolist()
         warnings = page.inner_text("#warnings")

@@ -12,7 +12,7 @@ from softcut.study.config.files import read_yaml
 from softcut.study.jobs.planning import Jobs
 from softcut.study.results import Results, Row
 
-_KEYS = ["kind", "study", "dataset", "name", "metric"]
+_KEYS = ["kind", "study", "dataset", "method", "metric"]
 _MOST_SHOWN = 5
 # By the values of `_KEYS`.
 _State = dict[tuple[str, ...], Any]
@@ -33,7 +33,7 @@ def record(jobs: Jobs) -> list[str]:
     if not last:
         return []
     rows, file = _differences(last, now), jobs.folder("").file("report").with_name("changes.csv")
-    write_rows(file, [*_KEYS, "before", "after"], rows)
+    write_rows(file, [*_KEYS[1:], "before", "after", "kind"], rows)
     kinds = {"setting": "Changed settings", "score": "Mean scores that moved"}
     kinds |= {"effect": "Claims' effects that moved", "verdict": "Changed verdicts"}
     lines = [

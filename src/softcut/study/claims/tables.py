@@ -11,7 +11,7 @@ from softcut.evaluation.files import write_atomically
 COLUMNS = ["study", "claim", "published", "measured", "verdict"]
 COLUMNS += ["rests_on", "other_readings", "rule", "caveat", "id", "phrase", "support", "n_readings"]
 COLUMNS += ["effect", "low", "high", "unit", "part", "parts", "deciding_choice", "why", "baseline"]
-COLUMNS += ["earlier_verdict", "evidence", "seeds"]
+COLUMNS += ["earlier_verdict", "evidence", "seeds", "main", "met_by_control"]
 
 
 def number(value: float) -> str:

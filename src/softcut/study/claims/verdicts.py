@@ -29,7 +29,7 @@ def judge(claim: Row, readings: list[Reading], described: Row) -> Row:
     """The claim's entry in verdicts.json. `described` is `readings` of study.json."""
     row = {key: claim[key] for key in _QUOTED} | dict.fromkeys(_TEXTS, "") | dict.fromkeys(_FIGURES)
     row |= {"rule": claim["words"], "verdict": NOT_TESTABLE, "n_readings": 0, "log": False}
-    row |= {"baseline": "", "readings": [], "controls": {}}
+    row |= {"baseline": "", "met_by_control": "", "readings": [], "controls": {}}
     row["seeds"] = _seeds(claim["by_seed"])
     if claim["refuted"]:
         return row | {"verdict": NOT_REPRODUCED, "measured": claim["refuted"]}
@@ -181,7 +181,7 @@ def _controls(case: _Case, weighed: Weighed, described: dict[str, Row]) -> Row:
     too = " too" if weighed.meets(weighed.pooled) else ""
     met = [described[n]["title"] for n in found if described[n]["baseline"] and found[n]["meets"]]
     said = f"A trivial control meets this claim{too}: {'; '.join(met)}."
-    return {"controls": found, "baseline": said if met else ""}
+    return {"controls": found, "baseline": said if met else "", "met_by_control": "; ".join(met)}
 
 
 def _with_control(case: _Case, weighed: Weighed, name: str, control: Row) -> Row | None:

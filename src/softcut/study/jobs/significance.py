@@ -41,8 +41,8 @@ def write_tests_and_verdicts(
 def write_claims(folders: list[Folder]) -> None:
     """Joins the papers' verdicts."""
     rows = (
-        claim | {"study": folder.study, "evidence": " ".join(claim["evidence"])}
+        claim | {"study": folder.study, "evidence": " ".join(claim["evidence"]), "main": place == 0}
         for folder in folders
-        for claim in read_json(folder.beside_scores("verdicts.json"))
+        for place, claim in enumerate(read_json(folder.beside_scores("verdicts.json")))
     )
     write_rows("results/claims.csv", COLUMNS, rows)
