@@ -111,6 +111,9 @@ def is_meant_for(kind, cell):
     # C4.5 has a leaf for each category, and its pruning will not keep 200 for one rare category.
     if kind is softcut.C45Classifier and cell[:2] == ("tail", "nominal"):
         return False
+    # FUSINTER's penalty on small intervals outweighs an event of about ten rows.
+    if kind is softcut.FUSINTERDiscretizer and cell.pattern == "tail" and cell.rows < 6000:
+        return False
     return cell.pattern in ESTIMATORS[kind]
 
 
